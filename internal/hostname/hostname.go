@@ -1,0 +1,78 @@
+// Package hostname compares hosts and origins however they are spelled.
+package hostname
+
+import (
+	"net/url"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/idna"
+)
+
+// profile is idna.Lookup, less its ban on underscores, which real hosts hold.
+var profile = idna.New(idna.MapForLookup(), idna.BidiRule(), idna.StrictDomainName(false))
+
+// ASCII returns a host name in lower case and Punycode.
+func ASCII(host string) (string, error) {
+	for i := range len(host) {
+		if host[i] >= utf8.RuneSelf {
+			return profile.ToASCII(host)
+		}
+	}
+	return strings.ToLower(host), nil
+}
+
+// Key returns the form in which two hosts are compared: ASCII, without a final
+// dot and without one leading "www.". The host must hold no port.
+func Key(host string) string {
+	return strings.TrimPrefix(strings.TrimSuffix(lenient(host), "."), "www.")
+}
+
+// Same reports whether two URLs are on the same host, whatever their ports.
+func Same(a, b *url.URL) bool {
+	return a.Host != "" && Key(a.Hostname()) == Key(b.Hostname())
+}
+
+// Origin returns "scheme://host[:port]" in ASCII, without a default port.
+func Origin(u *url.URL) string {
+	return u.Scheme + "://" + Authority(u)
+}
+
+// Authority returns "host[:port]" in ASCII, without a default port.
+func Authority(u *url.URL) string {
+	host := lenient(u.Hostname())
+	if strings.Contains(host, ":") {
+		host = "[" + host + "]"
+	}
+	if port := u.Port(); port != "" && port != defaultPort(u.Scheme) {
+		return host + ":" + port
+	}
+	return host
+}
+
+// Port returns the URL's port, or its scheme's default.
+func Port(u *url.URL) string {
+	if port := u.Port(); port != "" {
+		return port
+	}
+	return defaultPort(u.Scheme)
+}
+
+// IsWeb reports whether u is an absolute http or https URL.
+func IsWeb(u *url.URL) bool {
+	return (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
+}
+
+func defaultPort(scheme string) string {
+	if scheme == "http" {
+		return "80"
+	}
+	return "443"
+}
+
+func lenient(host string) string {
+	if ascii, err := ASCII(host); err == nil {
+		return ascii
+	}
+	return strings.ToLower(host)
+}
