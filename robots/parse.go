@@ -1,0 +1,194 @@
+package robots
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/readiness/readiness/internal/textfile"
+)
+
+const (
+	maxProblems   = 100
+	byteOrderMark = "\uFEFF"
+)
+
+const (
+	reasonBOM       = "the file starts with a byte-order mark, which hides its first line from some crawlers"
+	reasonUTF16     = "the file is UTF-16, which most crawlers cannot read; save it as UTF-8"
+	reasonLegacy    = "the file is not valid UTF-8 and was read as Windows-1252; save it as UTF-8"
+	reasonCR        = "lines end in a carriage return (CR) alone, which some crawlers do not take for a line end"
+	reasonMarkup    = "the file is an HTML or XML document, not plain text"
+	reasonNoRecord  = `skipped: not of the form "key: value"`
+	reasonInnerBOM  = "skipped: a byte-order mark hides the key"
+	reasonUnknown   = "ignored: not a key that crawlers are known to read"
+	reasonNoGroup   = "ignored: the rule comes before any User-agent line"
+	reasonNoSlash   = `matches nothing: a path must start with "/" or "*"`
+	reasonNoName    = `names no crawler: a name is "*" or starts with a letter`
+	reasonManyNames = "only the first name counts: each crawler needs a User-agent line of its own"
+	reasonManyPaths = "read as one path with a space in it: each path needs a line of its own"
+	reasonNoColon   = "read despite the missing colon; some crawlers skip the line"
+	reasonMisspelt  = "read despite the misspelt key; some crawlers skip the line"
+	reasonOddSpace  = "read despite a no-break or other unusual space; most crawlers skip the line"
+)
+
+// Parse reads the body of a robots.txt, in UTF-8, UTF-16 or Windows-1252, in
+// time and memory linear in its size. The RFC lets a caller stop reading after
+// 500 KiB; one that does should drop the last, unfinished line.
+func Parse(body string) *File {
+	p := parser{File: &File{body: body}}
+	text := p.decode(body)
+	if strings.HasPrefix(strings.TrimSpace(text), "<") {
+		if !holdsRecords(text) {
+			return &File{problems: []Problem{{Reason: reasonMarkup}}}
+		}
+		p.note(Line{}, reasonMarkup)
+	}
+	p.records = make([]record, 0, min(strings.Count(text, ":"), 4096))
+	for number, text := range numberedLines(text) {
+		p.add(splitLine(number, text))
+	}
+	p.closeGroup()
+	return p.File
+}
+
+type parser struct {
+	*File
+	inGroup bool
+	open    int // index in names of the first name of the group being read
+	rules   int // index in records of that group's first rule; 0 until it has one
+}
+
+func (p *parser) decode(body string) string {
+	// Editors and servers also leave the first byte or two of a mark behind.
+	marked := 0
+	for marked < min(len(body), len(byteOrderMark)) && body[marked] == byteOrderMark[marked] {
+		marked++
+	}
+	if marked > 0 {
+		p.note(Line{}, reasonBOM)
+	}
+	text, encoding := textfile.Decode(body[marked:])
+	switch encoding {
+	case textfile.UTF16:
+		p.wide = true
+		p.note(Line{}, reasonUTF16)
+	case textfile.Windows1252:
+		p.note(Line{}, reasonLegacy)
+	}
+	if !strings.Contains(text, "\n") && strings.Contains(text, "\r") {
+		p.note(Line{}, reasonCR)
+	}
+	return text
+}
+
+// holdsRecords tells records inside a web page from the look-alikes in its
+// scripts, such as "userAgent: navigator.userAgent," and "allow: true".
+func holdsRecords(markup string) bool {
+	named := false
+	for number, text := range numberedLines(markup) {
+		line, _ := splitLine(number, text)
+		switch k, _ := kindOf(line.Key); k {
+		case userAgent:
+			named = named || productToken(line.Value) != "" && !strings.HasSuffix(line.Value, ",")
+		case allow, disallow:
+			if named && (line.Value == "" || isPattern(line.Value)) {
+				return true
+			}
+		case sitemap:
+			if strings.HasPrefix(line.Value, "http://") || strings.HasPrefix(line.Value, "https://") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (p *parser) add(line Line, leniency string) {
+	if line.Key == "" {
+		if strings.HasPrefix(line.Value, byteOrderMark) {
+			p.note(line, reasonInnerBOM)
+		} else if line.Value != "" {
+			p.note(line, reasonNoRecord)
+		}
+		return
+	}
+	k, misspelt := kindOf(line.Key)
+	if misspelt {
+		leniency = reasonMisspelt
+	}
+	r := record{Line: line, kind: k}
+	var fault string
+	switch k {
+	case userAgent:
+		fault = p.addName(line.Value)
+	case allow, disallow:
+		r.pattern, fault = p.addRule(line.Value)
+	case unknown:
+		fault = reasonUnknown
+	}
+	if fault != "" {
+		p.note(line, fault)
+	} else if leniency != "" {
+		p.note(line, leniency)
+	}
+	p.recognized = p.recognized || k != unknown
+	if len(p.records) == cap(p.records) {
+		p.records = slices.Grow(p.records, len(p.records)) // doubling halves the garbage of a huge file
+	}
+	p.records = append(p.records, r)
+}
+
+func (p *parser) addName(value string) (fault string) {
+	if p.rules > 0 {
+		p.closeGroup()
+	}
+	p.inGroup = true
+	token := productToken(value)
+	if token == "" {
+		return reasonNoName
+	}
+	p.names = append(p.names, name{token: token, record: len(p.records)})
+	if rest := value[len(token):]; rest != "" && (rest[0] == ',' || token == "*") {
+		return reasonManyNames
+	}
+	return ""
+}
+
+func (p *parser) addRule(value string) (pattern, fault string) {
+	if !p.inGroup {
+		return "", reasonNoGroup
+	}
+	if p.rules == 0 {
+		p.rules = len(p.records)
+	}
+	switch {
+	case value == "":
+		return "", ""
+	case !isPattern(value):
+		return "", reasonNoSlash
+	}
+	pattern = canonicalPattern(value)
+	if len(pattern) != len(value) && strings.Contains(value, " /") {
+		fault = reasonManyPaths
+	}
+	return pattern, fault
+}
+
+func (p *parser) closeGroup() {
+	if p.rules > 0 {
+		for i := p.open; i < len(p.names); i++ {
+			p.names[i].start, p.names[i].end = p.rules, len(p.records)
+		}
+	}
+	p.open, p.rules = len(p.names), 0
+}
+
+func (p *parser) note(line Line, reason string) {
+	if len(p.problems) < maxProblems {
+		p.problems = append(p.problems, Problem{line, reason})
+	}
+}
+
+func isPattern(value string) bool {
+	return value != "" && (value[0] == '/' || value[0] == '*')
+}
