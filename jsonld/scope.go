@@ -1,0 +1,146 @@
+package jsonld
+
+import (
+	"net/url"
+	"strings"
+)
+
+// A scope is what the @context entries around an object define.
+type scope struct {
+	outer     *scope
+	terms     map[string]string // prefixes and aliases, each with its IRI or keyword
+	schemaOrg bool              // schema.org's own context is in force
+	base      *base
+}
+
+// enter returns the scope that the @context at token at makes of outer.
+func (b *builder) enter(outer *scope, at int32) *scope {
+	inner := &scope{outer: outer, schemaOrg: outer.schemaOrg, base: outer.base}
+	b.define(inner, at)
+	return inner
+}
+
+func (b *builder) define(s *scope, at int32) {
+	switch b.tokens[at].kind {
+	case kindNull:
+		*s = scope{base: s.base}
+	case kindArray:
+		for item := b.first(at); item != none; item = b.next(item) {
+			b.define(s, item)
+		}
+	case kindObject:
+		for member := b.first(at); member != none; member = b.next(member) {
+			b.defineTerm(s, member)
+		}
+	default:
+		if _, ok := cutSchemaOrg(b.text(at)); ok {
+			s.schemaOrg = true
+		}
+	}
+}
+
+func (b *builder) defineTerm(s *scope, at int32) {
+	term, meaning := b.tokens[at].key, b.text(at)
+	if b.tokens[at].kind == kindObject {
+		for member := b.first(at); member != none; member = b.next(member) {
+			if b.tokens[member].key == "@id" {
+				meaning = b.text(member)
+			}
+		}
+	}
+	switch {
+	case meaning == "" || len(meaning) > maxIRI:
+	case term == "@base":
+		s.base = &base{text: s.base.resolve(meaning)}
+	case !strings.HasPrefix(term, "@"):
+		if s.terms == nil {
+			s.terms = map[string]string{}
+		}
+		s.terms[term] = meaning
+	}
+}
+
+func (s *scope) lookup(term string) (string, bool) {
+	for ; s != nil; s = s.outer {
+		if meaning, ok := s.terms[term]; ok {
+			return meaning, true
+		}
+	}
+	return "", false
+}
+
+// name returns the keyword or bare schema.org name that a key or type stands
+// for. A name from another vocabulary stays as it is written.
+func (s *scope) name(written string) string {
+	if written == "" || written[0] == '@' {
+		return written
+	}
+	iri, defined := s.lookup(written)
+	if !defined {
+		iri = written
+	} else if iri[0] == '@' {
+		return iri
+	}
+	if !strings.ContainsAny(iri, ":/") {
+		return iri
+	}
+	if prefix, local, ok := strings.Cut(iri, ":"); ok && !strings.HasPrefix(local, "//") {
+		if vocabulary, ok := s.lookup(prefix); ok {
+			if rest, ok := cutSchemaOrg(vocabulary); ok && rest == "" {
+				return local
+			}
+			return written
+		}
+	}
+	if name := bare(iri); name != iri {
+		return name
+	}
+	return written
+}
+
+// maxIRI bounds the addresses that are parsed, or copied into others.
+const maxIRI = 2048
+
+// A base resolves relative ids. Most are fragments, which need no parsing.
+type base struct {
+	text   string
+	parsed *url.URL
+}
+
+func (b *base) resolve(id string) string {
+	if b.text == "" || len(b.text) > maxIRI || len(id) > maxIRI || isAbsolute(id) {
+		return id
+	}
+	path, fragment := id, ""
+	if i := strings.IndexByte(id, '#'); i >= 0 {
+		path, fragment = id[:i], id[i:]
+	}
+	if path == "" {
+		document, _, _ := strings.Cut(b.text, "#")
+		return document + fragment
+	}
+	var err error
+	if b.parsed == nil {
+		if b.parsed, err = url.Parse(b.text); err != nil {
+			return id
+		}
+	}
+	resolved, err := b.parsed.Parse(path)
+	if err != nil {
+		return id
+	}
+	address := resolved.String()
+	// String escapes letters that the same id, written in full, would keep.
+	if !strings.Contains(path, "%") && !strings.Contains(b.text, "%") {
+		if plain, err := url.PathUnescape(address); err == nil {
+			address = plain
+		}
+	}
+	return address + fragment
+}
+
+// isAbsolute reports whether id has a scheme, or names a blank node.
+func isAbsolute(id string) bool {
+	i := strings.IndexAny(id, ":/?#")
+	return i > 0 && id[i] == ':'
+}
