@@ -2,6 +2,7 @@
 package hostname
 
 import (
+	"net/netip"
 	"net/url"
 	"strings"
 	"unicode/utf8"
@@ -75,4 +76,12 @@ func lenient(host string) string {
 		return ascii
 	}
 	return strings.ToLower(host)
+}
+
+// IsLoopback reports whether host, without a port, names this machine.
+func IsLoopback(host string) bool {
+	if addr, err := netip.ParseAddr(host); err == nil {
+		return addr.Unmap().IsLoopback()
+	}
+	return strings.HasSuffix("."+strings.TrimSuffix(strings.ToLower(host), "."), ".localhost")
 }

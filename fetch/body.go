@@ -1,0 +1,202 @@
+package fetch
+
+import (
+	"bufio"
+	"compress/flate"
+	"compress/gzip"
+	"compress/zlib"
+	"context"
+	"errors"
+	"io"
+	"strings"
+	"sync"
+
+	"github.com/readiness/readiness/internal/safetext"
+)
+
+const (
+	chunkBytes = 32 << 10
+	maxCodings = 3
+)
+
+var (
+	chunks      = sync.Pool{New: func() any { return new([chunkBytes]byte) }}
+	gzipReaders = sync.Pool{New: func() any { return new(gzip.Reader) }}
+)
+
+// A bodyReader undoes a body's Content-Encoding and ends it at a size.
+type bodyReader struct {
+	source   io.Reader
+	codings  []string // still to be undone, innermost first
+	limit    int64
+	read     int64
+	borrowed []*gzip.Reader
+}
+
+func newBodyReader(ctx context.Context, raw io.Reader, header Header, limit int64) *bodyReader {
+	b := &bodyReader{source: &heedingReader{ctx: ctx, source: raw}, limit: limit}
+	for _, line := range header.fields["Content-Encoding"] {
+		b.codings = append(b.codings, strings.FieldsFunc(strings.ToLower(line), func(r rune) bool { return r == ',' || r == ' ' })...)
+	}
+	return b
+}
+
+func (b *bodyReader) Read(p []byte) (int, error) {
+	if len(b.codings) > 0 {
+		if err := b.unpack(); err != nil {
+			return 0, err
+		}
+	}
+	// One byte more than the limit tells a body that fits from one that does not.
+	if room := b.limit - b.read; int64(len(p)) > room {
+		p = p[:room+1]
+	}
+	n, err := b.source.Read(p)
+	if b.read += int64(n); b.read > b.limit {
+		return n - 1, sizeLimit("", b.limit)
+	}
+	return n, err
+}
+
+func (b *bodyReader) unpack() error {
+	codings := b.codings
+	if b.codings = nil; len(codings) > maxCodings {
+		return &Error{Failure: ErrLimit, Detail: "the body has more than the limit of 3 content encodings"}
+	}
+	for i := len(codings) - 1; i >= 0; i-- {
+		packed := bufio.NewReader(b.source)
+		b.source = packed
+		magic, err := packed.Peek(2)
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		switch codings[i] {
+		case "gzip", "x-gzip":
+			// Clients and recordings may unpack a body and leave the header.
+			if magic[0] == 0x1f && magic[1] == 0x8b {
+				reader, _ := gzipReaders.Get().(*gzip.Reader)
+				b.source, b.borrowed = reader, append(b.borrowed, reader)
+				err = reader.Reset(packed)
+			}
+		case "deflate":
+			// Servers send it with the zlib wrapper that HTTP asks for, and without.
+			if magic[0]&0x0f == 8 && (int(magic[0])<<8|int(magic[1]))%31 == 0 {
+				b.source, err = zlib.NewReader(packed)
+			} else {
+				b.source = flate.NewReader(packed)
+			}
+		case "br", "zstd", "compress":
+			err = &Error{Failure: ErrFailed, Detail: "the body has Content-Encoding " + safetext.Quote(codings[i]) + ", which was not asked for"}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *bodyReader) recycle() {
+	for _, reader := range b.borrowed {
+		_ = reader.Reset(strings.NewReader("")) // lets go of the body
+		gzipReaders.Put(reader)
+	}
+}
+
+// A heedingReader stops at its context's end even if its source would not.
+type heedingReader struct {
+	ctx    context.Context
+	source io.Reader
+}
+
+func (r *heedingReader) Read(p []byte) (int, error) {
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return r.source.Read(p)
+}
+
+func copyChunks(w io.Writer, r io.Reader) error {
+	chunk, _ := chunks.Get().(*[chunkBytes]byte)
+	defer chunks.Put(chunk)
+	_, err := io.CopyBuffer(w, r, chunk[:])
+	return err
+}
+
+const (
+	maxKnownBodies = 8
+	minKnownBytes  = 1 << 10
+)
+
+// A bodyStore turns streams into strings. An audit gets the homepage several
+// times, and from a catch-all route dozens of times, so a body that repeats an
+// earlier one shares its memory.
+type bodyStore struct {
+	mu    sync.Mutex
+	known []string
+}
+
+// read returns what r gave before it ended. It gathers pooled chunks and then
+// allocates once, so nothing is sized by a Content-Length or copied twice.
+// Only a body that the session will keep anyway is remembered.
+func (s *bodyStore) read(r io.Reader, keep bool) (string, error) {
+	var few [16][]byte
+	parts, size := few[:0], 0
+	defer func() {
+		for _, part := range parts {
+			chunks.Put((*[chunkBytes]byte)(part[:chunkBytes]))
+		}
+	}()
+	var err error
+	for err == nil {
+		chunk, _ := chunks.Get().(*[chunkBytes]byte)
+		filled := 0
+		for n := 0; filled < chunkBytes && err == nil; filled += n {
+			n, err = r.Read(chunk[filled:])
+		}
+		parts, size = append(parts, chunk[:filled]), size+filled
+	}
+	if err == io.EOF { //nolint:errorlint // only a bare EOF is a clean end
+		err = nil
+	}
+	if !keep || size < minKnownBytes {
+		return join(parts, size), err
+	}
+	return s.intern(parts, size), err
+}
+
+func (s *bodyStore) intern(parts [][]byte, size int) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, body := range s.known {
+		if startsWith(body, parts) {
+			return body[:size]
+		}
+	}
+	body := join(parts, size)
+	if len(s.known) < maxKnownBodies {
+		s.known = append(s.known, body)
+	}
+	return body
+}
+
+func join(parts [][]byte, size int) string {
+	var b strings.Builder
+	b.Grow(size)
+	for _, part := range parts {
+		b.Write(part)
+	}
+	return b.String()
+}
+
+func startsWith(body string, parts [][]byte) bool {
+	for _, part := range parts {
+		if len(body) < len(part) || body[:len(part)] != string(part) {
+			return false
+		}
+		body = body[len(part):]
+	}
+	return true
+}

@@ -1,0 +1,129 @@
+package fetch
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptrace"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+// Client adapts an [http.Client]; nil means [http.DefaultClient]. Its transport
+// and timeout are used, its redirect policy and cookies are not.
+//
+// Nothing guards the addresses: the client goes wherever the audited site points
+// it. For URLs from strangers use [NewHTTP], or a transport or proxy that
+// refuses inner addresses itself.
+func Client(client *http.Client) Fetcher {
+	if client == nil {
+		client = http.DefaultClient
+	}
+	transport, timeout := client.Transport, client.Timeout
+	if transport == nil {
+		transport = http.DefaultTransport
+	}
+	return Func(func(ctx context.Context, req *Request) (*Response, error) {
+		if timeout <= 0 {
+			return roundTrip(ctx, transport, req)
+		}
+		ctx, cancel := context.WithTimeout(ctx, timeout)
+		return untilClosed(cancel, func() (*Response, error) { return roundTrip(ctx, transport, req) })
+	})
+}
+
+func roundTrip(ctx context.Context, transport http.RoundTripper, req *Request) (*Response, error) {
+	var noTLS atomic.Bool
+	ctx, cancel := context.WithCancel(ctx)
+	if req.URL.Scheme == "https" {
+		ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+			TLSHandshakeDone: func(_ tls.ConnectionState, err error) { noTLS.Store(spokeNoTLS(err)) },
+		})
+	}
+	return untilClosed(cancel, func() (*Response, error) {
+		request, err := req.httpRequest(ctx)
+		if err != nil {
+			return nil, err
+		}
+		resp, err := transport.RoundTrip(request) //nolint:bodyclose // the Response's reader closes it
+		if err != nil {
+			if noTLS.Load() {
+				return nil, &Error{Failure: ErrRefused, Detail: "the server does not speak TLS on this port", Err: err}
+			}
+			return nil, err
+		}
+		body := resp.Body
+		if resp.ProtoMajor == 1 && !resp.Close && resp.ContentLength <= maxDrainBytes {
+			body = drainingBody{body, cancel}
+		}
+		return &Response{Status: resp.StatusCode, Header: resp.Header, Body: body}, nil
+	})
+}
+
+// spokeNoTLS reports whether a handshake failed for a reason other than the
+// certificate or the clock.
+func spokeNoTLS(err error) bool {
+	var cert *tls.CertificateVerificationError
+	var netErr net.Error
+	slow := errors.As(err, &netErr) && netErr.Timeout()
+	return err != nil && !slow && !errors.As(err, &cert) && !errors.Is(err, context.Canceled)
+}
+
+const (
+	maxDrainBytes = 256 << 10
+	maxDrainTime  = 20 * time.Millisecond
+)
+
+// A drainingBody reads a short remainder when closed, since HTTP/1 can use a
+// connection again only after the whole body.
+type drainingBody struct {
+	io.ReadCloser
+	abort func()
+}
+
+func (b drainingBody) Close() error {
+	defer time.AfterFunc(maxDrainTime, b.abort).Stop()
+	_, _ = io.CopyN(io.Discard, b.ReadCloser, maxDrainBytes) // failing costs only the connection
+	return b.ReadCloser.Close()
+}
+
+// untilClosed calls release once the exchange is over: when its body is closed,
+// or at once if there is none. release may be called more than once.
+func untilClosed(release func(), exchange func() (*Response, error)) (*Response, error) {
+	handedOver := false
+	defer func() {
+		if !handedOver {
+			release()
+		}
+	}()
+	resp, err := exchange()
+	if err != nil || resp == nil || resp.Body == nil {
+		return resp, err
+	}
+	handedOver = true
+	wrapped := *resp
+	wrapped.Body = releasingBody{resp.Body, release}
+	return &wrapped, nil
+}
+
+type releasingBody struct {
+	io.ReadCloser
+	release func()
+}
+
+func (b releasingBody) Close() error {
+	defer b.release()
+	return b.ReadCloser.Close()
+}
+
+// stringBody returns a request body, which must be nil if it is empty.
+func stringBody(body string) io.Reader {
+	if body == "" {
+		return nil
+	}
+	return strings.NewReader(body)
+}

@@ -1,0 +1,167 @@
+package fetch
+
+import (
+	"context"
+	"net"
+	"net/netip"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/readiness/readiness/internal/hostname"
+)
+
+const (
+	// fallbackDelay is how long one address has before the next is tried beside it.
+	fallbackDelay = 250 * time.Millisecond
+	maxAddresses  = 4
+	// connectTimeout bounds a dial and a handshake, which net/http lets outlive
+	// the request that began them.
+	connectTimeout = 30 * time.Second
+)
+
+// A dialer connects only to addresses that its policy has judged, and knows
+// its open connections so that it can end them.
+type dialer struct {
+	policy  Policy
+	lookup  func(ctx context.Context, network, host string) ([]netip.Addr, error)
+	connect func(ctx context.Context, network, address string) (net.Conn, error)
+
+	mu   sync.Mutex
+	open map[string]map[*trackedConn]struct{} // by "host:port"
+}
+
+func (d *dialer) dial(ctx context.Context, network, hostPort string) (net.Conn, error) {
+	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	host, port, err := net.SplitHostPort(hostPort)
+	if err != nil {
+		return nil, err
+	}
+	addrs, err := d.resolve(ctx, host)
+	if err != nil {
+		return nil, err
+	}
+	// One bad answer refuses them all: no honest host mixes the two kinds.
+	for _, addr := range addrs {
+		if err := d.policy.checkAddress(hostPort, addr); err != nil {
+			return nil, err
+		}
+	}
+	conn, err := d.race(ctx, network, alternateFamilies(addrs), port)
+	if err != nil {
+		return nil, err
+	}
+	return d.track(hostPort, conn), nil
+}
+
+func (d *dialer) resolve(ctx context.Context, host string) ([]netip.Addr, error) {
+	if addr, ok := literalAddress(host); ok {
+		return []netip.Addr{addr}, nil
+	}
+	// RFC 6761 keeps these names for loopback, whatever a resolver would say.
+	if hostname.IsLoopback(host) {
+		return []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1}), netip.IPv6Loopback()}, nil
+	}
+	addrs, err := d.lookup(ctx, "ip", host)
+	if err == nil && len(addrs) == 0 {
+		err = &net.DNSError{Err: "no such host", Name: host, IsNotFound: true}
+	}
+	return addrs, err
+}
+
+// alternateFamilies returns the addresses to try, with the first of the other
+// family second, so that a broken IPv6 route costs one delay.
+func alternateFamilies(addrs []netip.Addr) []netip.Addr {
+	addrs = slices.Clone(addrs)
+	other := slices.IndexFunc(addrs, func(a netip.Addr) bool { return a.Unmap().Is4() != addrs[0].Unmap().Is4() })
+	if other > 1 {
+		addrs[1], addrs[other] = addrs[other], addrs[1]
+	}
+	return addrs[:min(len(addrs), maxAddresses)]
+}
+
+// race returns the first connection made, or else the first address's error.
+func (d *dialer) race(ctx context.Context, network string, addrs []netip.Addr, port string) (net.Conn, error) {
+	target := net.JoinHostPort(addrs[0].Unmap().String(), port)
+	if len(addrs) == 1 {
+		return d.connect(ctx, network, target)
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	firstCtx, stopFirst := context.WithCancel(ctx)
+	defer stopFirst()
+
+	var other net.Conn
+	firstEnded, othersEnded := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(othersEnded)
+		select {
+		case <-firstEnded:
+		case <-time.After(fallbackDelay):
+		}
+		if ctx.Err() != nil {
+			return
+		}
+		if conn, err := d.race(ctx, network, addrs[1:], port); err == nil {
+			other = conn
+			stopFirst()
+		}
+	}()
+	conn, err := d.connect(firstCtx, network, target)
+	if err == nil {
+		cancel()
+	}
+	close(firstEnded)
+	<-othersEnded
+	if other == nil {
+		return conn, err
+	}
+	if err == nil {
+		_ = conn.Close()
+	}
+	return other, nil
+}
+
+type trackedConn struct {
+	net.Conn
+	dialer   *dialer
+	hostPort string
+}
+
+func (d *dialer) track(hostPort string, conn net.Conn) net.Conn {
+	tracked := &trackedConn{conn, d, hostPort}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.open[hostPort] == nil {
+		d.open[hostPort] = map[*trackedConn]struct{}{}
+	}
+	d.open[hostPort][tracked] = struct{}{}
+	return tracked
+}
+
+func (c *trackedConn) Close() error {
+	c.dialer.mu.Lock()
+	if delete(c.dialer.open[c.hostPort], c); len(c.dialer.open[c.hostPort]) == 0 {
+		delete(c.dialer.open, c.hostPort)
+	}
+	c.dialer.mu.Unlock()
+	return c.Conn.Close()
+}
+
+func (d *dialer) connected(hostPort string) bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return len(d.open[hostPort]) > 0
+}
+
+func (d *dialer) closeAll() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, conns := range d.open {
+		for conn := range conns {
+			_ = conn.Conn.Close()
+		}
+	}
+	clear(d.open)
+}

@@ -1,0 +1,226 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/task"
+)
+
+// An exchange is one call of the Fetcher, in a goroutine of its own so that a
+// Fetcher that panics or never returns costs only this outcome.
+type exchange struct {
+	session  *Session
+	url      string
+	host     string
+	maxBytes int64
+	shared   bool
+	pipe     *io.PipeWriter // takes the body of a stream; nil if it is buffered
+	outcome  *task.Future[Reply]
+	ctx      context.Context
+	cancel   context.CancelCauseFunc
+	ended    chan struct{}
+
+	mu     sync.Mutex
+	placed bool      // holds a place at the session's gate
+	body   io.Closer // open, and not yet closed
+}
+
+// start begins an exchange. It ends with the session, and with owner.
+func (s *Session) start(owner context.Context, h *hop, pipe *io.PipeWriter) *exchange {
+	e := &exchange{
+		session: s, url: h.URL, host: hostname.Key(h.target.Hostname()), maxBytes: h.MaxBytes, pipe: pipe,
+		shared: h.shareable() && !h.Unshared, outcome: task.NewFuture[Reply](), ended: make(chan struct{}),
+	}
+	e.ctx, e.cancel = context.WithCancelCause(s.network)
+	req := s.request(h)
+	s.running.Go(func() {
+		defer e.cancel(nil)
+		if owner.Done() != nil {
+			defer context.AfterFunc(owner, func() { e.cancel(owner.Err()) })()
+		}
+		defer context.AfterFunc(e.ctx, e.abandonIfStuck)()
+		defer close(e.ended)
+		e.run(req)
+	})
+	return e
+}
+
+func (e *exchange) run(req *Request) {
+	fault := "the Fetcher ended its goroutine"
+	defer func() {
+		if p := recover(); p != nil {
+			fault = "the Fetcher panicked: " + safetext.Excerpt(fmt.Sprint(p), 200)
+		}
+		if fault != "" {
+			e.fail(&Error{Failure: ErrFailed, Detail: fault})
+		}
+		e.release()
+	}()
+	if err := e.perform(req); err != nil {
+		e.fail(err)
+	}
+	fault = ""
+}
+
+func (e *exchange) perform(req *Request) error {
+	s := e.session
+	switch err := s.hosts.Enter(e.ctx, e.host); {
+	case err == nil:
+		e.mu.Lock()
+		e.placed = true
+		e.mu.Unlock()
+	// Past the deadline the Fetcher is still told, with a context that has ended:
+	// it sends nothing, and a recorder learns what became of the request.
+	case !errors.Is(context.Cause(e.ctx), ErrTimeout):
+		return err
+	}
+	timeout := &requestTimeout{limit: s.limits.Request, timer: time.AfterFunc(s.limits.Request, e.timeOut)}
+	defer timeout.timer.Stop()
+
+	began := time.Now()
+	resp, err := s.fetcher.Fetch(context.WithValue(e.ctx, timeoutKey{}, timeout), req)
+	if resp != nil && resp.Body != nil {
+		e.mu.Lock()
+		e.body = resp.Body
+		e.mu.Unlock()
+	}
+	e.log(req.Method, resp, err, began)
+	switch {
+	case err != nil:
+		return err
+	case resp == nil || resp.Status == 0:
+		return &Error{Failure: ErrFailed, Detail: "the Fetcher returned neither a status nor an error"}
+	}
+	header, ok := readOnly(resp.Header)
+	if !ok {
+		return &Error{Failure: ErrLimit, Detail: headerLimitDetail}
+	}
+	var raw io.Reader = http.NoBody
+	if resp.Body != nil {
+		raw = resp.Body
+	}
+	e.deliver(Reply{URL: e.url, Status: resp.Status, Header: header}, raw)
+	return nil
+}
+
+// deliver hands the reply to those who wait for it.
+func (e *exchange) deliver(reply Reply, raw io.Reader) {
+	limit := e.maxBytes
+	if isStub(reply.Status) {
+		limit = min(limit, stubBytes)
+	}
+	body := newBodyReader(e.ctx, raw, reply.Header, limit)
+	defer body.recycle()
+	if e.pipe != nil {
+		e.outcome.Set(reply, nil)
+		_ = e.pipe.CloseWithError(e.explain(copyChunks(e.pipe, body)))
+		return
+	}
+	text, err := e.session.bodies.read(body, e.shared)
+	reply.Body, reply.Cut = text, e.explain(err)
+	if errors.Is(reply.Cut, context.Canceled) {
+		e.fail(err)
+		return
+	}
+	// Closing first frees the connection before the next request looks for one.
+	e.release()
+	e.outcome.Set(reply, nil)
+}
+
+// explain words an error for a report. Cancellation by the caller stays as it is.
+func (e *exchange) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	if ended := e.ctx.Err(); ended != nil && !errors.Is(context.Cause(e.ctx), ErrTimeout) {
+		return ended
+	}
+	failure := Classify(e.ctx, err)
+	failure.URL = e.url
+	return failure
+}
+
+func (e *exchange) fail(err error) {
+	err = e.explain(err)
+	e.outcome.Set(Reply{}, err)
+	if e.pipe != nil {
+		_ = e.pipe.CloseWithError(err)
+	}
+}
+
+func (e *exchange) timeOut() {
+	e.cancel(&Error{Failure: ErrTimeout, Detail: "timed out at the limit of " + e.session.limits.Request.String() + " for one request"})
+}
+
+// abandonIfStuck runs when the exchange's context ends. A Fetcher that heeds it
+// gets a moment to hand over what has arrived.
+func (e *exchange) abandonIfStuck() {
+	if e.pipe != nil {
+		_ = e.pipe.CloseWithError(e.explain(e.ctx.Err()))
+	}
+	if !task.Within(e.ended, task.Grace) {
+		e.fail(e.ctx.Err())
+		e.release()
+	}
+}
+
+// release closes the body and gives up the place at the gate, each at most once.
+func (e *exchange) release() {
+	e.mu.Lock()
+	body := e.body
+	e.body = nil
+	e.mu.Unlock()
+	defer func() {
+		_ = recover() // a Fetcher's Close is no more trusted than its Fetch
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		if e.placed {
+			e.placed = false
+			e.session.hosts.Leave(e.host)
+		}
+	}()
+	if body != nil {
+		_ = body.Close()
+	}
+}
+
+func (e *exchange) log(method string, resp *Response, err error, began time.Time) {
+	logger := e.session.logger
+	if logger == nil || !logger.Enabled(e.ctx, slog.LevelDebug) {
+		return
+	}
+	attrs := []slog.Attr{slog.String("method", method), slog.String("url", safetext.Terminal(e.url)), slog.Duration("took", time.Since(began))}
+	if err != nil {
+		attrs = append(attrs, slog.String("error", safetext.Terminal(Classify(e.ctx, err).Detail)))
+	} else if resp != nil {
+		attrs = append(attrs, slog.Int("status", resp.Status))
+	}
+	logger.LogAttrs(e.ctx, slog.LevelDebug, "fetch", attrs...)
+}
+
+// A requestTimeout travels in a request's context, so that [Limit] can stop the
+// clock while the request waits in its queue.
+type requestTimeout struct {
+	limit time.Duration
+	timer *time.Timer
+}
+
+type timeoutKey struct{}
+
+// pauseTimeout stops the request's clock until restart is called.
+func pauseTimeout(ctx context.Context) (restart func()) {
+	timeout, ok := ctx.Value(timeoutKey{}).(*requestTimeout)
+	if !ok || !timeout.timer.Stop() {
+		return func() {}
+	}
+	return func() { timeout.timer.Reset(timeout.limit) }
+}

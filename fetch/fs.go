@@ -1,0 +1,113 @@
+package fetch
+
+import (
+	"cmp"
+	"io"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+)
+
+// FS serves one origin from a static site's build folder, as a static host
+// would: "/" is index.html, "/pricing" is pricing.html or a redirect to
+// "/pricing/", a missing path is a 404 with 404.html if there is one, and the
+// media type follows the extension. Other origins are treated as by [Handler].
+//
+// To keep symbolic links from leading out of a folder, use [os.Root.FS].
+func FS(origin string, fsys fs.FS) Fetcher {
+	return Handler(origin, staticHost{fsys})
+}
+
+type staticHost struct{ fsys fs.FS }
+
+func (s staticHost) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Method != http.MethodGet && r.Method != http.MethodHead {
+		w.Header().Set("Allow", "GET, HEAD")
+		w.WriteHeader(http.StatusMethodNotAllowed)
+		return
+	}
+	name := strings.TrimPrefix(path.Clean("/"+r.URL.Path), "/")
+	index := cmp.Or(s.regular(path.Join(name, "index.html")), s.regular(path.Join(name, "index.htm")))
+	file := cmp.Or(s.regular(name), s.regular(name+".html"))
+	isFolder := strings.HasSuffix(r.URL.Path, "/")
+	switch {
+	case isFolder && index != "":
+		s.send(w, http.StatusOK, index)
+	case !isFolder && file != "":
+		s.send(w, http.StatusOK, file)
+	case index != "":
+		http.Redirect(w, r, (&url.URL{Path: "/" + name + "/", RawQuery: r.URL.RawQuery}).String(), http.StatusMovedPermanently)
+	case file == name+".html" && name != "":
+		http.Redirect(w, r, (&url.URL{Path: "/" + name, RawQuery: r.URL.RawQuery}).String(), http.StatusMovedPermanently)
+	case s.regular("404.html") != "":
+		s.send(w, http.StatusNotFound, "404.html")
+	default:
+		w.WriteHeader(http.StatusNotFound)
+	}
+}
+
+// regular returns name if it is a regular file, and "" otherwise.
+func (s staticHost) regular(name string) string {
+	if info, err := fs.Stat(s.fsys, name); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	return name
+}
+
+func (s staticHost) send(w http.ResponseWriter, status int, name string) {
+	file, err := s.fsys.Open(name)
+	if err != nil {
+		w.WriteHeader(http.StatusInternalServerError)
+		return
+	}
+	defer file.Close()
+	if mediaType := staticType(name); mediaType != "" {
+		w.Header().Set("Content-Type", mediaType)
+	}
+	w.WriteHeader(status)
+	if _, err := io.Copy(w, file); err != nil {
+		panic(http.ErrAbortHandler) // how a handler says that a body is not whole
+	}
+}
+
+// staticType has its own table because package mime's depends on the machine.
+// No charset is named, so a page's own declaration holds.
+func staticType(name string) string {
+	switch name {
+	case ".well-known/api-catalog":
+		return "application/linkset+json"
+	case ".well-known/http-message-signatures-directory":
+		return "application/http-message-signatures-directory+json"
+	}
+	switch strings.ToLower(path.Ext(name)) {
+	case ".html", ".htm":
+		return "text/html"
+	case ".txt":
+		return "text/plain"
+	case ".md", ".markdown":
+		return "text/markdown"
+	case ".json":
+		return "application/json"
+	case ".jsonld":
+		return "application/ld+json"
+	case ".xml":
+		return "application/xml"
+	case ".yaml", ".yml":
+		return "application/yaml"
+	case ".gz":
+		return "application/gzip"
+	case ".css":
+		return "text/css"
+	case ".js", ".mjs":
+		return "text/javascript"
+	case ".svg":
+		return "image/svg+xml"
+	case "":
+		if strings.HasPrefix(name, ".well-known/") {
+			return "application/json"
+		}
+	}
+	return ""
+}
