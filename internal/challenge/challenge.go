@@ -1,0 +1,186 @@
+// Package challenge recognises the pages that bot protection serves in place of
+// a site, and the scripts of CAPTCHA widgets.
+package challenge
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/readiness/readiness/page"
+)
+
+// A Sign is what gave a challenge away.
+type Sign struct {
+	Vendor string
+	Marker string // a header, a title or a piece of the body; always text of our own
+}
+
+const (
+	// maxText is the most visible text, in characters, that a challenge page has.
+	// An article about challenges quotes their markers, but has more.
+	maxText = 600
+	// A challenge page is a small one, though it may embed its fonts and code.
+	// Of a longer body only this much at each end is searched for markers.
+	endBytes = 32 << 10
+)
+
+// Detect reports whether a response is a bot challenge or block, which may come
+// with any status. header returns a response header by name, in any case. parsed
+// is body as a page; if it is nil, body is parsed only when it holds a marker.
+func Detect(ctx context.Context, status int, header func(name string) string, body string, parsed *page.Page) (Sign, bool) {
+	if sign, ok := byHeader(status, header); ok {
+		return sign, true
+	}
+	if parsed == nil {
+		if !mayHoldMarker(body) {
+			return Sign{}, false
+		}
+		var err error
+		if parsed, err = page.Parse(ctx, body, header("Content-Type"), ""); err != nil {
+			return Sign{}, false
+		}
+	}
+	if text := parsed.Text(); len(text) > maxText*utf8.UTFMax || utf8.RuneCountInString(text) > maxText {
+		return Sign{}, false
+	}
+	for _, m := range markers {
+		if m.in(body) && (m.confirm == nil || m.confirm(reply{status, body, parsed}, m.text)) {
+			return Sign{Vendor: m.vendor, Marker: m.text}, true
+		}
+	}
+	return Sign{}, false
+}
+
+func byHeader(status int, header func(string) string) (Sign, bool) {
+	for _, h := range [...]struct{ vendor, name, shown string }{
+		{"Cloudflare", "Cf-Mitigated", "cf-mitigated: challenge"},
+		{"AWS WAF", "X-Amzn-Waf-Action", "x-amzn-waf-action: challenge"},
+		{"AWS WAF", "X-Amzn-Waf-Action", "x-amzn-waf-action: captcha"},
+		{"Vercel", "X-Vercel-Mitigated", "x-vercel-mitigated: challenge"},
+		{"Vercel", "X-Vercel-Mitigated", "x-vercel-mitigated: deny"},
+	} {
+		if strings.EqualFold(strings.TrimSpace(header(h.name)), h.shown[len(h.name)+len(": "):]) {
+			return Sign{Vendor: h.vendor, Marker: h.shown}, true
+		}
+	}
+	if status == http.StatusForbidden && header("X-Dd-B") != "" {
+		return Sign{Vendor: "DataDome", Marker: "x-dd-b"}, true
+	}
+	return Sign{}, false
+}
+
+type reply struct {
+	status int
+	body   string
+	page   *page.Page
+}
+
+// A marker is a piece of text that a vendor's challenge page holds.
+type marker struct {
+	vendor string
+	text   string
+	// rare is the end of text from a byte that is uncommon in HTML, by which it is
+	// searched for.
+	rare    string
+	confirm func(r reply, text string) bool // nil: holding it is enough
+}
+
+var markers = [...]marker{
+	{"Cloudflare", "_cf_chl_opt", "_cf_chl_opt", nil},
+	{"Cloudflare", "Just a moment", "Just a moment", isWaitingTitle},
+	{"Cloudflare", "Attention Required!", "Required!", startsTitle},
+	{"AWS WAF", "gokuProps", "Props", nil},
+	{"Vercel", "Vercel Security Checkpoint", "Vercel Security Checkpoint", startsTitle},
+	{"Akamai", "sec-if-cpt-container", "-if-cpt-container", nil},
+	{"Akamai", "/_sec/cp_challenge/", "_sec/cp_challenge/", nil},
+	{"Akamai", "Access Denied", "Denied", isAkamaiDenial},
+	{"DataDome", "captcha-delivery.com", "-delivery.com", isLoaded},
+	{"DataDome", "var dd={", "={", isForbidden},
+	{"Imperva", "Incapsula incident ID", "Incapsula incident ID", nil},
+	{"Imperva", "Pardon Our Interruption", "Our Interruption", startsTitle},
+	{"Imperva", "/_Incapsula_Resource", "Incapsula_Resource", isAllThereIs},
+	{"HUMAN", "px-captcha", "x-captcha", isID},
+	{"HUMAN", "captcha.px-cdn.net", "x-cdn.net", nil},
+	{"Anubis", "anubis_challenge", "_challenge", isID},
+	{"Anubis", "/.within.website/x/cmd/anubis/", "x/cmd/anubis/", nil},
+}
+
+func (m *marker) in(body string) bool {
+	lead := len(m.text) - len(m.rare)
+	for from := lead; from < len(body); from++ {
+		i := strings.Index(body[from:], m.rare)
+		if i < 0 {
+			break
+		}
+		if from += i; strings.HasPrefix(body[from-lead:], m.text) {
+			return true
+		}
+	}
+	return false
+}
+
+func mayHoldMarker(body string) bool {
+	if len(body) > 2*endBytes {
+		return mayHoldMarker(body[:endBytes]) || mayHoldMarker(body[len(body)-endBytes:])
+	}
+	return slices.ContainsFunc(markers[:], func(m marker) bool { return m.in(body) })
+}
+
+func startsTitle(r reply, text string) bool {
+	title, _ := r.page.Title()
+	return strings.HasPrefix(title.Value, text)
+}
+
+func isWaitingTitle(r reply, text string) bool {
+	title, _ := r.page.Title()
+	return title.Value == text+"..." || title.Value == text+"…"
+}
+
+func isForbidden(r reply, _ string) bool { return r.status == http.StatusForbidden }
+
+func isAkamaiDenial(r reply, _ string) bool {
+	const host = "errors.edgesuite.net"
+	return r.status == http.StatusForbidden && (strings.Contains(r.page.Text(), host) || strings.Contains(r.body, host))
+}
+
+// isLoaded reports whether a script or frame comes from the domain, which a
+// content security policy may merely name.
+func isLoaded(r reply, domain string) bool {
+	for s := range r.page.Scripts() {
+		if host, _ := split(s.Src); within(host, domain) {
+			return true
+		}
+	}
+	for f := range r.page.Frames() {
+		if host, _ := split(f.Src); within(host, domain) {
+			return true
+		}
+	}
+	return false
+}
+
+// isAllThereIs reports whether the page is empty but for what it loads from path.
+// The shell of an app behind the same protection has scripts of its own.
+func isAllThereIs(r reply, path string) bool {
+	if title, _ := r.page.Title(); title.Value != "" || r.page.Text() != "" {
+		return false
+	}
+	for s := range r.page.Scripts() {
+		if s.Src != "" && !strings.Contains(s.Src, path) {
+			return false
+		}
+	}
+	return true
+}
+
+func isID(r reply, id string) bool {
+	for _, form := range [...]string{`id="` + id + `"`, `id='` + id + `'`, "id=" + id + ">", "id=" + id + " "} {
+		if strings.Contains(r.body, form) {
+			return true
+		}
+	}
+	return false
+}

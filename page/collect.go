@@ -1,0 +1,257 @@
+package page
+
+import (
+	"cmp"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/readiness/readiness/internal/htmlscan"
+)
+
+// A setting is what the elements around some content mean for it.
+type setting struct {
+	flags flags
+	// The innermost of each, by its number in the page's list; 0 is none.
+	link, heading, form int32
+}
+
+type flags uint8
+
+const (
+	hidden    flags = 1 << iota // does not show
+	mute                        // is not text at all, so names no link either
+	inert                       // is in a template, and no part of the page
+	noscript                    // is in a <noscript>
+	inLabel                     // is in a <label>
+	inHeading                   // is in a visible heading
+)
+
+func (s setting) has(f flags) bool { return s.flags&f != 0 }
+
+func (s setting) with(inner setting) setting {
+	if inner == (setting{}) {
+		return s
+	}
+	return setting{
+		flags:   s.flags | inner.flags,
+		link:    cmp.Or(inner.link, s.link),
+		heading: cmp.Or(inner.heading, s.heading),
+		form:    cmp.Or(inner.form, s.form),
+	}
+}
+
+// collect records the facts of the current start tag, and returns what the
+// element means for its content.
+func (r *reader) collect(k *kind, space namespace) setting {
+	around := r.surroundings(k.traits)
+	if k.atom == atom.Template && space == htmlSpace {
+		r.cost.template(r.foreignOpen())
+	}
+	if around.has(inert) {
+		return setting{}
+	}
+	own, id := r.globalAttrs()
+	if space == htmlSpace || k.atom == atom.Svg || k.atom == atom.Math {
+		k.count++
+	}
+	if k.atom == atom.A {
+		own.link = r.collectLink()
+	}
+	if link := cmp.Or(own.link, around.link); link != 0 {
+		r.describe(setting{flags: around.flags, link: link}, "aria-label")
+	}
+	switch {
+	case k.is(metadata) && k.atom != atom.Template:
+		r.collectMetadata(k, space)
+	case space == htmlSpace && k.traits != formatting:
+		r.collectHTML(k, id, around, &own)
+	}
+	switch {
+	case k.atom == atom.Title && space == svgSpace:
+		own.flags |= hidden // but it names a link that holds only the icon
+		r.separateCaptions()
+	case k.is(unseen) && (space == htmlSpace || k.is(rawText)), k.atom == atom.Desc && space == svgSpace:
+		own.flags |= hidden | mute
+	}
+	return own
+}
+
+func (r *reader) collectHTML(k *kind, id string, around setting, own *setting) {
+	s, p := r.scan, r.page
+	switch k.atom {
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		visible := !around.with(*own).has(hidden)
+		h := heading{id: id, level: k.headingLevel(), visible: visible, line: int32(r.tagLine()), text: r.headed.here()}
+		own.heading = add(p, &r.headings, h, maxMany, limitHeadings)
+		if visible {
+			own.flags |= inHeading
+		}
+	case atom.Img:
+		r.describe(around.with(*own), "alt")
+	case atom.Input, atom.Select, atom.Textarea, atom.Button:
+		r.collectControl(k, id, around, *own)
+	case atom.Form:
+		own.form = add(p, &p.forms, Form{Line: r.tagLine(), tag: s.Raw}, maxFew, limitForms)
+		if n := len(r.ids); n > 0 && int(r.ids[n-1].offset) == s.Offset {
+			r.ids[n-1].form = own.form
+		}
+	case atom.Label:
+		own.flags |= inLabel
+		if target := s.Attr("for"); target != "" {
+			add(p, &r.labelFor, target, maxMany, limitLabels)
+		}
+	case atom.Nav:
+		if hasText(s.Attr("aria-label")) {
+			p.labelledNavs++
+		} else if ids := s.Attr("aria-labelledby"); ids != "" {
+			add(p, &r.navs, ids, maxFew, limitNavs)
+		}
+	case atom.Iframe, atom.Frame:
+		add(p, &p.frames, Frame{Src: s.Attr("src"), Line: r.tagLine()}, maxFew, limitFrames)
+	case atom.Time:
+		add(p, &p.times, Time{DateTime: trimmed(s.Attr("datetime")), Line: r.tagLine()}, maxMany, limitTimes)
+	case atom.Noscript:
+		own.flags |= noscript
+		r.cost.noscript = true
+	case atom.Dialog:
+		if !r.hasAttr("open") {
+			own.flags |= hidden
+		}
+	case atom.Template:
+		if mode := keyword(s.Attr("shadowrootmode")); mode != "open" && mode != "closed" {
+			own.flags |= hidden | mute | inert
+		}
+	}
+}
+
+func (r *reader) collectMetadata(k *kind, space namespace) {
+	s, p := r.scan, r.page
+	switch k.atom {
+	case atom.Meta:
+		m := Meta{Name: keyword(s.Attr("name")), Property: keyword(s.Attr("property")), HTTPEquiv: keyword(s.Attr("http-equiv"))}
+		if m != (Meta{}) {
+			m.Content, m.Line = s.Attr("content"), r.tagLine()
+			add(p, &r.metas, m, maxFew, limitMetas)
+		}
+	case atom.Link:
+		add(p, &r.relations, Relation{
+			Rel: keyword(s.Attr("rel")), Href: s.Attr("href"), Type: mediaType(s.Attr("type")),
+			HrefLang: trimmed(s.Attr("hreflang")), Line: r.tagLine(),
+		}, maxFew, limitRelations)
+	case atom.Script:
+		script := Script{Type: mediaType(s.Attr("type")), Src: s.Attr("src"), Line: r.lineOf(s.Offset + len(s.Raw))}
+		r.script = add(p, &r.scripts, script, maxFew, limitScripts)
+	case atom.Base:
+		if !r.hasBase && space == htmlSpace {
+			r.base, r.hasBase = s.Lookup("href")
+		}
+	}
+}
+
+// rawContent reads the content of an element that holds no markup.
+func (r *reader) rawContent(k *kind) {
+	line := r.line
+	if k.atom == atom.Title {
+		line = r.tagLine()
+	}
+	text, offset := r.scan.RawText()
+	r.cost.leaf(0)
+	in := r.top().in
+	switch {
+	case k.atom == atom.Script:
+		r.scriptBody(in, text, offset)
+	case k.atom == atom.Title && r.page.title.Line == 0 && !in.has(inert):
+		r.page.title = Text{Value: string(r.collapse(strings.ReplaceAll(htmlscan.Piece(text), "\x00", "\uFFFD"), false)), Line: line}
+	default:
+		r.write(in, text, offset, true)
+	}
+}
+
+func (r *reader) scriptBody(in setting, body string, offset int) {
+	if in.has(inert) || r.script == 0 {
+		return
+	}
+	if script := &r.scripts[r.script-1]; script.Body == "" || isBlank(htmlscan.Piece(script.Body)) {
+		script.Body, script.Line = body, r.lineOf(offset)
+	}
+}
+
+func (r *reader) collectLink() int32 {
+	href, ok := r.scan.Lookup("href")
+	if !ok {
+		return 0
+	}
+	return add(r.page, &r.links, link{href: href, line: int32(r.tagLine()), text: r.linked.here()}, maxLinks, limitLinks)
+}
+
+// resumeLink returns the link that a reopened <a> adds its text to: the same,
+// unless another link's text has come between.
+func (r *reader) resumeLink(number int32) int32 {
+	if number == 0 || int(r.links[number-1].text.end) == len(r.linked.text) {
+		return number
+	}
+	resumed := r.links[number-1]
+	resumed.text = r.linked.here()
+	return add(r.page, &r.links, resumed, maxLinks, limitLinks)
+}
+
+// closed records the end of an element.
+func (r *reader) closed(e *element) {
+	if e.own.link != 0 {
+		r.links[e.own.link-1].text.end = int32(len(r.linked.text))
+	}
+	if e.own.heading != 0 {
+		r.headings[e.own.heading-1].text.end = int32(len(r.headed.text))
+	}
+	if e.kind.atom == atom.Title {
+		r.separateCaptions()
+	}
+	r.textEdge(e, false)
+}
+
+// rootAttrs is what the <html> and <body> tags have said so far. Repeated tags
+// add their attributes to the first.
+type rootAttrs struct {
+	hasLang bool
+	hidden  bool
+}
+
+func (r *reader) rootTag(k *kind) {
+	if r.inTemplate() {
+		return
+	}
+	r.cost.rootTag(k, len(r.scan.Attrs))
+	k.count = 1
+	if k.atom != atom.Html && k.atom != atom.Body {
+		return
+	}
+	own, _ := r.globalAttrs()
+	r.root.hidden = r.root.hidden || own.has(hidden)
+	if k.atom == atom.Html && !r.root.hasLang {
+		var lang string
+		lang, r.root.hasLang = r.scan.Lookup("lang")
+		r.page.lang = trimmed(lang)
+	}
+}
+
+// hideAll empties a page whose <html> or <body> is hidden.
+func (r *reader) hideAll() {
+	r.visible.text, r.edges, r.lines = r.visible.text[:0], r.edges[:0], r.lines[:0]
+	r.page.words, r.page.noscriptWords = 0, 0
+	for i := range r.headings {
+		r.headings[i].visible = false
+	}
+	for i := range r.controls {
+		r.controls[i].field.Visible = false
+	}
+}
+
+func trimmed(value string) string { return strings.TrimSpace(htmlscan.Piece(value)) }
+
+func hasText(value string) bool { return trimmed(value) != "" }
+
+func mediaType(value string) string {
+	value, _, _ = strings.Cut(value, ";")
+	return keyword(value)
+}

@@ -1,0 +1,134 @@
+package page
+
+import (
+	"cmp"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/readiness/readiness/internal/htmlscan"
+)
+
+// An anchor is an element with an id.
+type anchor struct {
+	id     string
+	offset int32 // of its tag
+	form   int32 // its number, if it is a form
+}
+
+// A control is a field or a submit button, before ids can be looked up.
+type control struct {
+	field      Field // has no Tag for a submit button
+	formID     string
+	labelledBy string
+	form       int32
+	offset     int32
+}
+
+func (r *reader) collectControl(k *kind, id string, around, own setting) {
+	s := r.scan
+	c := control{offset: int32(s.Offset)}
+	var named bool
+	if c.formID, named = s.Lookup("form"); !named {
+		c.form = cmp.Or(r.form.number, around.form)
+	}
+	if c.form == 0 && c.formID == "" {
+		return
+	}
+	var typ string
+	if k.atom == atom.Input || k.atom == atom.Button {
+		typ = keyword(s.Attr("type"))
+	}
+	switch {
+	case typ == "button", typ == "reset", typ == "hidden" && k.atom == atom.Input:
+		return
+	case typ == "submit", typ == "image", k.atom == atom.Button:
+	default:
+		if k.atom == atom.Input {
+			typ = cmp.Or(typ, "text")
+		}
+		c.labelledBy = s.Attr("aria-labelledby")
+		c.field = Field{
+			Tag: k.atom.String(), Type: typ, Name: s.Attr("name"), ID: id, Line: r.tagLine(), tag: s.Raw,
+			Visible:  !around.with(own).has(hidden),
+			Labelled: around.has(inLabel) || hasText(s.Attr("aria-label")),
+		}
+	}
+	add(r.page, &r.controls, c, maxMany, limitControls)
+}
+
+// pollEvery is how many items a loop after the pass takes between two looks at
+// the context.
+const pollEvery = 64
+
+// linkControls gives each form its controls and settles what is labelled, now
+// that every id is known.
+func (r *reader) linkControls() error {
+	ids := idIndex{reader: r}
+	labelled := make(map[int32]bool) // by the offset of the tag
+	for i, target := range r.labelFor {
+		if i%pollEvery == 0 && r.ctx.Err() != nil {
+			return r.ctx.Err()
+		}
+		if a := ids.find(target); a != nil {
+			labelled[a.offset] = true
+		}
+	}
+	for _, list := range r.navs {
+		if ids.hasAny(list) {
+			r.page.labelledNavs++
+		}
+	}
+	for i := range r.controls {
+		if i%pollEvery == 0 && r.ctx.Err() != nil {
+			return r.ctx.Err()
+		}
+		c := &r.controls[i]
+		if a := ids.find(c.formID); a != nil {
+			c.form = a.form
+		}
+		if c.form == 0 {
+			continue
+		}
+		form := &r.page.forms[c.form-1]
+		if c.field.Tag == "" {
+			form.HasSubmit = true
+			continue
+		}
+		c.field.Labelled = c.field.Labelled || labelled[c.offset] || ids.hasAny(c.labelledBy)
+		form.fields = append(grown(form.fields, 1, maxMany), c.field)
+	}
+	return nil
+}
+
+// An idIndex finds elements by id. Most pages never ask, so it is built late.
+type idIndex struct {
+	reader *reader
+	first  map[string]*anchor
+}
+
+// find returns the first element with an id, which is the one that browsers use.
+func (x *idIndex) find(id string) *anchor {
+	if id == "" {
+		return nil
+	}
+	if r := x.reader; x.first == nil {
+		x.first = make(map[string]*anchor, len(r.ids))
+		for i := len(r.ids) - 1; i >= 0 && (i%pollEvery != 0 || r.ctx.Err() == nil); i-- {
+			x.first[r.ids[i].id] = &r.ids[i]
+		}
+	}
+	return x.first[id]
+}
+
+func (x *idIndex) hasAny(list string) bool {
+	if list == "" || x.reader.ctx.Err() != nil {
+		return false
+	}
+	for id := range strings.FieldsSeq(htmlscan.Piece(list)) {
+		if x.find(id) != nil {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,133 @@
+package page
+
+import "golang.org/x/net/html/atom"
+
+// A kind is what one page knows about a tag name.
+type kind struct {
+	atom   atom.Atom // 0 for a name that HTML lacks
+	traits traits
+	count  int
+	// The innermost open element of this name, as a place on the stack, or 0.
+	innermost, innermostForeign int32
+}
+
+// traits are the groups of the HTML standard that a tag name belongs to.
+type traits uint16
+
+const (
+	special     traits = 1 << iota // an end tag of another name does not reach past it
+	scopeEdge                      // nor does any end tag, tables' aside
+	block                          // its edges separate words
+	container                      // a block with no rules of its own
+	void                           // has no content
+	rawText                        // holds text without markup
+	formatting                     // is opened again if it was closed by accident
+	impliedEnd                     // may be left unclosed
+	breakout                       // ends SVG and MathML
+	metadata                       // may be in the head
+	tablePart                      // has a meaning only in a table
+	unseen                         // what it holds never shows
+	integration                    // is foreign, but holds HTML
+)
+
+func traitsOf(a atom.Atom) traits {
+	switch a {
+	case atom.Article, atom.Aside, atom.Details, atom.Dir, atom.Fieldset, atom.Figcaption, atom.Figure, atom.Footer,
+		atom.Header, atom.Hgroup, atom.Main, atom.Nav, atom.Section, atom.Summary, atom.Address:
+		return special | block | container
+	case atom.Blockquote, atom.Center, atom.Div, atom.Dl, atom.Menu, atom.Ol, atom.Ul, atom.Pre, atom.Listing:
+		return special | block | container | breakout
+	case atom.Dialog, atom.Search:
+		return block | container
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		return special | block | breakout
+	case atom.P, atom.Li, atom.Dd, atom.Dt:
+		return special | block | breakout | impliedEnd
+	case atom.Form:
+		return special | block
+	case atom.Legend:
+		return block
+	case atom.Option, atom.Optgroup:
+		return block | impliedEnd
+	case atom.Rb, atom.Rp, atom.Rt, atom.Rtc:
+		return impliedEnd
+	case atom.A:
+		return formatting
+	case atom.Font: // breaks out only with some attributes
+		return formatting
+	case atom.B, atom.Big, atom.Code, atom.Em, atom.I, atom.Nobr, atom.S, atom.Small, atom.Strike, atom.Strong, atom.Tt, atom.U:
+		return formatting | breakout
+	case atom.Span, atom.Sub, atom.Sup, atom.Var, atom.Ruby, atom.Body, atom.Head:
+		return breakout
+	case atom.Br, atom.Hr:
+		return void | block | breakout
+	case atom.Img, atom.Embed:
+		return void | breakout
+	case atom.Area, atom.Input, atom.Keygen, atom.Wbr, atom.Param, atom.Source, atom.Track, atom.Frame:
+		return void
+	case atom.Base, atom.Basefont, atom.Bgsound, atom.Link:
+		return void | metadata | unseen
+	case atom.Meta:
+		return void | metadata | unseen | breakout
+	case atom.Script, atom.Style, atom.Title, atom.Noframes:
+		return rawText | metadata | unseen
+	case atom.Textarea, atom.Iframe, atom.Noembed:
+		return rawText | unseen
+	case atom.Xmp, atom.Plaintext:
+		return special | rawText | block
+	case atom.Template:
+		return special | scopeEdge | metadata
+	case atom.Select:
+		return special | scopeEdge | unseen
+	case atom.Datalist:
+		return unseen
+	case atom.Applet, atom.Marquee, atom.Object:
+		return special | scopeEdge
+	case atom.Button, atom.Noscript:
+		return special
+	case atom.Table:
+		return special | scopeEdge | block | breakout
+	case atom.Caption, atom.Td, atom.Th:
+		return special | scopeEdge | block | tablePart
+	case atom.Colgroup, atom.Tbody, atom.Tfoot, atom.Thead, atom.Tr:
+		return special | block | tablePart
+	case atom.Col:
+		return void | tablePart
+	}
+	return 0
+}
+
+func (k *kind) is(t traits) bool { return k.traits&t != 0 }
+
+// headingLevel returns 1 to 6 for a heading, else 0.
+func (k *kind) headingLevel() uint8 {
+	switch k.atom {
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		return k.atom.String()[1] - '0'
+	}
+	return 0
+}
+
+// kindOf returns the page's kind for a lower-case tag name.
+func (r *reader) kindOf(name string) *kind {
+	if k := r.page.kinds[name]; k != nil {
+		return k
+	}
+	var a atom.Atom
+	if len(name) <= len("annotation-xml") {
+		a = atom.Lookup([]byte(name))
+	}
+	if a == 0 && len(r.page.kinds) >= maxKinds {
+		r.page.hit(limitKinds)
+		r.cost.refuse(limitKinds)
+		return &r.otherKind
+	}
+	if len(r.spareKinds) == 0 {
+		r.spareKinds = make([]kind, 32)
+	}
+	k := &r.spareKinds[0]
+	r.spareKinds = r.spareKinds[1:]
+	k.atom, k.traits = a, traitsOf(a)
+	r.page.kinds[name] = k
+	return k
+}

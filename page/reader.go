@@ -1,0 +1,181 @@
+package page
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/readiness/readiness/internal/htmlscan"
+)
+
+// A reader makes the one pass over a page. It follows the tree construction of
+// the HTML standard, but keeps only the elements that are still open.
+type reader struct {
+	ctx    context.Context
+	page   *Page
+	scan   *htmlscan.Scanner
+	rescan *htmlscan.Scanner // for a second look at a tag
+	*buffers
+
+	phase     phase
+	doctype   string
+	quirks    func() bool
+	serial    int32 // of the newest element
+	form      formPointer
+	repairs   int // what may still be spent on misnested tags
+	cost      treeCost
+	paragraph *kind
+
+	spareKinds []kind
+	otherKind  kind // stands for every name past maxKinds
+
+	newline    string
+	line       int // at lineOffset
+	lineOffset int
+
+	root     rootAttrs
+	base     string
+	hasBase  bool
+	script   int32 // the number of the newest
+	inline   inlineState
+	labelFor []string
+	navs     []string // the aria-labelledby of each nav that relies on it
+}
+
+// buffers are what a reader fills and the Page gets a tight copy of, if anything.
+type buffers struct {
+	stack   []element
+	active  []activeElement
+	piece   []byte
+	visible prose
+	linked  prose
+	headed  prose
+
+	edges     []edge
+	lines     []lineMark
+	links     []link
+	headings  []heading
+	metas     []Meta
+	relations []Relation
+	scripts   []Script
+	ids       []anchor
+	controls  []control
+}
+
+var bufferPool = sync.Pool{New: func() any { return new(buffers) }}
+
+// maxPooled is the largest source whose buffers are worth keeping.
+const maxPooled = 2 << 20
+
+func read(ctx context.Context, p *Page) error {
+	r := newReader(ctx, p)
+	defer r.release()
+	if err := r.run(); err != nil {
+		return err
+	}
+	return r.finish()
+}
+
+func newReader(ctx context.Context, p *Page) *reader {
+	r := &reader{
+		ctx:     ctx,
+		page:    p,
+		scan:    htmlscan.New(ctx, p.source),
+		rescan:  htmlscan.New(ctx, ""),
+		buffers: bufferPool.Get().(*buffers),
+		repairs: repairBudget + len(p.source),
+		newline: "\n",
+		line:    1,
+	}
+	if !strings.Contains(p.source, "\n") {
+		r.newline = "\r"
+	}
+	p.kinds = make(map[string]*kind, 48)
+	r.paragraph = r.kindOf("p")
+	r.quirks = sync.OnceValue(func() bool { return isQuirky(r.doctype) })
+	r.stack = append(r.stack, element{kind: &kind{traits: special | scopeEdge}})
+	return r
+}
+
+func (r *reader) run() error {
+	for s := r.scan; s.Next(); s.AllowCDATA = r.top().space != htmlSpace {
+		switch s.Kind {
+		case htmlscan.StartTag:
+			r.cost.tag(&s.Token, len(r.stack)+len(r.active))
+			r.startTag(r.kindOf(s.Name))
+		case htmlscan.EndTag:
+			r.cost.tag(&s.Token, len(r.stack)+len(r.active))
+			r.endTag(r.page.kinds[s.Name])
+		case htmlscan.Text, htmlscan.CDATA:
+			r.cost.leaf(len(r.stack))
+			r.characters()
+		case htmlscan.Doctype:
+			if r.phase == beforeMarkup {
+				r.doctype, r.phase = s.Raw, inHead
+			}
+		case htmlscan.Comment:
+			r.cost.leaf(len(r.stack))
+		}
+	}
+	r.popTo(1)
+	return r.ctx.Err()
+}
+
+// finish moves what was read into the Page.
+func (r *reader) finish() error {
+	p := r.page
+	if r.root.hidden {
+		r.hideAll()
+	}
+	if err := r.linkControls(); err != nil {
+		return err
+	}
+	if r.scan.Limit != "" {
+		p.hit(r.scan.Limit)
+		r.cost.refuse(r.scan.Limit)
+	}
+	if r.scan.Disputed {
+		r.cost.refuse("a script that the tree builder ends earlier than browsers do")
+	}
+	p.unsafe = r.cost.verdict(len(p.source))
+	p.base = baseOf(p.url, htmlscan.Piece(r.base))
+	p.text, p.linkText, p.headingText = string(r.visible.text), string(r.linked.text), string(r.headed.text)
+	p.edges, p.lines = slices.Clone(r.edges), slices.Clone(r.lines)
+	p.links, p.headings = slices.Clone(r.links), slices.Clone(r.headings)
+	p.metas, p.relations, p.scripts = slices.Clone(r.metas), slices.Clone(r.relations), slices.Clone(r.scripts)
+	return r.ctx.Err()
+}
+
+// release empties the buffers, so that they pin no page, and pools them.
+func (r *reader) release() {
+	if len(r.page.source) > maxPooled {
+		return
+	}
+	b := r.buffers
+	*b = buffers{
+		stack: emptied(b.stack[:cap(b.stack)]), active: emptied(b.active[:cap(b.active)]), piece: b.piece[:0],
+		visible: prose{text: b.visible.text[:0]}, linked: prose{text: b.linked.text[:0]}, headed: prose{text: b.headed.text[:0]},
+		edges: b.edges[:0], lines: b.lines[:0], links: emptied(b.links), headings: emptied(b.headings),
+		metas: emptied(b.metas), relations: emptied(b.relations), scripts: emptied(b.scripts),
+		ids: emptied(b.ids), controls: emptied(b.controls),
+	}
+	bufferPool.Put(b)
+}
+
+func emptied[T any](list []T) []T {
+	clear(list)
+	return list[:0]
+}
+
+// lineOf returns the line of an offset in the source. Offsets must not go back.
+func (r *reader) lineOf(offset int) int {
+	if offset > r.lineOffset {
+		r.line += strings.Count(r.page.source[r.lineOffset:offset], r.newline)
+		r.lineOffset = offset
+	}
+	return r.line
+}
+
+// tagLine returns the line on which the current token starts.
+func (r *reader) tagLine() int { return r.lineOf(r.scan.Offset) }
