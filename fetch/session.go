@@ -128,6 +128,10 @@ func (s *Session) Limits() Limits { return s.limits }
 // little earlier, which leaves time to judge what has arrived.
 func (s *Session) Context() context.Context { return s.ctx }
 
+// Go runs f in a goroutine that Close waits for, briefly. It is for work that
+// several readers share, and f should stop when Context ends.
+func (s *Session) Go(f func()) { s.running.Go(f) }
+
 // Close ends the session's requests, and the connections of a Fetcher that it
 // made itself. It does not wait long for a Fetcher that ignores its context. It
 // always returns nil.

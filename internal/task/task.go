@@ -79,23 +79,16 @@ func NewFuture[T any]() *Future[T] {
 	return &Future[T]{done: make(chan struct{})}
 }
 
-// Start computes a Future in the group. A panic in f becomes its error.
-func Start[T any](g *Group, f func() (T, error)) *Future[T] {
-	future := NewFuture[T]()
-	g.Go(func() { future.Compute(f) })
-	return future
-}
-
-// Compute sets the Future to what f returns, or to an error if f panics or
-// ends its goroutine, as testing.T.Fatal does.
-func (f *Future[T]) Compute(compute func() (T, error)) {
+// Protect calls compute and hands its outcome to done. A panic becomes the
+// error, and so does ending the goroutine, as testing.T.Fatal does.
+func Protect[T any](compute func() (T, error), done func(T, error)) {
 	var value T
 	var err error = PanicError{"its goroutine exited"}
 	defer func() {
 		if p := recover(); p != nil {
 			err = PanicError{fmt.Sprint(p)}
 		}
-		f.Set(value, err)
+		done(value, err)
 	}()
 	value, err = compute()
 }

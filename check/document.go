@@ -1,0 +1,180 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"strings"
+
+	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/challenge"
+	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/jsonld"
+	"github.com/readiness/readiness/page"
+)
+
+// A Document is the outcome of asking for an HTML page. It is Found if it ends in
+// a 200 that is not a bot challenge.
+type Document struct {
+	File
+	// Page is never nil, and is empty unless the document is Found.
+	Page *page.Page
+	// Challenge names the vendor of a bot challenge that came in place of the page.
+	Challenge string
+}
+
+// Homepage returns the page at which the audited URL ends, with all that is known
+// of how it came. To judge its content use [Site.Page], [Site.Header] and
+// [Site.Graph], which see to it that a verdict on a page that never came is marked.
+func (s *Site) Homepage(ctx context.Context) Document { return s.home(ctx).Document }
+
+// Page returns the homepage's content, never nil. If there is no real homepage it
+// is empty. Then, or if a limit cut it short, the calling check's result is made
+// inconclusive and given the reason as evidence.
+func (s *Site) Page(ctx context.Context) *page.Page { return s.readHome(ctx).Page }
+
+// Header returns the homepage's response headers, on the terms of [Site.Page].
+func (s *Site) Header(ctx context.Context) fetch.Header {
+	if home := s.readHome(ctx); home.Found {
+		return home.Header
+	}
+	return fetch.Header{}
+}
+
+// Graph returns the homepage's JSON-LD entities, on the terms of [Site.Page].
+func (s *Site) Graph(ctx context.Context) *jsonld.Graph {
+	graph, err := remembered(ctx, s, memoKey{name: "graph"}, loadGraph)
+	if err != nil {
+		s.account.doubt(Evidence{Note: "the JSON-LD was not read: " + err.Error()})
+		return new(jsonld.Graph)
+	}
+	return graph
+}
+
+// Document fetches and parses another page, within the check's budget. ref may be
+// relative to the homepage.
+func (s *Site) Document(ctx context.Context, ref string) Document {
+	file := s.fetchTogether(ctx, []fetch.Query{{URL: s.home(ctx).resolve(ref), Page: true}})[0]
+	if file.Err != nil {
+		return Document{File: file, Page: new(page.Page)}
+	}
+	if home := s.home(ctx); file.URL == home.URL && home.Err == nil {
+		return home.Document
+	}
+	doc, err := remembered(ctx, s, memoKey{name: file.URL}, func(ctx context.Context, _ *Site) (Document, error) {
+		return newDocument(ctx, file)
+	})
+	if err != nil {
+		return Document{File: newFile(file.URL, fetch.Reply{}, err), Page: new(page.Page)}
+	}
+	doc.Reply = file.Reply // another check may have come by other redirects
+	return doc
+}
+
+func newDocument(ctx context.Context, file File) (Document, error) {
+	doc := Document{File: file, Page: new(page.Page)}
+	if file.Err != nil {
+		return doc, nil
+	}
+	var parsed *page.Page
+	if file.Found {
+		var err error
+		if parsed, err = page.Parse(ctx, file.Body, file.Header.Get("Content-Type"), file.URL); err != nil {
+			return doc, err
+		}
+	}
+	if sign, ok := challenge.Detect(ctx, file.Status, file.Header.Get, file.Body, parsed); ok {
+		doc.Found, doc.Inconclusive, doc.Challenge = false, true, sign.Vendor
+		doc.Problem = answered(file.Status) + " with a bot challenge from " + sign.Vendor + " (" + sign.Marker + ")"
+	} else if parsed != nil {
+		doc.Page = parsed
+		if limit := parsed.Limit(); limit != "" && !doc.Inconclusive {
+			doc.Inconclusive, doc.Problem = true, "read in part: "+limit
+		}
+	}
+	return doc, nil
+}
+
+// A homepage is the first Document, and the base of every relative URL.
+type homepage struct {
+	Document
+	url    *url.URL
+	origin string
+}
+
+var homeKey = memoKey{name: "homepage"}
+
+func (s *Site) home(ctx context.Context) *homepage {
+	home, err := remembered(ctx, s, homeKey, loadHome)
+	if err != nil {
+		return s.newHomepage(Document{File: newFile(s.URL(), fetch.Reply{}, err), Page: new(page.Page)})
+	}
+	return home
+}
+
+func (s *Site) readHome(ctx context.Context) *homepage {
+	home := s.home(ctx)
+	switch {
+	case !home.Found:
+		s.account.doubt(Evidence{URL: home.URL, Note: "no real homepage, so an empty page was judged: " + home.Problem})
+	case home.Inconclusive:
+		s.account.doubt(home.Evidence())
+	}
+	return home
+}
+
+func loadHome(ctx context.Context, s *Site) (*homepage, error) {
+	reply, err := s.session.Root(ctx)
+	file := newFile(s.URL(), reply, err)
+	// Root files come from the last place that answered.
+	var failure *fetch.Error
+	if errors.As(err, &failure) && len(failure.Via) > 0 {
+		file.URL = failure.Via[len(failure.Via)-1]
+	}
+	doc, err := newDocument(ctx, file)
+	return s.newHomepage(doc), err
+}
+
+func (s *Site) newHomepage(doc Document) *homepage {
+	base, err := url.Parse(doc.URL)
+	if err != nil {
+		base = s.given
+	}
+	return &homepage{doc, base, hostname.Origin(base)}
+}
+
+// resolve makes ref absolute. One that does not parse is left for the session to refuse.
+func (h *homepage) resolve(ref string) string {
+	if strings.HasPrefix(ref, "/") && !strings.HasPrefix(ref, "//") && !strings.Contains(ref, "./") {
+		return h.origin + ref
+	}
+	if u, err := h.url.Parse(strings.TrimSpace(ref)); err == nil {
+		return u.String()
+	}
+	return ref
+}
+
+func loadGraph(ctx context.Context, s *Site) (*jsonld.Graph, error) {
+	home := s.readHome(ctx)
+	var blocks []jsonld.Block
+	for script := range home.Page.Scripts() {
+		if script.Type == "application/ld+json" {
+			blocks = append(blocks, jsonld.Block{Text: script.Body, Line: script.Line})
+		}
+	}
+	graph, err := jsonld.Parse(ctx, home.URL, blocks)
+	if err != nil {
+		return nil, err
+	}
+	if limit := graph.Limit(); limit != "" {
+		s.account.doubt(Evidence{URL: home.URL, Note: "the JSON-LD was read in part: " + limit})
+		return graph, nil
+	}
+	for _, fault := range graph.Errors() {
+		if fault.Limit {
+			s.account.doubt(Evidence{URL: home.URL, Line: fault.Line, Note: "a JSON-LD block was not read: " + fault.Reason})
+			break
+		}
+	}
+	return graph, nil
+}

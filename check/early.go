@@ -1,0 +1,39 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/hostname"
+)
+
+// earlyPaths are fetched beside the homepage, on the guess that it stays on the
+// origin given. A right guess saves a round trip. A wrong one wastes these
+// requests, which is why they are few.
+var earlyPaths = []string{
+	robotsPath, MissingPath, "/llms.txt", "/index.md",
+	"/.well-known/ucp", "/.well-known/mcp", "/.well-known/agent-card.json", "/.well-known/agent.json",
+}
+
+// startEarly begins a request that a check is about to wait on the homepage for.
+// Its reply is found in the session later, or is never used.
+func (s *Site) startEarly(q fetch.Query) {
+	plain := q.Method == "" && len(q.Header) == 0 && q.Attempt == 0 && !q.Page && q.Allow == nil && !q.Unshared
+	// A public http:// URL nearly always redirects.
+	likely := s.given.Scheme == "https" || hostname.IsLoopback(s.given.Hostname())
+	if !plain || !likely || !slices.Contains(earlyPaths, q.URL) || begin(s, homeKey, loadHome).Ready() {
+		return
+	}
+	s.mu.Lock()
+	again := s.started[q.URL]
+	s.started[q.URL] = true
+	s.mu.Unlock()
+	if again {
+		return
+	}
+	if q.URL != robotsPath {
+		s.startEarly(fetch.Query{URL: MissingPath}) // any file that is there is compared with it
+	}
+	early := fetch.Query{URL: hostname.Origin(s.given) + q.URL, MaxBytes: q.MaxBytes, MaxRedirects: -1}
+	s.session.Go(func() { _, _ = s.session.Do(s.session.Context(), early) })
+}

@@ -1,0 +1,181 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/sniff"
+)
+
+// MissingPath is a path that no site has. What a site gives for it shows whether
+// it has a catch-all route.
+const MissingPath = "/readiness-no-such-page-7d1f3a"
+
+// batchSize bounds the bodies that one check can have on the way before its
+// byte budget is looked at again.
+const batchSize = 16
+
+// A File is the outcome of asking for one URL.
+type File struct {
+	// Reply has only its URL if Err is set.
+	fetch.Reply
+	// Err is why no reply came.
+	Err error
+	// Found means a real file: a 200 whose body is not empty, not an HTML document
+	// and not what the site gives for [MissingPath].
+	Found bool
+	// Inconclusive means that an outage or a limit hid all or part of the answer.
+	// A check whose verdict the rest could have changed should say so too.
+	Inconclusive bool
+	// Problem says why the file is not Found or is Inconclusive, as in "answered 404".
+	Problem string
+}
+
+// Evidence returns the file's URL, with its Problem or else its status.
+func (f File) Evidence() Evidence {
+	if f.Problem == "" {
+		return Evidence{URL: f.URL, Note: answered(f.Status)}
+	}
+	return Evidence{URL: f.URL, Note: f.Problem}
+}
+
+// File fetches ref, which may be relative to the homepage, as in "/llms.txt".
+func (s *Site) File(ctx context.Context, ref string) File {
+	return s.Files(ctx, fetch.Query{URL: ref})[0]
+}
+
+// Files is File for several queries at once, with the outcomes in their order.
+func (s *Site) Files(ctx context.Context, queries ...fetch.Query) []File {
+	for _, q := range queries {
+		s.startEarly(q)
+	}
+	home := s.home(ctx)
+	files := make([]File, 0, len(queries))
+	for batch := range slices.Chunk(slices.Clone(queries), batchSize) {
+		for i := range batch {
+			batch[i].URL = home.resolve(batch[i].URL)
+		}
+		for i, file := range s.fetchTogether(ctx, batch) {
+			if file.judgeBody(); file.Found && strings.HasPrefix(batch[i].URL, home.origin+"/") {
+				s.ruleOutCatchAll(ctx, &file, batch[i])
+			}
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// fetchTogether charges in the order of the queries, not of the replies.
+func (s *Site) fetchTogether(ctx context.Context, queries []fetch.Query) []File {
+	files := make([]File, len(queries))
+	var pending sync.WaitGroup
+	for i, q := range queries {
+		if files[i].Err = s.chargeRequest(q.URL); files[i].Err != nil {
+			continue
+		}
+		get := func() { files[i].Reply, files[i].Err = s.session.Do(ctx, q) }
+		// A caller's Allow may panic, which only the check's own goroutine survives.
+		if i == len(queries)-1 || q.Allow != nil {
+			get()
+		} else {
+			pending.Go(get)
+		}
+	}
+	pending.Wait()
+	for i, q := range queries {
+		reply, err := s.chargeReply(files[i].Reply, files[i].Err)
+		files[i] = newFile(q.URL, reply, err)
+	}
+	return files
+}
+
+// newFile judges the exchange alone: any 200 is Found.
+func newFile(asked string, reply fetch.Reply, err error) File {
+	file := File{Reply: reply, Err: err}
+	switch {
+	case err != nil:
+		file.URL, file.Problem = asked, detail(err)
+		file.Inconclusive = !errors.Is(err, fetch.ErrURL) && !errors.Is(err, fetch.ErrRedirects)
+	case reply.Status != http.StatusOK:
+		file.Problem = answered(reply.Status)
+		file.Inconclusive = reply.Status == http.StatusTooManyRequests || reply.Status >= http.StatusInternalServerError
+	case reply.Cut != nil:
+		file.Found, file.Inconclusive, file.Problem = true, true, "read in part: "+detail(reply.Cut)
+	default:
+		file.Found = true
+	}
+	return file
+}
+
+func (f *File) judgeBody() {
+	switch {
+	case !f.Found:
+	case sniff.IsHTML(f.Body):
+		f.reject("answered 200 with an HTML page")
+	case strings.Trim(f.Body, " \t\r\n\uFEFF") != "":
+	case f.Cut == nil:
+		f.reject("answered 200 with an empty body")
+	default:
+		f.Found = false
+	}
+}
+
+// reject says that the file is not real, whatever the rest of it may hold.
+func (f *File) reject(problem string) {
+	f.Found, f.Inconclusive, f.Problem = false, false, problem
+}
+
+// ruleOutCatchAll compares a file with the missing path, asked for in the same way.
+func (s *Site) ruleOutCatchAll(ctx context.Context, file *File, q fetch.Query) {
+	asked, _ := url.Parse(q.URL)
+	missing := fetch.Query{URL: s.Origin(ctx) + MissingPath, Header: q.Header, Page: q.Page, MaxBytes: s.Limits().FileBytes}
+	reply, err := s.session.Do(ctx, missing)
+	switch probe := newFile(missing.URL, reply, err); {
+	case err == nil && sameBody(file.Reply, reply):
+		file.reject("answered 200 with the same bytes as a path that does not exist")
+	case probe.Found && asked != nil && len(asked.Path) > 1 && echoes(file.Body, asked.Path, reply.Body):
+		file.reject("answered 200 with the same text as a path that does not exist")
+	case probe.Inconclusive && !probe.Found && !file.Inconclusive:
+		file.Inconclusive = true
+		file.Problem = "answered 200, but a catch-all route cannot be ruled out: for a path that does not exist, " + probe.Problem
+	}
+}
+
+// sameBody compares as much as was read of both.
+func sameBody(a, b fetch.Reply) bool {
+	if len(a.Body) > len(b.Body) {
+		a, b = b, a
+	}
+	return a.Body == b.Body || errors.Is(a.Cut, fetch.ErrLimit) && a.Body != "" && strings.HasPrefix(b.Body, a.Body)
+}
+
+// echoes reports whether body is the missing path's, but for naming its own path.
+func echoes(body, path, missing string) bool {
+	const maxEchoBytes = 64 << 10
+	if len(missing) > maxEchoBytes || len(body) > maxEchoBytes || !strings.Contains(missing, MissingPath[1:]) {
+		return false
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(body, `\/`, "/"), path[1:], "") ==
+		strings.ReplaceAll(strings.ReplaceAll(missing, `\/`, "/"), MissingPath[1:], "")
+}
+
+func answered(status int) string { return "answered " + strconv.Itoa(status) }
+
+// detail words an error without the URL, which evidence holds apart.
+func detail(err error) string {
+	var failure *fetch.Error
+	switch {
+	case !errors.As(err, &failure):
+		return err.Error()
+	case len(failure.Via) > 0 && failure.Failure != fetch.ErrRedirects:
+		return "redirects to " + failure.Error()
+	}
+	return failure.Detail
+}

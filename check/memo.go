@@ -1,0 +1,62 @@
+package check
+
+import (
+	"context"
+
+	"github.com/readiness/readiness/internal/task"
+)
+
+// Memo returns a function that computes a value once for each site, however many
+// checks call it. Keep that function in a package-level variable. All callers get
+// the same value, so none may change it.
+//
+// compute runs on the audit's context with a budget of its own. If what it read
+// was not whole, each check that uses the value is inconclusive. The error is
+// that of compute, a panic in it, or the end of the caller's context.
+func Memo[T any](compute func(ctx context.Context, site *Site) (T, error)) func(context.Context, *Site) (T, error) {
+	key := memoKey{owner: &identity{}}
+	return func(ctx context.Context, site *Site) (T, error) {
+		return remembered(ctx, site, key, compute)
+	}
+}
+
+// An identity has a size so that each has an address of its own.
+type identity struct{ _ byte }
+
+// A memoKey is a Memo's identity, or else the name of one of the Site's own values.
+type memoKey struct {
+	owner *identity
+	name  string
+}
+
+// A memoEntry is a *task.Future of some memoValue.
+type memoEntry interface{ Ready() bool }
+
+type memoValue[T any] struct {
+	value  T
+	doubts []Evidence
+}
+
+func remembered[T any](ctx context.Context, s *Site, key memoKey, compute func(context.Context, *Site) (T, error)) (T, error) {
+	memo, err := begin(s, key, compute).Wait(ctx)
+	s.account.doubt(memo.doubts...)
+	return memo.value, err
+}
+
+// begin starts the computation under key, unless it has been started.
+func begin[T any](s *Site, key memoKey, compute func(context.Context, *Site) (T, error)) *task.Future[memoValue[T]] {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if future, ok := s.memos[key].(*task.Future[memoValue[T]]); ok {
+		return future
+	}
+	future := task.NewFuture[memoValue[T]]()
+	s.memos[key] = future
+	s.session.Go(func() {
+		view := s.newView()
+		task.Protect(func() (T, error) { return compute(s.session.Context(), view) }, func(value T, err error) {
+			future.Set(memoValue[T]{value, view.account.doubted()}, err)
+		})
+	})
+	return future
+}

@@ -1,0 +1,60 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/robots"
+)
+
+const robotsPath = "/robots.txt"
+
+// Robots is the site's robots.txt.
+type Robots struct {
+	File
+	// Rules is never nil. It is empty, and so allows everything, if there is no file.
+	Rules *robots.File
+	// Unavailable means a 5xx, a 429 or no complete answer, so that the rules are
+	// unknown. RFC 9309 tells crawlers to stay out of such a site.
+	Unavailable bool
+}
+
+// Robots returns the robots.txt of the homepage's origin.
+func (s *Site) Robots(ctx context.Context) Robots {
+	r, err := remembered(ctx, s, memoKey{name: robotsPath}, loadRobots)
+	if err != nil {
+		return Robots{File: newFile(s.Origin(ctx)+robotsPath, fetch.Reply{}, err), Rules: new(robots.File), Unavailable: true}
+	}
+	return r
+}
+
+func loadRobots(ctx context.Context, s *Site) (Robots, error) {
+	q := fetch.Query{URL: robotsPath, MaxBytes: s.Limits().RobotsBytes}
+	s.startEarly(q)
+	q.URL = s.Origin(ctx) + robotsPath
+	reply, err := s.session.Do(ctx, q)
+	r := Robots{File: newFile(q.URL, reply, err), Rules: new(robots.File)}
+	tooLong := r.Found && errors.Is(r.Cut, fetch.ErrLimit)
+	if r.Unavailable = r.Inconclusive && !tooLong; r.Unavailable || !r.Found {
+		r.Found = false
+		return r, nil
+	}
+	body := r.Body
+	if tooLong {
+		// Half a rule can say the opposite of the whole.
+		body = body[:strings.LastIndexAny(body, "\r\n")+1]
+	}
+	if r.Rules = robots.Parse(body); r.Rules.Recognized() {
+		return r, nil
+	}
+	if r.judgeBody(); r.Found {
+		// With no records, what the file is cannot change what it allows.
+		judged := r.File
+		if s.ruleOutCatchAll(ctx, &judged, q); !judged.Found {
+			r.File = judged
+		}
+	}
+	return r, nil
+}

@@ -1,0 +1,85 @@
+package check
+
+import (
+	"context"
+	"net/url"
+	"sync"
+	"time"
+
+	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/hostname"
+)
+
+// Options configure a [Site].
+type Options struct {
+	// Now is the time that dates are judged against. Zero means the clock.
+	Now time.Time
+	// Localized lets the English-only keyword rules accept the page's language.
+	Localized bool
+}
+
+// A Site is a lazy, read-only view of one site, safe for concurrent use. Work is
+// shared between checks and runs for as long as the session does: the context
+// given to a method ends only that caller's wait, which then gets an empty,
+// inconclusive value.
+type Site struct {
+	*shared
+	account account
+}
+
+// shared is what all the checks of one audit have in common.
+type shared struct {
+	session *fetch.Session
+	given   *url.URL
+	opts    Options
+
+	mu      sync.Mutex
+	memos   map[memoKey]memoEntry
+	started map[string]bool // URLs asked for ahead of need
+}
+
+// NewSite returns the view of a session's site. It makes no request, and is of no
+// use once the session is closed.
+func NewSite(session *fetch.Session, opts Options) *Site {
+	if opts.Now.IsZero() {
+		opts.Now = time.Now()
+	}
+	opts.Now = opts.Now.UTC().Truncate(time.Second)
+	given, _ := url.Parse(session.URL()) // the session has parsed it before
+	return &Site{shared: &shared{session: session, given: given, opts: opts, memos: map[memoKey]memoEntry{}, started: map[string]bool{}}}
+}
+
+// newView returns the same site with a new account.
+func (s *Site) newView() *Site { return &Site{shared: s.shared} }
+
+// URL returns the URL that the audit was given, normalised.
+func (s *Site) URL() string { return s.session.URL() }
+
+// Now returns the audit's time, in UTC and whole seconds. Use it in place of the
+// clock, so that a replay gives the same verdict.
+func (s *Site) Now() time.Time { return s.opts.Now }
+
+// Localized reports whether [Options.Localized] is set.
+func (s *Site) Localized() bool { return s.opts.Localized }
+
+// Limits returns the audit's limits, with the defaults filled in.
+func (s *Site) Limits() fetch.Limits { return s.session.Limits() }
+
+// Origin returns the homepage's "scheme://host[:port]", where root files are.
+func (s *Site) Origin(ctx context.Context) string { return s.home(ctx).origin }
+
+// SameHost reports whether u is on the homepage's host, whatever its letter case,
+// port and leading "www.".
+func (s *Site) SameHost(ctx context.Context, u *url.URL) bool {
+	return hostname.Same(s.home(ctx).url, u)
+}
+
+// Fetch makes any request, within the check's budget. q.URL may be relative to
+// the homepage. See [fetch.Session.Do]; a spent budget is a [fetch.ErrLimit].
+func (s *Site) Fetch(ctx context.Context, q fetch.Query) (fetch.Reply, error) {
+	q.URL = s.home(ctx).resolve(q.URL)
+	if err := s.chargeRequest(q.URL); err != nil {
+		return fetch.Reply{}, err
+	}
+	return s.chargeReply(s.session.Do(ctx, q))
+}
