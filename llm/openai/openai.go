@@ -1,0 +1,144 @@
+// Package openai adapts the Chat Completions API to [llm.Model]. It works with
+// OpenAI and with any server that speaks the same API, such as Ollama,
+// llama.cpp and vLLM, which need no key.
+//
+// It evens out how those servers differ. The token limit is sent under the name
+// that the server takes. Tool calls get ids where theirs are missing or
+// repeated, and count whatever the finish reason says. Reasoning, even a leading
+// <think> block, is kept out of the text.
+package openai
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	sdk "github.com/sashabaranov/go-openai"
+
+	"github.com/readiness/readiness/llm"
+	"github.com/readiness/readiness/llm/internal/wire"
+)
+
+// Options configure [New]. The zero value reads the environment.
+type Options struct {
+	// APIKey defaults to $OPENAI_API_KEY. It never appears in an error.
+	APIKey string
+	// BaseURL, such as "http://localhost:11434/v1", defaults to $OPENAI_BASE_URL
+	// and then to OpenAI's own. Any other may go without a key. A URL with no
+	// path gets "/v1".
+	BaseURL string
+	// HTTPClient is used without its redirect policy: none is followed.
+	HTTPClient *http.Client
+	// MaxRetries bounds the repeats after a 408, 409, 429, 5xx or broken
+	// connection. Retry-After is honoured up to two minutes, and a longer one is
+	// an error at once. Zero means 4, and a negative number none.
+	MaxRetries int
+	// Timeout bounds one attempt. Zero means ten minutes.
+	Timeout time.Duration
+	// ReasoningEffort, such as "low", is passed on. Empty leaves the model's
+	// default, except that a model which takes tools through this API only
+	// without reasoning is asked for "none" in requests that have tools.
+	ReasoningEffort string
+}
+
+// New returns the named model, safe for concurrent use. It makes no request.
+func New(model string, opts Options) (llm.Model, error) {
+	provider := wire.Provider{KeyVar: "OPENAI_API_KEY", URLVar: "OPENAI_BASE_URL", URL: "https://api.openai.com/v1"}
+	endpoint, err := provider.Connect(wire.Settings{
+		Model: model, APIKey: opts.APIKey, BaseURL: opts.BaseURL,
+		HTTPClient: opts.HTTPClient, MaxRetries: opts.MaxRetries, Timeout: opts.Timeout,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("openai: %w", err)
+	}
+	config := sdk.DefaultConfig(endpoint.Key)
+	config.BaseURL = strings.TrimSuffix(strings.TrimRight(endpoint.URL, "/"), "/chat/completions")
+	if strings.Count(config.BaseURL, "/") == len("//") {
+		config.BaseURL += "/v1"
+	}
+	config.HTTPClient = doer{endpoint}
+	a := &adapter{name: model, effort: opts.ReasoningEffort, endpoint: endpoint, client: sdk.NewClientWithConfig(config)}
+	a.newLimit.Store(endpoint.Official)
+	return a, nil
+}
+
+type adapter struct {
+	name, effort string
+	endpoint     *wire.Endpoint
+	client       *sdk.Client
+	// newLimit chooses max_completion_tokens over max_tokens. Reasoning models
+	// refuse the old name, and some local servers silently ignore the new one.
+	newLimit atomic.Bool
+}
+
+func (a *adapter) Generate(ctx context.Context, req *llm.Request) (*llm.Response, error) {
+	resp, err := a.generate(ctx, req)
+	if err != nil {
+		return nil, a.endpoint.Error("openai", err)
+	}
+	return resp, nil
+}
+
+func (a *adapter) generate(ctx context.Context, req *llm.Request) (*llm.Response, error) {
+	if err := wire.Validate(req); err != nil {
+		return nil, err
+	}
+	chat := encode(req)
+	chat.Model, chat.ReasoningEffort = a.name, a.effort
+	if a.newLimit.Load() {
+		chat.MaxTokens, chat.MaxCompletionTokens = 0, req.MaxTokens
+	}
+	for {
+		reply, err := a.client.CreateChatCompletion(ctx, chat)
+		switch {
+		case err == nil:
+			resp := decode(reply)
+			resp.Model = cmp.Or(resp.Model, a.name)
+			wire.Settle(req, resp)
+			return resp, nil
+		case chat.MaxTokens > 0 && wantsNewLimit(err):
+			a.newLimit.Store(true)
+			chat.MaxTokens, chat.MaxCompletionTokens = 0, req.MaxTokens
+		case chat.ReasoningEffort == "" && errors.Is(err, sdk.ErrReasoningToolsRequireResponses):
+			chat.ReasoningEffort = sdk.ReasoningEffortNone
+		case a.effort == "" && errors.Is(err, sdk.ErrReasoningEffortUnsupported):
+			return nil, fmt.Errorf("%s cannot call tools through the Chat Completions API: choose another model", a.name)
+		default:
+			return nil, err
+		}
+	}
+}
+
+func wantsNewLimit(err error) bool {
+	var refusal *llm.StatusError
+	return errors.Is(err, sdk.ErrReasoningModelMaxTokensDeprecated) ||
+		errors.As(err, &refusal) && refusal.Status == http.StatusBadRequest &&
+			strings.Contains(refusal.Message, "max_completion_tokens") && strings.Contains(strings.ToLower(refusal.Message), "support")
+}
+
+// doer hands the SDK only replies that hold a message, in the shape it expects.
+type doer struct{ endpoint *wire.Endpoint }
+
+func (d doer) Do(req *http.Request) (*http.Response, error) {
+	resp, err := d.endpoint.Do(req)
+	if err != nil {
+		return nil, err
+	}
+	body, err := io.ReadAll(resp.Body)
+	if err != nil {
+		return nil, err
+	}
+	body, ok := normalize(body)
+	if !ok {
+		return nil, d.endpoint.NoTurn(string(body))
+	}
+	resp.Body = io.NopCloser(bytes.NewReader(body))
+	return resp, nil
+}
