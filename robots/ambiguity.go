@@ -17,12 +17,13 @@ type Ambiguity struct {
 // Ambiguities compares this package's verdict on "/" for each agent with that
 // of github.com/temoto/robotstxt, which many Go crawlers use, and returns the
 // differences in the order of agents. If that library rejects the file, the
-// result is the first line that makes it do so.
+// result is the first line that makes it do so. A file that is not
+// [File.Recognized] has none.
 //
 // The cost is linear in the file's size. To keep it so, only 32 distinct rules
 // of up to 64 bytes that could cover "/" are compared for each group.
 func (f *File) Ambiguities(agents ...string) []Ambiguity {
-	if f == nil || len(f.records) == 0 {
+	if !f.Recognized() {
 		return nil
 	}
 	d := digestOf(f.body, agents)
@@ -74,7 +75,9 @@ func (f *File) explainRule(ours Decision, theirs *digestGroup) (Line, string) {
 			continue
 		}
 		line := f.line(theirs.rules[n].line)
-		switch {
+		switch k, _ := kindOf(line.Key); {
+		case k != allow && k != disallow:
+			return line, "read more than one record on a line"
 		case line.Value != theirs.rules[n].value:
 			return line, "end a path at its first space"
 		case !isPattern(line.Value) || !matches(canonicalPattern(line.Value), "/"):
@@ -83,6 +86,9 @@ func (f *File) explainRule(ours Decision, theirs *digestGroup) (Line, string) {
 			return line, "count this rule in another group than the standard does"
 		}
 		return line, "rank this rule first, where the standard takes the longest match and lets Allow win a tie"
+	}
+	if !allowsRoot([]digestRule{{value: ours.Rule.Value}}) {
+		return ours.Rule, "rank this rule below an Allow, where the standard takes the longest match"
 	}
 	return ours.Rule, `do not read this rule as covering "/"`
 }

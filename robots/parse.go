@@ -3,6 +3,9 @@ package robots
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 
 	"github.com/readiness/readiness/internal/textfile"
 )
@@ -59,15 +62,11 @@ type parser struct {
 }
 
 func (p *parser) decode(body string) string {
-	// Editors and servers also leave the first byte or two of a mark behind.
-	marked := 0
-	for marked < min(len(body), len(byteOrderMark)) && body[marked] == byteOrderMark[marked] {
-		marked++
-	}
-	if marked > 0 {
+	text := trimMarks(body)
+	if len(text) < len(body) {
 		p.note(Line{}, reasonBOM)
 	}
-	text, encoding := textfile.Decode(body[marked:])
+	text, encoding := decodeText(text)
 	switch encoding {
 	case textfile.UTF16:
 		p.wide = true
@@ -79,6 +78,33 @@ func (p *parser) decode(body string) string {
 		p.note(Line{}, reasonCR)
 	}
 	return text
+}
+
+// trimMarks drops a byte-order mark, also one that was doubled, re-encoded as
+// three letters or cut short.
+func trimMarks(body string) string {
+	body = strings.TrimPrefix(strings.TrimLeft(body, byteOrderMark), "ï»¿")
+	if r, size := utf8.DecodeRuneInString(body); r == utf8.RuneError && size == 1 && body[0] == byteOrderMark[0] {
+		return strings.TrimPrefix(body[1:], byteOrderMark[1:2])
+	}
+	return body
+}
+
+// decodeText is textfile.Decode, except that a stray legacy byte, most often in
+// a comment, does not garble the UTF-8 paths on other lines.
+func decodeText(body string) (text, encoding string) {
+	if text, encoding = textfile.Decode(body); encoding != textfile.Windows1252 {
+		return text, encoding
+	}
+	var b strings.Builder
+	b.Grow(len(text))
+	for line := range strings.Lines(body) {
+		if !utf8.ValidString(line) {
+			line, _ = charmap.Windows1252.NewDecoder().String(line) // every byte has a meaning
+		}
+		b.WriteString(line)
+	}
+	return b.String(), encoding
 }
 
 // holdsRecords tells records inside a web page from the look-alikes in its

@@ -41,6 +41,7 @@ const (
 	ignored role = iota
 	relation
 	namespace
+	defaultNamespace
 )
 
 func (d *document) init() {
@@ -168,6 +169,8 @@ func (p *parser) wanted(name []byte) *value {
 		return &p.loc
 	case p.isLink && string(name) == "rel":
 		p.role = relation
+	case p.field != nil && string(name) == "xmlns":
+		p.role = defaultNamespace
 	case p.depth == 1 && bytes.HasPrefix(name, []byte("xmlns:")):
 		p.role, p.binding = namespace, append(p.binding[:0], name[len("xmlns:"):]...)
 	default:
@@ -182,6 +185,8 @@ func (d *document) assigned() {
 	switch text := d.scratch.text; {
 	case d.role == relation:
 		d.isOther = string(text) != "alternate"
+	case d.role == defaultNamespace && bytes.Contains(text, []byte("/schemas/sitemap-")):
+		d.field = nil // of an image, video or news item
 	case d.role == namespace && bytes.HasSuffix(text, []byte("/schemas/sitemap/0.9")):
 		d.prefix = append(d.prefix[:0], d.binding...)
 	}

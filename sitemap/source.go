@@ -1,7 +1,9 @@
 package sitemap
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"errors"
@@ -13,6 +15,8 @@ import (
 
 	"github.com/readiness/readiness/internal/textfile"
 )
+
+const gzipMagic = "\x1f\x8b"
 
 var errTooLarge = errors.New("sitemap: too large")
 
@@ -53,9 +57,7 @@ func (l *layer) Read(buf []byte) (int, error) {
 		switch l.left -= int64(n); {
 		case l.left < 0:
 			return n - 1, l.fail(errTooLarge)
-		case err == io.EOF, l.unpacked && errors.Is(err, gzip.ErrHeader): // padding may follow the packed data
-			return n, io.EOF
-		case err != nil && !l.unpacked:
+		case err != nil && err != io.EOF && !l.unpacked:
 			return n, l.fail(err)
 		case err != nil, n > 0:
 			return n, err
@@ -69,6 +71,36 @@ func (s *source) fail(err error) error {
 		s.cause = err
 	}
 	return err
+}
+
+// members unpacks gzip members one after another. Unlike gzip.Reader it ignores
+// the line end or padding that servers leave after the last.
+type members struct {
+	in     *bufio.Reader
+	reader gzip.Reader
+	inside bool
+}
+
+func (m *members) Read(buf []byte) (int, error) {
+	for {
+		if !m.inside {
+			if next, err := m.in.Peek(len(gzipMagic)); string(next) != gzipMagic {
+				return 0, cmp.Or(err, io.EOF)
+			}
+			if err := m.reader.Reset(m.in); err != nil {
+				return 0, err
+			}
+			m.reader.Multistream(false)
+			m.inside = true
+		}
+		n, err := m.reader.Read(buf)
+		if err == io.EOF {
+			m.inside, err = false, nil
+		}
+		if n > 0 || err != nil {
+			return n, err
+		}
+	}
 }
 
 // streamError returns what to report in place of err, once the parser has asked
@@ -87,15 +119,11 @@ func (p *parser) streamError(err error) error {
 
 // unwrap puts a reader for each layer of gzip, and for UTF-16, before the window.
 func (p *parser) unwrap() error {
-	for layers := 0; p.has("\x1f\x8b"); layers++ {
+	for layers := 0; p.has(gzipMagic); layers++ {
 		if layers == maxGzipLayers {
 			return p.stop("more than %d layers of gzip", maxGzipLayers)
 		}
-		packed, err := gzip.NewReader(p.detach())
-		if err != nil {
-			p.err, p.starved = io.ErrUnexpectedEOF, true
-			return err
-		}
+		packed := &members{in: bufio.NewReader(p.detach())}
 		p.r = &layer{source: &p.source, r: packed, left: p.source.limit, unpacked: true}
 	}
 	p.need(4)
