@@ -109,6 +109,9 @@ func allowsRoot(rules []digestRule) bool {
 	if !slices.ContainsFunc(rules, func(r digestRule) bool { return !r.allow }) {
 		return true
 	}
+	if len(rules) == 1 && rules[0].value == "/" { // the usual block
+		return false
+	}
 	text := append(make([]byte, 0, 64), "user-agent:*"...)
 	for _, r := range rules {
 		key := "\ndisallow:"

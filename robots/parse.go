@@ -93,6 +93,9 @@ func trimMarks(body string) string {
 // decodeText is textfile.Decode, except that a stray legacy byte, most often in
 // a comment, does not garble the UTF-8 paths on other lines.
 func decodeText(body string) (text, encoding string) {
+	if utf8.ValidString(body) && textfile.Wide(body) == nil {
+		return body, textfile.UTF8
+	}
 	if text, encoding = textfile.Decode(body); encoding != textfile.Windows1252 {
 		return text, encoding
 	}

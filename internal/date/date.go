@@ -87,9 +87,10 @@ func (c *cursor) digits() (n int) {
 
 // number reads n digits, which the caller knows to be there.
 func (c *cursor) number(n int) (value int) {
-	for end := c.at + n; c.at < end; c.at++ {
-		value = value*10 + int(c.text[c.at]-'0')
+	for _, digit := range []byte(c.text[c.at : c.at+n]) {
+		value = value*10 + int(digit-'0')
 	}
+	c.at += n
 	return value
 }
 

@@ -105,25 +105,26 @@ func (s *spelling) word() bool {
 		word = rest[:3]
 	}
 	s.at += len(word)
-	if word == "" || listed(fillers, word) {
+	lower := strings.ToLower(word)
+	if word == "" || isFiller(lower) {
 		return word != ""
 	}
-	if month := monthOf(word); month > 0 {
+	if month := monthOf(lower); month > 0 {
 		return s.addPart(part{value: month})
 	}
-	if listed("am pm a.m p.m", word) {
+	if lower == "am" || lower == "pm" || lower == "a.m" || lower == "p.m" {
 		ok := s.hasClock && !s.hasHalf && s.hour <= 12
-		if s.hasHalf, s.hour = true, s.hour%12; word[0]|0x20 == 'p' {
+		if s.hasHalf, s.hour = true, s.hour%12; lower[0] == 'p' {
 			s.hour += 12
 		}
 		return ok
 	}
-	minutes, ok := zoneOf(word)
+	hours, ok := zoneOf(word)
 	if !ok || s.hasZone || !s.hasClock && s.count < 3 {
 		return false
 	}
 	if s.hasZone = true; !s.hasOffset {
-		s.moment.offset = minutes * 60
+		s.moment.offset = hours * 3600
 	}
 	return true
 }

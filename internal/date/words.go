@@ -2,71 +2,84 @@ package date
 
 import "strings"
 
-// fillers are the words that say nothing which the rest of a date does not.
-const fillers = "t st nd rd th er at of de à um uhr " +
-	"mon tue tues wed thu thur thurs fri sat sun " +
-	"monday tuesday wednesday thursday friday saturday sunday"
-
-// months holds English, German, French, Spanish, Italian, Portuguese and Dutch
-// names. No word stands for two months.
-var months = [...]string{
-	"jan january januar jänner janvier janv enero gennaio janeiro januari",
-	"feb february februar février févr febrero febbraio fevereiro februari",
-	"mar march märz mars marzo março maart",
-	"apr april avril abril aprile",
-	"may mai mayo maggio maio mei",
-	"jun june juni juin junio giugno junho",
-	"jul july juli juillet julio luglio julho",
-	"aug august août agosto augustus",
-	"sep sept september septembre septiembre settembre setembro",
-	"oct october okt oktober octobre octubre ottobre outubro",
-	"nov november novembre noviembre novembro",
-	"dec december dez dezember décembre déc diciembre dicembre dezembro",
+// isFiller reports whether a word in lower case says nothing that the rest of a date does not.
+func isFiller(word string) bool {
+	switch word {
+	case "t", "st", "nd", "rd", "th", "er", "at", "of", "the", "de", "à", "um", "uhr",
+		"mon", "tue", "tues", "wed", "thu", "thur", "thurs", "fri", "sat", "sun",
+		"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday":
+		return true
+	}
+	return false
 }
 
-// zones holds RFC 822's names, and the common ones that have one meaning.
-var zones = [...]struct {
-	minutes int
-	names   string
-}{
-	{0, "z ut utc gmt wet"},
-	{-8 * 60, "pst"}, {-7 * 60, "pdt mst"}, {-6 * 60, "mdt cst"}, {-5 * 60, "cdt est"}, {-4 * 60, "edt"},
-	{60, "cet west mez bst"}, {2 * 60, "cest eet mesz"}, {3 * 60, "eest msk"},
-	{8 * 60, "hkt sgt awst"}, {9 * 60, "jst kst"}, {10 * 60, "aest"}, {11 * 60, "aedt"},
-	{12 * 60, "nzst"}, {13 * 60, "nzdt"},
-}
-
-// monthOf returns a month's number from 1, or 0.
+// monthOf returns the number of a month named in lower case in English, German,
+// French, Spanish, Italian, Portuguese or Dutch, or 0.
 func monthOf(word string) int {
-	for i, names := range months {
-		if listed(names, word) {
-			return i + 1
-		}
+	switch word {
+	case "jan", "january", "januar", "jänner", "janvier", "janv", "enero", "gennaio", "janeiro", "januari":
+		return 1
+	case "feb", "february", "februar", "février", "févr", "febrero", "febbraio", "fevereiro", "februari":
+		return 2
+	case "mar", "march", "märz", "mars", "marzo", "março", "maart":
+		return 3
+	case "apr", "april", "avril", "abril", "aprile":
+		return 4
+	case "may", "mai", "mayo", "maggio", "maio", "mei":
+		return 5
+	case "jun", "june", "juni", "juin", "junio", "giugno", "junho":
+		return 6
+	case "jul", "july", "juli", "juillet", "julio", "luglio", "julho":
+		return 7
+	case "aug", "august", "août", "agosto", "augustus":
+		return 8
+	case "sep", "sept", "september", "septembre", "septiembre", "settembre", "setembro":
+		return 9
+	case "oct", "october", "okt", "oktober", "octobre", "octubre", "ottobre", "outubro":
+		return 10
+	case "nov", "november", "novembre", "noviembre", "novembro":
+		return 11
+	case "dec", "december", "dez", "dezember", "décembre", "déc", "diciembre", "dicembre", "dezembro":
+		return 12
 	}
 	return 0
 }
 
-// zoneOf returns a zone's offset. As in RFC 5322, section 4.3, an abbreviation
-// of unknown meaning is UTC.
-func zoneOf(word string) (minutes int, ok bool) {
-	for _, zone := range zones {
-		if listed(zone.names, word) {
-			return zone.minutes, true
-		}
+// zoneOf returns the offset of one of RFC 822's zones or another common one. As
+// in RFC 5322, section 4.3, an abbreviation of unknown meaning is UTC.
+func zoneOf(word string) (hours int, ok bool) {
+	switch strings.ToLower(word) {
+	case "z", "ut", "utc", "gmt", "wet":
+		return 0, true
+	case "pst":
+		return -8, true
+	case "pdt", "mst":
+		return -7, true
+	case "mdt", "cst":
+		return -6, true
+	case "cdt", "est":
+		return -5, true
+	case "edt":
+		return -4, true
+	case "cet", "west", "mez", "bst":
+		return 1, true
+	case "cest", "eet", "mesz":
+		return 2, true
+	case "eest", "msk":
+		return 3, true
+	case "hkt", "sgt", "awst":
+		return 8, true
+	case "jst", "kst":
+		return 9, true
+	case "aest":
+		return 10, true
+	case "aedt":
+		return 11, true
+	case "nzst":
+		return 12, true
+	case "nzdt":
+		return 13, true
 	}
 	capitals := strings.Trim(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
 	return 0, capitals && 3 <= len(word) && len(word) <= 4 && strings.HasSuffix(word, "T")
-}
-
-// listed reports whether word, in any case, is in a list parted by spaces.
-func listed(list, word string) bool {
-	for start, i := 0, 0; i <= len(list); i++ {
-		if i == len(list) || list[i] == ' ' {
-			if i-start == len(word) && strings.EqualFold(list[start:i], word) {
-				return true
-			}
-			start = i + 1
-		}
-	}
-	return false
 }

@@ -27,6 +27,10 @@ func (l Link) Has(rel string) bool {
 	return false
 }
 
+// maxResolved bounds the bytes of resolved URLs. Each may hold a copy of the
+// base, which a redirect lets the site make as long as it likes.
+const maxResolved = 8 << 20
+
 // Parse returns the links in the Link header lines of the response from base,
 // in order. It skips what is not a link, and drops a link whose anchor makes it
 // speak of another resource. Of a repeated parameter the first counts.
@@ -39,10 +43,14 @@ func Parse(lines []string, base string) []Link {
 		from = new(url.URL)
 	}
 	var links []Link
+	room := maxResolved
 	for _, line := range lines {
-		for s := (scanner{line}); s.rest != ""; {
+		for s := (scanner{line}); s.rest != "" && room > 0; {
 			link, anchor, ok := s.link()
-			if !ok || anchor != "" && !isSelf(from, anchor) {
+			if !ok {
+				continue
+			}
+			if room -= len(base); anchor != "" && !isSelf(from, anchor) {
 				continue
 			}
 			if target, err := from.Parse(link.Ref); err == nil {

@@ -71,6 +71,9 @@ func Parse(body, url string) File {
 		p.line++
 		p.read(strings.TrimSpace(line), text)
 	}
+	if p.fence != "" || p.inComment {
+		p.note(p.skipLine, "this code block or comment is never closed, so it hides the rest of the file")
+	}
 	p.resolve(url)
 	if p.TitleLine == 0 {
 		p.Problems = append(p.Problems, Problem{0, `there is no title: the file must start with a line such as "# Name"`})
@@ -86,8 +89,8 @@ type parser struct {
 	line        int
 	firstLine   int    // the first that holds anything
 	fence       string // the run that opened the code block being read
-	fenceLine   int
 	inComment   bool
+	skipLine    int  // where that block or comment opened
 	underline   bool // the next line underlines a heading
 	summary     []byte
 	summaryLine int // the summary's last line so far
@@ -96,9 +99,6 @@ type parser struct {
 // read takes one line; rest is the text after it.
 func (p *parser) read(line, rest string) {
 	if line == "" || p.skip(line) {
-		if rest == "" && p.fence != "" {
-			p.note(p.fenceLine, "this code block is never closed, so nothing after it was read")
-		}
 		return
 	}
 	if p.firstLine == 0 {
@@ -138,10 +138,12 @@ func (p *parser) skip(line string) bool {
 		if strings.HasPrefix(line, p.fence) && strings.Trim(line, p.fence[:1]) == "" {
 			p.fence = ""
 		}
-	case p.inComment, strings.HasPrefix(line, "<!--"):
+	case p.inComment:
 		p.inComment = !strings.Contains(line, "-->")
+	case strings.HasPrefix(line, "<!--"):
+		p.inComment, p.skipLine = !strings.Contains(line, "-->"), p.line
 	default:
-		p.fence, p.fenceLine = opensFence(line), p.line
+		p.fence, p.skipLine = opensFence(line), p.line
 		return p.fence != ""
 	}
 	return true

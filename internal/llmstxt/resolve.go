@@ -5,8 +5,9 @@ import (
 	"strings"
 )
 
-// maxBase bounds the base URL, which is copied into every relative link.
-const maxBase = 512
+// maxResolved bounds the bytes of resolved URLs, each of which may hold a copy
+// of a base that the site made as long as it liked.
+const maxResolved = 16 << 20
 
 // resolve fills in each link's URL. It comes last, since a "Base URL:" line
 // also governs the links above it.
@@ -16,13 +17,18 @@ func (p *parser) resolve(fileURL string) {
 		own = new(url.URL)
 	}
 	base := own
-	if declared, err := url.Parse(p.BaseURL); err == nil && declared.Host != "" && len(p.BaseURL) <= maxBase {
+	if declared, err := url.Parse(p.BaseURL); err == nil && declared.Host != "" {
 		base = declared
 	} else if p.BaseURL != "" {
 		p.BaseURL = ""
-		p.note(0, "the base URL is malformed or too long, and was ignored")
+		p.note(0, "the base URL is not a valid URL and was ignored")
 	}
+	room := maxResolved
 	for i := range p.Links {
+		if room -= max(len(fileURL), len(p.BaseURL)); room < 0 {
+			p.Links, p.Limit = p.Links[:i], "too many links for so long a base URL"
+			break
+		}
 		p.resolveLink(&p.Links[i], base)
 	}
 	// The manifest's format resolves a pointer against the document that holds it.
@@ -34,6 +40,10 @@ func (p *parser) resolve(fileURL string) {
 func (p *parser) resolveLink(link *Link, base *url.URL) {
 	if link.Ref == "" {
 		p.note(link.Line, "the link has no address")
+		return
+	}
+	if isPlain(link.Ref) {
+		link.URL = link.Ref
 		return
 	}
 	target, err := base.Parse(unescape(link.Ref))
@@ -62,4 +72,20 @@ func unescape(ref string) string {
 func isAbsolute(ref string) bool {
 	scheme, _, ok := strings.Cut(ref[:min(len(ref), len("https://"))], "://")
 	return ok && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
+}
+
+// isPlain reports whether ref is absolute and would be its own resolution.
+// Most links are, and parsing them is most of what a file would cost.
+func isPlain(ref string) bool {
+	rest, ok := strings.CutPrefix(ref, "https://")
+	if !ok || rest == "" || rest[0] == '/' || strings.Contains(rest, "/.") {
+		return false
+	}
+	for i := range len(rest) {
+		c := rest[i]
+		if plain := 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '/' || c == '.' || c == '-' || c == '_'; !plain {
+			return false
+		}
+	}
+	return true
 }

@@ -14,8 +14,12 @@ type Rule struct {
 	Value string // what follows the colon, if the directive takes a value
 }
 
-// maxRules bounds what a hostile tag can cost. Repeats do not count toward it.
-const maxRules = 256
+// maxRules bounds what a hostile tag can cost. Past it only "noindex" and
+// "none" are kept, up to maxBlocking, so that padding cannot hide them.
+const (
+	maxRules    = 256
+	maxBlocking = 1 << 15 // more than fit in a header
+)
 
 // Header returns the distinct rules in one X-Robots-Tag line. A "bot:" prefix
 // covers the rules up to the next prefix, and never the next line.
@@ -40,7 +44,7 @@ func Meta(name, content string) []Rule {
 func parse(bot, text string, prefixes bool) []Rule {
 	var rules []Rule
 	seen := map[Rule]bool{}
-	for len(rules) < maxRules {
+	for len(rules) < maxBlocking {
 		var word string
 		if word, text = nextWord(text); word == "" {
 			break
@@ -58,7 +62,7 @@ func parse(bot, text string, prefixes bool) []Rule {
 			}
 			continue
 		}
-		if !seen[rule] {
+		if (len(rules) < maxRules || rule.Name == "noindex" || rule.Name == "none") && !seen[rule] {
 			seen[rule], rules = true, append(rules, rule)
 		}
 	}
@@ -82,36 +86,26 @@ func isSeparator(r rune) bool {
 
 // cutValue returns the word that starts text, unless a comma comes first.
 func cutValue(text string) (value, rest string) {
-	if text = strings.TrimLeftFunc(text, unicode.IsSpace); strings.IndexAny(text[:min(len(text), 1)], ",;") == 0 {
+	if text = strings.TrimLeftFunc(text, unicode.IsSpace); text == "" || text[0] == ',' || text[0] == ';' {
 		return "", text
 	}
 	return nextWord(text)
 }
 
-// cutDate returns the date that starts text. A comma belongs to the date if a
-// digit follows it ("Friday, 25-Jun-10", "June 25, 2010"), or if only a
-// weekday comes before it.
+// cutDate returns the date that starts text, which may hold commas and colons.
+// It ends before the next directive or bot prefix.
 func cutDate(text string) (date, rest string) {
-	end := 0
-	for end < len(text) {
-		comma := strings.IndexAny(text[end:], ",;")
-		if comma < 0 {
-			end = len(text)
-			break
+	rest = text
+	for {
+		word, after := nextWord(rest)
+		name := strings.ToLower(word)
+		isHour := strings.ContainsAny(name[max(len(name)-1, 0):], "0123456789")
+		isPrefix := !isHour && strings.HasPrefix(strings.TrimLeftFunc(after, unicode.IsSpace), ":")
+		if word == "" || isPrefix || isFlag(name) || takesValue(name) || name == "unavailable_after" {
+			return strings.TrimFunc(text[:len(text)-len(rest)], isSeparator), rest
 		}
-		next := strings.TrimLeftFunc(text[end+comma+1:], unicode.IsSpace)
-		inside := next != "" && '0' <= next[0] && next[0] <= '9' || end == 0 && isWeekday(text[:comma])
-		if end += comma; !inside {
-			break
-		}
-		end++
+		rest = after
 	}
-	return strings.TrimSpace(text[:end]), text[end:]
-}
-
-func isWeekday(s string) bool {
-	s = strings.ToLower(strings.TrimSpace(s))
-	return len(s) >= 3 && strings.Contains(" monday tuesday wednesday thursday friday saturday sunday", " "+s)
 }
 
 func takesValue(name string) bool {
@@ -121,7 +115,8 @@ func takesValue(name string) bool {
 // isFlag reports whether name is a directive with no value, and so no bot.
 func isFlag(name string) bool {
 	switch name {
-	case "index", "noindex", "follow", "nofollow", "none", "noarchive", "nosnippet", "noimageindex":
+	case "all", "index", "noindex", "follow", "nofollow", "none", "noarchive", "nocache", "nosnippet",
+		"noimageindex", "notranslate", "indexifembedded", "noodp", "noydir", "noai", "noimageai":
 		return true
 	}
 	return false
