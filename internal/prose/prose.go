@@ -1,0 +1,33 @@
+// Package prose words counts and lists for messages.
+package prose
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Count returns "1 word" or "2 words", for a noun whose plural adds an s.
+func Count(n int, noun string) string {
+	return strconv.Itoa(n) + " " + noun + Plural(n, "", "s")
+}
+
+// Plural returns one if n is 1, and many otherwise.
+func Plural(n int, one, many string) string {
+	if n == 1 {
+		return one
+	}
+	return many
+}
+
+// List returns "a, b and c". Past eight items it counts the rest.
+func List(items []string) string {
+	const most = 8
+	switch n := len(items); {
+	case n < 2:
+		return strings.Join(items, "")
+	case n > most:
+		return strings.Join(items[:most], ", ") + " and " + strconv.Itoa(n-most) + " more"
+	default:
+		return strings.Join(items[:n-1], ", ") + " and " + items[n-1]
+	}
+}
