@@ -1,8 +1,6 @@
 package page
 
-import (
-	"strings"
-)
+import "strings"
 
 // globalAttrs reads the attributes that matter on any element.
 func (r *reader) globalAttrs() (own setting, id string) {
@@ -45,12 +43,17 @@ func styleHides(style string) bool {
 	const mostDeclarations, longestDeclaration = 1000, 512
 	var display, visibility property
 	for n := 0; style != "" && n < mostDeclarations; n++ {
-		var declaration string
-		declaration, style, _ = strings.Cut(style, ";")
-		if len(declaration) > longestDeclaration {
+		declaration, rest, _ := strings.Cut(style, ";")
+		if len(declaration) > longestDeclaration { // an embedded image
+			style = rest
 			continue
 		}
-		name, value, _ := strings.Cut(withoutComments(declaration), ":")
+		if comment := strings.Index(declaration, "/*"); comment >= 0 {
+			declaration = declaration[:comment]
+			_, rest, _ = strings.Cut(style[comment+len("/*"):], "*/")
+		}
+		style = rest
+		name, value, _ := strings.Cut(declaration, ":")
 		switch name = strings.TrimSpace(name); {
 		case strings.EqualFold(name, "display"):
 			display.set(value)
@@ -71,16 +74,5 @@ func (p *property) set(value string) {
 	value, _, important := strings.Cut(value, "!")
 	if value = strings.TrimSpace(value); value != "" && (important || !p.important) {
 		*p = property{value, important}
-	}
-}
-
-func withoutComments(css string) string {
-	for {
-		before, rest, found := strings.Cut(css, "/*")
-		if !found {
-			return css
-		}
-		_, after, _ := strings.Cut(rest, "*/")
-		css = before + " " + after
 	}
 }

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -298,8 +297,12 @@ func (r *reader) remove(place int) {
 		r.popTo(place)
 		return
 	}
-	moved := slices.Clone(r.stack[place+1:])
-	moved[0].own = r.stack[place].own.with(moved[0].own)
+	moved := append(r.moved[:0], r.stack[place+1:]...)
+	gone := &r.stack[place]
+	moved[0].own = gone.own.with(moved[0].own)
+	if gone.traits&(block|endsBlock) != 0 && !gone.in.has(hidden) {
+		moved[0].traits |= endsBlock
+	}
 	r.restack(place, moved)
 }
 

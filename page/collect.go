@@ -64,7 +64,7 @@ func (r *reader) collect(k *kind, space namespace) setting {
 	switch {
 	case k.is(metadata) && k.atom != atom.Template:
 		r.collectMetadata(k, space)
-	case space == htmlSpace && k.traits != formatting:
+	case space == htmlSpace:
 		r.collectHTML(k, id, around, &own)
 	}
 	switch {
@@ -121,6 +121,8 @@ func (r *reader) collectHTML(k *kind, id string, around setting, own *setting) {
 	case atom.Template:
 		if mode := keyword(s.Attr("shadowrootmode")); mode != "open" && mode != "closed" {
 			own.flags |= hidden | mute | inert
+		} else if r.phase != inBody {
+			own.flags |= hidden
 		}
 	}
 }

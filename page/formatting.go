@@ -13,8 +13,8 @@ import (
 // so a page gets a budget for it: this many steps, and one for each byte.
 const (
 	repairBudget = 4 << 20
-	moveCost     = 8 // steps to reopen or move an element
-	freeSteps    = 8 // so that the tags of a well-formed page cost nothing
+	moveCost     = 32 // steps to reopen or move an element
+	freeSteps    = 8  // so that the tags of a well-formed page cost nothing
 )
 
 // An activeElement is a formatting element, such as <b> or <a>, that lacks its
@@ -31,7 +31,12 @@ type activeElement struct {
 }
 
 func (r *reader) spend(steps int) {
+	const stride = 64 << 10 // steps between two looks at the context
+	before := r.repairs
 	r.repairs -= steps
+	if before/stride != r.repairs/stride && r.ctx.Err() != nil {
+		r.repairs = 0
+	}
 	if r.repairs <= 0 {
 		r.page.hit(limitRepairs)
 		r.cost.refuse(limitRepairs)
@@ -156,7 +161,7 @@ func (r *reader) attrHash(a *activeElement) uint64 {
 	s := r.rescan
 	s.Reset(a.tag)
 	s.Next()
-	r.spend(len(s.Attrs) * len(s.Attrs) / moveCost)
+	r.spend(len(s.Attrs) * len(s.Attrs) / 8)
 	a.hash = 1
 	for i, attr := range s.Attrs {
 		if !slices.ContainsFunc(s.Attrs[:i], func(earlier htmlscan.Attr) bool { return earlier.Name == attr.Name }) {
@@ -219,7 +224,7 @@ func (r *reader) adopt(a activeElement) {
 		first++
 	}
 	r.spend(first - a.place)
-	var moved []element
+	moved := r.moved[:0]
 	var follows int32 // the active element after which the copy is listed
 	for place := first - 1; place > a.place && r.repairs > 0; place-- {
 		e := r.stack[place]

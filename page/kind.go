@@ -12,7 +12,7 @@ type kind struct {
 }
 
 // traits are the groups of the HTML standard that a tag name belongs to.
-type traits uint16
+type traits uint32
 
 const (
 	special     traits = 1 << iota // an end tag of another name does not reach past it
@@ -28,6 +28,8 @@ const (
 	tablePart                      // has a meaning only in a table
 	unseen                         // what it holds never shows
 	integration                    // is foreign, but holds HTML
+	anywhere                       // is in its place even between the rows of a table
+	endsBlock                      // is the last of a block whose end tag came too early
 )
 
 func traitsOf(a atom.Atom) traits {
@@ -51,9 +53,7 @@ func traitsOf(a atom.Atom) traits {
 		return block | impliedEnd
 	case atom.Rb, atom.Rp, atom.Rt, atom.Rtc:
 		return impliedEnd
-	case atom.A:
-		return formatting
-	case atom.Font: // breaks out only with some attributes
+	case atom.A, atom.Font: // a font breaks out only with some attributes
 		return formatting
 	case atom.B, atom.Big, atom.Code, atom.Em, atom.I, atom.Nobr, atom.S, atom.Small, atom.Strike, atom.Strong, atom.Tt, atom.U:
 		return formatting | breakout
@@ -76,7 +76,7 @@ func traitsOf(a atom.Atom) traits {
 	case atom.Xmp, atom.Plaintext:
 		return special | rawText | block
 	case atom.Template:
-		return special | scopeEdge | metadata
+		return special | scopeEdge | metadata | anywhere
 	case atom.Select:
 		return special | scopeEdge | unseen
 	case atom.Datalist:

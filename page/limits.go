@@ -1,13 +1,19 @@
 package page
 
+import (
+	"strings"
+
+	"github.com/readiness/readiness/internal/htmlscan"
+)
+
 // Each limit is far above what an honest page of 10 MiB needs. Together they
 // bound what a hostile one can make a Page hold.
 const (
 	maxSource      = 256 << 20
-	maxDecoded     = 20 << 20 // for a source that grows in decoding
+	maxDecoded     = 16 << 20 // for a source that grows in decoding
 	maxText        = 12 << 20
-	maxLinkText    = 8 << 20
-	maxHeadingText = 4 << 20
+	maxLinkText    = 6 << 20
+	maxHeadingText = 2 << 20
 	maxCaption     = 1 << 10 // the text of one link or heading
 	maxDepth       = 10_000
 	maxKinds       = 5_000
@@ -23,8 +29,8 @@ const (
 const (
 	limitSource      = "a source too long once decoded"
 	limitText        = "more than 12 MiB of text"
-	limitLinkText    = "more than 8 MiB of link text"
-	limitHeadingText = "more than 4 MiB of heading text"
+	limitLinkText    = "more than 6 MiB of link text"
+	limitHeadingText = "more than 2 MiB of heading text"
 	limitDepth       = "elements nested more than 10,000 deep"
 	limitKinds       = "more than 5,000 different tag names"
 	limitEdges       = "more than 1,000,000 inline tags inside words"
@@ -42,6 +48,22 @@ const (
 	limitNavs        = "more than 25,000 nav elements"
 	limitRepairs     = "too many misnested tags to repair"
 )
+
+// clipNULs cuts a source that would pass most bytes if each NUL in it became
+// U+FFFD, as those in attributes do.
+func clipNULs(source string, most int) string {
+	if 3*len(source) <= most {
+		return source
+	}
+	for end, size := 0, 0; end < len(source); {
+		piece := htmlscan.Piece(source[end:])
+		if size += len(piece) + 2*strings.Count(piece, "\x00"); size > most {
+			return source[:end]
+		}
+		end += len(piece)
+	}
+	return source
+}
 
 // hit records a limit, unless an earlier one has been.
 func (p *Page) hit(limit string) {

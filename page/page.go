@@ -50,12 +50,13 @@ type Page struct {
 // the only error is that of ctx, which is noticed within a few milliseconds.
 func Parse(ctx context.Context, body, contentType, url string) (*Page, error) {
 	kept := body[:min(len(body), maxSource)]
-	source, whole, err := htmldecode.Decode(ctx, kept, contentType, max(len(kept), maxDecoded))
+	most := max(len(kept)+len(kept)/16, maxDecoded)
+	source, whole, err := htmldecode.Decode(ctx, kept, contentType, most)
 	if err != nil {
 		return nil, err
 	}
-	p := &Page{url: url, source: source}
-	if !whole || len(kept) < len(body) {
+	p := &Page{url: url, source: clipNULs(source, most)}
+	if !whole || len(kept) < len(body) || len(p.source) < len(source) {
 		p.limit = limitSource
 	}
 	if err := read(ctx, p); err != nil {
@@ -118,11 +119,13 @@ func (p *Page) NoscriptWords() int { return p.noscriptWords }
 // Metas yields the <meta> elements that have a name, property or http-equiv.
 func (p *Page) Metas() iter.Seq[Meta] { return slices.Values(p.metas) }
 
-// Meta returns the first <meta> with that name or property, in any case.
+// Meta returns the first <meta> with a name, in any case. A name with a prefix,
+// such as "og:image", may also be given as the element's property.
 func (p *Page) Meta(name string) (Meta, bool) {
 	name = htmlscan.Lower(name)
+	prefixed := strings.Contains(name, ":")
 	for _, m := range p.metas {
-		if name != "" && (m.Name == name || m.Property == name) {
+		if name != "" && m.Name == name || prefixed && m.Property == name {
 			return m, true
 		}
 	}

@@ -23,7 +23,8 @@ type reader struct {
 	quirks    func() bool
 	serial    int32 // of the newest element
 	form      formPointer
-	repairs   int // what may still be spent on misnested tags
+	repairs   int       // what may still be spent on misnested tags
+	moved     []element // scratch space for those repairs
 	cost      treeCost
 	paragraph *kind
 

@@ -68,7 +68,7 @@ func (r *reader) findAny(s scope, names ...string) (place int) {
 // moves out in front of it, unless it is a part of the table.
 func (r *reader) surroundings(t traits) setting {
 	top := r.top()
-	if t&tablePart == 0 && top.holdsRows() {
+	if t&(tablePart|anywhere) == 0 && top.holdsRows() {
 		edge := top.edges[tableScope]
 		if r.stack[edge].is(atom.Table) {
 			edge--
@@ -177,6 +177,7 @@ func (r *reader) restack(place int, moved []element) {
 	for i := range moved {
 		r.place(&moved[i])
 	}
+	r.moved = moved
 	r.spend(len(moved)*moveCost + len(r.active))
 	for i := range r.active {
 		if a := &r.active[i]; a.place >= place {

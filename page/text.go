@@ -85,6 +85,8 @@ func (r *reader) textEdge(e *element, opens bool) {
 		r.separateCaptions()
 	}
 	switch {
+	case e.traits&endsBlock != 0:
+		r.visible.separate(blockGap)
 	case e.in.has(hidden):
 	case e.traits&block != 0:
 		r.visible.separate(blockGap)

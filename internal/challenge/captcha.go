@@ -2,6 +2,7 @@ package challenge
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/readiness/readiness/internal/htmlscan"
 	"github.com/readiness/readiness/page"
@@ -22,37 +23,41 @@ func Captcha(s page.Script) (vendor, address string, ok bool) {
 	if strings.HasSuffix(s.Type, "json") {
 		return "", "", false
 	}
-	// Each ends a word that a widget's address has, and starts with a byte that
-	// is searched for quickly.
-	for _, clue := range [...]string{"ptcha", "PTCHA", "urnstile"} {
-		for rest := s.Body; ; {
-			i := strings.Index(rest, clue)
-			if i < 0 {
-				break
-			}
-			start, end := addressAround(rest, i)
-			address = slashes.Replace(rest[start:end])
-			if vendor = widgetAt(address, false); vendor != "" {
-				return vendor, address, true
-			}
-			rest = rest[end:]
+	done := 0
+	for _, offset := range widgetFinder().all(s.Body) {
+		if offset < done {
+			continue
+		}
+		address, done = addressAround(s.Body, offset)
+		if strings.Contains(address, `\`) {
+			address = slashes.Replace(address)
+		}
+		if !strings.Contains(address, "/") {
+			continue
+		}
+		if vendor = widgetAt(address, false); vendor != "" {
+			return vendor, address, true
 		}
 	}
 	return "", "", false
 }
 
+var widgetFinder = sync.OnceValue(func() *finder { return newFinder("recaptcha", "hcaptcha", "turnstile") })
+
 // slashes undoes the ways that a slash is escaped in a string of code.
 var slashes = strings.NewReplacer(`\\/`, "/", `\/`, "/", `\u002F`, "/", `\u002f`, "/", `\`, "")
 
-func addressAround(code string, at int) (start, end int) {
+// addressAround returns what could be an address around an offset, and its end.
+func addressAround(code string, at int) (address string, end int) {
 	isPart := func(c byte) bool { return c > ' ' && strings.IndexByte("\"'`<>(){}[],;|", c) < 0 }
-	for start = at; start > 0 && at-start < maxAddress && isPart(code[start-1]); {
+	start := at
+	for start > 0 && at-start < maxAddress && isPart(code[start-1]) {
 		start--
 	}
 	for end = at; end < len(code) && end-at < maxAddress && isPart(code[end]); {
 		end++
 	}
-	return start, end
+	return code[start:end], end
 }
 
 // widgetAt names the widget that an address loads, or returns "". Unless it is

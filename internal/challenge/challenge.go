@@ -5,8 +5,8 @@ package challenge
 import (
 	"context"
 	"net/http"
-	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/readiness/readiness/page"
@@ -22,9 +22,8 @@ const (
 	// maxText is the most visible text, in characters, that a challenge page has.
 	// An article about challenges quotes their markers, but has more.
 	maxText = 600
-	// A challenge page is a small one, though it may embed its fonts and code.
-	// Of a longer body only this much at each end is searched for markers.
-	endBytes = 32 << 10
+	// maxBody is far more than a challenge page needs to embed its fonts and code.
+	maxBody = 2 << 20
 )
 
 // Detect reports whether a response is a bot challenge or block, which may come
@@ -34,36 +33,41 @@ func Detect(ctx context.Context, status int, header func(name string) string, bo
 	if sign, ok := byHeader(status, header); ok {
 		return sign, true
 	}
-	if parsed == nil {
-		if !mayHoldMarker(body) {
-			return Sign{}, false
-		}
-		var err error
-		if parsed, err = page.Parse(ctx, body, header("Content-Type"), ""); err != nil {
-			return Sign{}, false
-		}
-	}
-	if text := parsed.Text(); len(text) > maxText*utf8.UTFMax || utf8.RuneCountInString(text) > maxText {
+	if len(body) > maxBody || parsed != nil && hasContent(parsed) {
 		return Sign{}, false
 	}
-	for _, m := range markers {
-		if m.in(body) && (m.confirm == nil || m.confirm(reply{status, body, parsed}, m.text)) {
+	held := markersIn(body)
+	if held == 0 {
+		return Sign{}, false
+	}
+	if parsed == nil {
+		var err error
+		if parsed, err = page.Parse(ctx, body, header("Content-Type"), ""); err != nil || hasContent(parsed) {
+			return Sign{}, false
+		}
+	}
+	for i, m := range markers {
+		if held&(1<<i) != 0 && (m.confirm == nil || m.confirm(reply{status, body, parsed}, m.text)) {
 			return Sign{Vendor: m.vendor, Marker: m.text}, true
 		}
 	}
 	return Sign{}, false
 }
 
+func hasContent(p *page.Page) bool {
+	return len(p.Text()) > maxText*utf8.UTFMax || utf8.RuneCountInString(p.Text()) > maxText
+}
+
 func byHeader(status int, header func(string) string) (Sign, bool) {
-	for _, h := range [...]struct{ vendor, name, shown string }{
-		{"Cloudflare", "Cf-Mitigated", "cf-mitigated: challenge"},
-		{"AWS WAF", "X-Amzn-Waf-Action", "x-amzn-waf-action: challenge"},
-		{"AWS WAF", "X-Amzn-Waf-Action", "x-amzn-waf-action: captcha"},
-		{"Vercel", "X-Vercel-Mitigated", "x-vercel-mitigated: challenge"},
-		{"Vercel", "X-Vercel-Mitigated", "x-vercel-mitigated: deny"},
+	for _, h := range [...]struct{ vendor, name, value string }{
+		{"Cloudflare", "Cf-Mitigated", "challenge"},
+		{"AWS WAF", "X-Amzn-Waf-Action", "challenge"},
+		{"AWS WAF", "X-Amzn-Waf-Action", "captcha"},
+		{"Vercel", "X-Vercel-Mitigated", "challenge"},
+		{"Vercel", "X-Vercel-Mitigated", "deny"},
 	} {
-		if strings.EqualFold(strings.TrimSpace(header(h.name)), h.shown[len(h.name)+len(": "):]) {
-			return Sign{Vendor: h.vendor, Marker: h.shown}, true
+		if strings.EqualFold(strings.TrimSpace(header(h.name)), h.value) {
+			return Sign{Vendor: h.vendor, Marker: strings.ToLower(h.name) + ": " + h.value}, true
 		}
 	}
 	if status == http.StatusForbidden && header("X-Dd-B") != "" {
@@ -80,53 +84,47 @@ type reply struct {
 
 // A marker is a piece of text that a vendor's challenge page holds.
 type marker struct {
-	vendor string
-	text   string
-	// rare is the end of text from a byte that is uncommon in HTML, by which it is
-	// searched for.
-	rare    string
+	vendor  string
+	text    string
 	confirm func(r reply, text string) bool // nil: holding it is enough
 }
 
 var markers = [...]marker{
-	{"Cloudflare", "_cf_chl_opt", "_cf_chl_opt", nil},
-	{"Cloudflare", "Just a moment", "Just a moment", isWaitingTitle},
-	{"Cloudflare", "Attention Required!", "Required!", startsTitle},
-	{"AWS WAF", "gokuProps", "Props", nil},
-	{"Vercel", "Vercel Security Checkpoint", "Vercel Security Checkpoint", startsTitle},
-	{"Akamai", "sec-if-cpt-container", "-if-cpt-container", nil},
-	{"Akamai", "/_sec/cp_challenge/", "_sec/cp_challenge/", nil},
-	{"Akamai", "Access Denied", "Denied", isAkamaiDenial},
-	{"DataDome", "captcha-delivery.com", "-delivery.com", isLoaded},
-	{"DataDome", "var dd={", "={", isForbidden},
-	{"Imperva", "Incapsula incident ID", "Incapsula incident ID", nil},
-	{"Imperva", "Pardon Our Interruption", "Our Interruption", startsTitle},
-	{"Imperva", "/_Incapsula_Resource", "Incapsula_Resource", isAllThereIs},
-	{"HUMAN", "px-captcha", "x-captcha", isID},
-	{"HUMAN", "captcha.px-cdn.net", "x-cdn.net", nil},
-	{"Anubis", "anubis_challenge", "_challenge", isID},
-	{"Anubis", "/.within.website/x/cmd/anubis/", "x/cmd/anubis/", nil},
+	{"Cloudflare", "_cf_chl_opt", nil},
+	{"Cloudflare", "Just a moment", isWaitingTitle},
+	{"Cloudflare", "Attention Required!", startsTitle},
+	{"AWS WAF", "gokuProps", nil},
+	{"Vercel", "Vercel Security Checkpoint", startsTitle},
+	{"Akamai", "sec-if-cpt-container", nil},
+	{"Akamai", "/_sec/cp_challenge/", nil},
+	{"Akamai", "Access Denied", isAkamaiDenial},
+	{"DataDome", "captcha-delivery.com", isLoaded},
+	{"DataDome", "var dd={", isForbidden},
+	{"Imperva", "Incapsula incident ID", nil},
+	{"Imperva", "Pardon Our Interruption", startsTitle},
+	{"Imperva", "/_Incapsula_Resource", isAllThereIs},
+	{"HUMAN", "px-captcha", isID},
+	{"HUMAN", "captcha.px-cdn.net", nil},
+	{"Anubis", "anubis_challenge", isID},
+	{"Anubis", "/.within.website/x/cmd/anubis/", nil},
 }
 
-func (m *marker) in(body string) bool {
-	lead := len(m.text) - len(m.rare)
-	for from := lead; from < len(body); from++ {
-		i := strings.Index(body[from:], m.rare)
-		if i < 0 {
-			break
-		}
-		if from += i; strings.HasPrefix(body[from-lead:], m.text) {
-			return true
-		}
+var markerFinder = sync.OnceValue(func() *finder {
+	var texts []string
+	for _, m := range markers {
+		texts = append(texts, m.text)
 	}
-	return false
-}
+	return newFinder(texts...)
+})
 
-func mayHoldMarker(body string) bool {
-	if len(body) > 2*endBytes {
-		return mayHoldMarker(body[:endBytes]) || mayHoldMarker(body[len(body)-endBytes:])
+// markersIn returns a bit for each of the markers that body holds.
+func markersIn(body string) (held uint32) {
+	for i, offset := range markerFinder().all(body) {
+		if strings.HasPrefix(body[offset:], markers[i].text) {
+			held |= 1 << i
+		}
 	}
-	return slices.ContainsFunc(markers[:], func(m marker) bool { return m.in(body) })
+	return held
 }
 
 func startsTitle(r reply, text string) bool {

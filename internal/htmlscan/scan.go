@@ -173,11 +173,11 @@ func opensMarkup(s string) bool {
 // textLen returns the length of the text that s starts with, or of a first
 // piece of it.
 func textLen(s string) int {
-	piece := Piece(s)
+	near := s[:min(len(s), stride)]
 	for i := 0; ; i++ {
-		j := strings.IndexByte(piece[i:], '<')
+		j := strings.IndexByte(near[i:], '<')
 		if j < 0 {
-			return len(piece)
+			return len(Piece(s))
 		}
 		if i += j; opensMarkup(s[i:]) {
 			return i

@@ -6,22 +6,23 @@ import (
 	"context"
 	"strings"
 
-	"golang.org/x/net/html/atom"
-
 	"github.com/readiness/readiness/internal/htmlscan"
 	"github.com/readiness/readiness/internal/textfile"
 )
 
-// window is how much of a body is looked at.
-const window = 64 << 10
+// How much of a body is looked at. A first comment or tag can be long.
+const (
+	maxBytes     = 1 << 20
+	maxWideBytes = 64 << 10
+	maxTokens    = 2000
+)
 
 // head returns the start of body without a byte-order mark, decoded if it is UTF-16.
 func head(body string) string {
-	body = body[:min(len(body), window)]
 	if textfile.Wide(body) != nil {
-		body, _ = textfile.Decode(body[:len(body)&^1])
+		body, _ = textfile.Decode(body[:min(len(body), maxWideBytes)&^1])
 	}
-	return strings.TrimLeft(body, "\uFEFF")
+	return strings.TrimLeft(body[:min(len(body), maxBytes)], "\uFEFF")
 }
 
 // IsText reports whether body is text in some encoding, and not an image, an
@@ -53,7 +54,8 @@ func IsHTML(body string) bool {
 		return followsWarning(text)
 	}
 	var f fragment
-	for s := htmlscan.New(context.Background(), text); s.Next(); {
+	s := htmlscan.New(context.Background(), text)
+	for n := 0; n < maxTokens && s.Next(); n++ {
 		if isHTML, sure := f.read(s); sure {
 			return isHTML
 		}
@@ -96,31 +98,40 @@ func (f *fragment) read(s *htmlscan.Scanner) (isHTML, sure bool) {
 		if f.tags == 0 { // only comments came before
 			return false, true
 		}
-		// Markdown resumes outside the HTML, or inside it after a blank line.
-		text := s.Raw
-		if f.depth > 0 {
-			_, text, _ = strings.Cut(strings.ReplaceAll(text, "\r", ""), "\n\n")
-			text = "\n" + text
-		}
-		return false, hasMarkdown(text) || f.depth == 0 && hasParagraph(text)
+		return false, f.isMarkdown(strings.ReplaceAll(s.Raw, "\r", ""))
 	}
 	return false, false
 }
 
+// isMarkdown reports whether Markdown resumes in text between tags: outside the
+// HTML, or inside it with a heading or after a blank line.
+func (f *fragment) isMarkdown(text string) bool {
+	_, paragraph, _ := strings.Cut(text, "\n\n")
+	if f.depth == 0 {
+		return hasMarkdown(text) || strings.TrimSpace(paragraph) != ""
+	}
+	return hasMarkdown("\n"+paragraph) || strings.Contains(text, "\n# ")
+}
+
+// openers are the elements that a fragment of HTML starts with. Other names, but
+// for those of custom elements, mean XML or a made-up tag in plain text.
+const openers = " a article aside b blockquote button canvas center details div dl em embed figure font footer form" +
+	" h1 h2 h3 h4 h5 h6 header i iframe main nav noscript object ol p picture section span strong table template ul video "
+
 func (f *fragment) startTag(s *htmlscan.Scanner) (isHTML, sure bool) {
-	switch name := atom.Lookup([]byte(s.Name)); name {
-	case atom.Html, atom.Head, atom.Body, atom.Frameset:
+	switch s.Name {
+	case "html", "head", "body", "frameset":
 		return true, true
-	case atom.Meta, atom.Title, atom.Link, atom.Base:
+	case "meta", "title", "link", "base":
 		if f.tags == 0 {
 			return true, true
 		}
-	case atom.Script, atom.Style, atom.Pre, atom.Textarea:
+	case "script", "style", "pre", "textarea":
 		s.RawText()
-	case atom.Br, atom.Hr, atom.Img, atom.Input, atom.Source:
+	case "br", "hr", "img", "input", "source":
 	default:
 		isCustom := strings.Contains(s.Name, "-") && !strings.Contains(s.Name, ":")
-		if f.tags == 0 && (name == 0 && !isCustom || name == atom.Svg || name == atom.Math) {
+		if f.tags == 0 && !isCustom && !strings.Contains(openers, " "+s.Name+" ") {
 			return false, true
 		}
 		if !s.SelfClosing {
@@ -140,10 +151,4 @@ func hasMarkdown(text string) bool {
 		}
 	}
 	return false
-}
-
-// hasParagraph reports whether bare text follows a blank line.
-func hasParagraph(text string) bool {
-	_, after, _ := strings.Cut(strings.ReplaceAll(text, "\r", ""), "\n\n")
-	return strings.TrimSpace(after) != ""
 }
