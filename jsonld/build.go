@@ -99,7 +99,7 @@ func (b *builder) add(h holder, e entry) {
 	if h.owner == none || h.reversed && e.target == none {
 		return
 	}
-	e.owner, e.prop = h.owner, h.prop
+	e.owner, e.prop = h.owner, h.prop[:min(len(h.prop), maxName)]
 	b.nodes[e.owner].described = true
 	if h.reversed {
 		e.owner, e.target, e.text, e.address = e.target, e.owner, "", false

@@ -82,11 +82,9 @@ func (g *Graph) Capabilities() (list []Capability, vague bool) {
 
 // actionType returns the first type that ends in Action, or else the first.
 func actionType(n *Node) (name string, isAction bool) {
-	const suffix = "Action"
 	for _, lineage := range n.types {
 		name := lineage[0]
-		// Case is ignored, but a Transaction or a TouristAttraction is no action.
-		if strings.HasSuffix(name, suffix) || inLineage(lineage, suffix) || endsInActionByCase(lineage) {
+		if strings.HasSuffix(name, "Action") || endsInActionByCase(lineage) {
 			return localName(name), true
 		}
 	}
@@ -97,7 +95,8 @@ func actionType(n *Node) (name string, isAction bool) {
 }
 
 // endsInActionByCase accepts "bookaction" and "BOOKACTION": types that
-// schema.org lacks, and whose case does not show where their words begin.
+// schema.org lacks, and whose case does not show where their words begin. A
+// Transaction or a TouristAttraction is no action.
 func endsInActionByCase(lineage []string) bool {
 	name := lineage[0]
 	if len(lineage) > 1 || !hasSuffixFold(name, "action") {

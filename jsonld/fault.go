@@ -37,7 +37,7 @@ func (s *scanner) exceed(limit string) bool {
 }
 
 func (s *scanner) fail(want expectation) bool {
-	before, rest := strings.TrimRight(s.text[:s.pos], " \t\r\n"), s.text[s.pos:]
+	before, rest := strings.TrimRight(s.text[:s.pos], jsonSpace), s.text[s.pos:]
 	s.fault = &fault{offset: s.pos}
 	switch {
 	case s.text == "":

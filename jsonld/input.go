@@ -9,11 +9,11 @@ import (
 )
 
 const (
-	maxInputs    = 50
+	inputSteps   = 4 // what reading an annotation costs beyond finding it
 	maxUnfilled  = 10
 	maxInputName = 100
 	maxShorthand = 500
-	maxSteps     = 500 // properties and values looked at for one action
+	maxSteps     = 300 // values looked at for one action
 )
 
 // inputsOf collects the -input annotations of an action and of the objects
@@ -26,17 +26,12 @@ func inputsOf(action *Node) []Input {
 	for i := 0; i < len(queue); i++ {
 		for prop := range queue[i].Properties() {
 			annotated, isInput := strings.CutSuffix(prop, "-input")
-			if len(prop) > maxInputName {
+			for v := range queue[i].Values(prop) {
 				if steps++; steps > maxSteps {
 					return inputs
 				}
-				continue
-			}
-			for v := range queue[i].Values(prop) {
-				if steps++; steps > maxSteps || len(inputs) == maxInputs {
-					return inputs
-				}
 				if isInput {
+					steps += inputSteps
 					inputs = addInput(inputs, readInput(annotated, v))
 				} else if partOfAction(prop, v) && !slices.Contains(queue, v.Node()) {
 					queue = append(queue, v.Node())

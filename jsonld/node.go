@@ -111,7 +111,8 @@ func (n *Node) Text(prop string) string {
 }
 
 // Properties yields the name of each property that has a value, once, in
-// document order. Keywords such as @type are not properties.
+// document order. Keywords such as @type are not properties, and a name is cut
+// at 256 bytes.
 func (n *Node) Properties() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		if n.absent() {

@@ -259,11 +259,21 @@ func decodeEscape(s string) (r rune, size int) {
 	if len(s) < 2 || s[0] != '\\' {
 		return 0, 0
 	}
-	if i := strings.IndexByte(`/"\bfnrt`, s[1]); i >= 0 {
-		return rune("/\"\\\b\f\n\r\t"[i]), 2
-	}
-	if s[1] == 'u' && len(s) >= 6 {
-		if code, err := strconv.ParseUint(s[2:6], 16, 16); err == nil {
+	switch s[1] {
+	case '/', '"', '\\':
+		return rune(s[1]), 2
+	case 'b':
+		return '\b', 2
+	case 'f':
+		return '\f', 2
+	case 'n':
+		return '\n', 2
+	case 'r':
+		return '\r', 2
+	case 't':
+		return '\t', 2
+	case 'u':
+		if code, err := strconv.ParseUint(s[2:min(6, len(s))], 16, 16); err == nil && len(s) >= 6 {
 			return rune(code), 6
 		}
 	}

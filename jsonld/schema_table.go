@@ -851,7 +851,6 @@ var lineages = [...][]string{
 	{"SteeringPositionValue", "Enumeration", "Intangible", "QualitativeValue", "Thing"},
 	{"Store", "LocalBusiness", "Organization", "Place", "Thing"},
 	{"StructuredValue", "Intangible", "Thing"},
-	{"StupidType", "Thing"},
 	{"SubscribeAction", "Action", "InteractAction", "Thing"},
 	{"Substance", "MedicalEntity", "Thing"},
 	{"SubwayStation", "CivicStructure", "Place", "Thing"},

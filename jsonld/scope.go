@@ -49,7 +49,7 @@ func (b *builder) defineTerm(s *scope, at int32) {
 		}
 	}
 	switch {
-	case meaning == "" || len(meaning) > maxIRI:
+	case meaning == "" || len(meaning) > maxName:
 	case term == "@base":
 		s.base = &base{text: s.base.resolve(meaning)}
 	case !strings.HasPrefix(term, "@"):
@@ -61,7 +61,7 @@ func (b *builder) defineTerm(s *scope, at int32) {
 }
 
 func (s *scope) lookup(term string) (string, bool) {
-	for ; s != nil; s = s.outer {
+	for ; s != nil && len(term) <= maxName; s = s.outer {
 		if meaning, ok := s.terms[term]; ok {
 			return meaning, true
 		}
@@ -98,8 +98,12 @@ func (s *scope) name(written string) string {
 	return written
 }
 
-// maxIRI bounds the addresses that are parsed, or copied into others.
-const maxIRI = 2048
+// One name or address can stand behind any number of values, so what is looked
+// up, parsed or copied for each value is bounded.
+const (
+	maxName = 256
+	maxIRI  = 2048
+)
 
 // A base resolves relative ids. Most are fragments, which need no parsing.
 type base struct {

@@ -41,9 +41,16 @@ func cutClosing(s, marker string) (string, bool) {
 	return strings.TrimSuffix(trimEnd(rest), "//"), found
 }
 
-func trimStart(s string) string { return strings.TrimLeftFunc(s, isPadding) }
-func trimEnd(s string) string   { return strings.TrimRightFunc(s, isPadding) }
-func isPadding(r rune) bool     { return unicode.IsSpace(r) || r == '\uFEFF' }
+// jsonSpace is trimmed first because that is many times faster than isPadding.
+const jsonSpace = " \t\r\n"
+
+func trimStart(s string) string {
+	return strings.TrimLeftFunc(strings.TrimLeft(s, jsonSpace), isPadding)
+}
+func trimEnd(s string) string {
+	return strings.TrimRightFunc(strings.TrimRight(s, jsonSpace), isPadding)
+}
+func isPadding(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }
 
 // countLines counts line breaks as HTML does: LF, CRLF or a lone CR.
 func countLines(s string) int {

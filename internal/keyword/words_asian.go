@@ -2,7 +2,7 @@ package keyword
 
 var turkish = language{
 	tags:    "tr tur",
-	pricing: `fiyatlar*, fiyat listesi, ücretler*, ücretlendirme, tarifeler*, planlar*, paketler*`,
+	pricing: `fiyatlar*, fiyatlandırma*, fiyat listesi, ücretler*, ücretlendirme, tarifeler*, planlar*, paketler*`,
 	action: `rezervasyon*, randevu*, satın al, satın alın, hemen al, sipariş ver*, sepet, sepetim, sepete, abone ol*, kayıt ol*,
 		kaydol*, üye ol*, hemen başla*, ücretsiz dene*, iletişim*, bize ulaşın, teklif al*, teklif iste*, indir, indirin`,
 	terms: `koşullar*, şartlar*, kullanıcı sözleşmesi, üyelik sözleşmesi, satış sözleşmesi, hizmet sözleşmesi,

@@ -82,10 +82,10 @@ func (s schema) derive(child, parent string) {
 	}
 }
 
-// isSchemaType is false for the package's own helpers, and for the classes of
-// other vocabularies, which it names like www_w3_org_ns_dcat_Catalog.
+// isSchemaType is false for the package's own helpers, for schema.org's test
+// type, and for other vocabularies' classes, named like www_w3_org_ns_dcat_Catalog.
 func isSchemaType(identifier string) bool {
-	return !strings.HasPrefix(identifier, "With") && !strings.Contains(typeName(identifier), "_")
+	return identifier != "StupidType" && !strings.HasPrefix(identifier, "With") && !strings.Contains(typeName(identifier), "_")
 }
 
 // typeName undoes the underscore that makes an identifier of 3DModel.
@@ -125,6 +125,10 @@ func (s schema) vocabularySource() string {
 	b.WriteString("}\n\n// members maps each enumeration member to its enumerations.\nvar members = map[string]string{\n")
 	for _, name := range slices.Sorted(maps.Keys(s.members)) {
 		fmt.Fprintf(&b, "%q: %q,\n", name, sortedWords(s.members[name]))
+	}
+	b.WriteString("}\n\nvar types = map[string]bool{\n")
+	for _, name := range slices.Sorted(maps.Keys(s.types)) {
+		fmt.Fprintf(&b, "%q: true,\n", name)
 	}
 	b.WriteString("}\n")
 	return b.String()
