@@ -63,7 +63,7 @@ func (s *Site) Files(ctx context.Context, queries ...fetch.Query) []File {
 			batch[i].URL = home.resolve(batch[i].URL)
 		}
 		for i, file := range s.fetchTogether(ctx, batch) {
-			if file.judgeBody(); file.Found && strings.HasPrefix(batch[i].URL, home.origin+"/") {
+			if file.judgeBody(); file.Found && !batch[i].Page && strings.HasPrefix(batch[i].URL, home.origin+"/") {
 				s.ruleOutCatchAll(ctx, &file, batch[i])
 			}
 			files = append(files, file)
@@ -135,7 +135,7 @@ func (f *File) reject(problem string) {
 // ruleOutCatchAll compares a file with the missing path, asked for in the same way.
 func (s *Site) ruleOutCatchAll(ctx context.Context, file *File, q fetch.Query) {
 	asked, _ := url.Parse(q.URL)
-	missing := fetch.Query{URL: s.Origin(ctx) + MissingPath, Header: q.Header, Page: q.Page, MaxBytes: s.Limits().FileBytes}
+	missing := fetch.Query{URL: s.Origin(ctx) + MissingPath, Header: q.Header, MaxBytes: s.Limits().FileBytes}
 	reply, err := s.session.Do(ctx, missing)
 	switch probe := newFile(missing.URL, reply, err); {
 	case err == nil && sameBody(file.Reply, reply):

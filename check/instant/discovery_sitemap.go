@@ -1,0 +1,111 @@
+package instant
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/sitemap"
+)
+
+func judgeSitemap(ctx context.Context, site *check.Site) check.Result {
+	sitemaps := site.Sitemaps(ctx)
+	best := slices.MaxFunc(sitemaps, func(a, b check.Sitemap) int { return sitemapRank(a) - sitemapRank(b) })
+	if isXMLSitemap(best) && best.Summary.Dated > 0 {
+		r := verdict(pass, "The sitemap lists "+entries(best)+", with dates.", describeSitemap(best))
+		r.Inconclusive = best.Inconclusive
+		return r
+	}
+	r := verdict(fail, "No XML sitemap was found.")
+	for _, m := range sitemaps {
+		r.Evidence = append(r.Evidence, describeSitemap(m))
+	}
+	doubts := sitemapDoubts(ctx, site)
+	r.Inconclusive, r.Evidence = len(doubts) > 0, append(r.Evidence, doubts...)
+	switch {
+	case isXMLSitemap(best):
+		r.Status, r.Message = warn, "The sitemap lists "+entries(best)+", but no readable lastmod."
+		r.Fix = "Give each page a lastmod with the date on which it last really changed, as YYYY-MM-DD."
+	case best.Summary.Kind != sitemap.Unknown:
+		r.Message = "No usable XML sitemap: " + best.URL + " " + describeSitemap(best).Note + "."
+	}
+	r.Example = sitemapExample(ctx, site)
+	if r.Status == fail {
+		r.Example += snippet.Text("\n<!-- and in robots.txt: Sitemap: %s/sitemap.xml -->", site.Origin(ctx))
+	}
+	return r
+}
+
+// isXMLSitemap reports whether m is what the rule asks for: XML with a loc.
+func isXMLSitemap(m check.Sitemap) bool {
+	return m.Found && m.Summary.Count > 0 && (m.Summary.Kind == sitemap.URLSet || m.Summary.Kind == sitemap.Index)
+}
+
+// sitemapRank orders sitemaps by the verdict that they earn, then by certainty.
+func sitemapRank(m check.Sitemap) int {
+	rank := 0
+	switch {
+	case isXMLSitemap(m) && m.Summary.Dated > 0:
+		rank = 6
+	case isXMLSitemap(m):
+		rank = 4
+	case m.Summary.Kind != sitemap.Unknown:
+		rank = 2
+	}
+	if !m.Inconclusive {
+		rank++
+	}
+	return rank
+}
+
+// sitemapDoubts returns what may have hidden a sitemap or a date.
+func sitemapDoubts(ctx context.Context, site *check.Site) (doubts []check.Evidence) {
+	if file := site.Robots(ctx); file.Inconclusive {
+		doubts = append(doubts, file.Evidence())
+	}
+	for _, m := range site.Sitemaps(ctx) {
+		if m.Inconclusive {
+			doubts = append(doubts, m.Evidence())
+		}
+	}
+	return doubts
+}
+
+func entries(m check.Sitemap) string {
+	if m.Summary.Kind == sitemap.Index {
+		return prose.Count(m.Summary.Count, "further sitemap")
+	}
+	return prose.Count(m.Summary.Count, "page")
+}
+
+func describeSitemap(m check.Sitemap) check.Evidence {
+	e := m.Evidence()
+	switch kind := m.Summary.Kind; {
+	case m.Problem != "":
+	case kind == sitemap.Text:
+		e.Note = "is a text list, which search engines accept but this rule does not"
+	case kind == sitemap.RSS || kind == sitemap.Atom:
+		e.Note = "is a feed, which search engines accept but this rule does not"
+	case m.Summary.Count == 0:
+		e.Note = "has no <loc>"
+	case !m.Summary.Newest.IsZero():
+		e.Line, e.Note = m.Summary.NewestLine, entries(m)+", the newest changed on "+m.Summary.Newest.Format(time.DateOnly)
+	case m.Summary.Dated > 0:
+		e.Note = entries(m) + ", with every lastmod in the future"
+	case m.Summary.BadDate != "":
+		e.Note = entries(m) + "; the lastmod " + safetext.Quote(m.Summary.BadDate) + " is not a date that can be read for certain"
+	default:
+		e.Note = entries(m) + ", with no lastmod"
+	}
+	return e
+}
+
+func sitemapExample(ctx context.Context, site *check.Site) string {
+	return snippet.Markup(`<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">
+  <url><loc>%s</loc><lastmod>%s</lastmod></url>
+</urlset>`, site.Homepage(ctx).URL, site.Now().Format(time.DateOnly))
+}

@@ -1,0 +1,91 @@
+package instant
+
+import (
+	"context"
+	"time"
+
+	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/internal/date"
+	"github.com/readiness/readiness/internal/facts"
+	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/snippet"
+)
+
+func freshnessChecks() []check.Check {
+	return []check.Check{
+		define(check.Info{
+			ID: "FRS-01", Title: "Last-modified dates",
+			Rule: "Pass: the newest lastmod in a sitemap or dateModified in the JSON-LD is at most 180 days old. Warn: at most 365. Otherwise fail. Dates over a day ahead are ignored.",
+			Why:  "Agents prefer sources that show that they are kept up to date.",
+			Fix:  "Review the site's content, and publish the real date of each change as lastmod in the sitemap or dateModified in the JSON-LD.",
+		}, judgeFreshness, pass, warn, fail),
+	}
+}
+
+const (
+	day       = 24 * time.Hour
+	freshDays = 180
+	staleDays = 365
+)
+
+// A lastChange is the newest date seen so far.
+type lastChange struct {
+	when    time.Time
+	at      check.Evidence
+	partial bool // the file that gave it was not read to its end
+	skipped []check.Evidence
+}
+
+func (c *lastChange) days(now time.Time) int {
+	return int(max(now.Unix()-c.when.Unix(), 0) / int64(day/time.Second))
+}
+
+func judgeFreshness(ctx context.Context, site *check.Site) check.Result {
+	var last lastChange
+	for _, m := range site.Sitemaps(ctx) {
+		if isXMLSitemap(m) && m.Summary.Newest.After(last.when) {
+			last.when, last.partial = m.Summary.Newest, m.Inconclusive
+			last.at = check.Evidence{URL: m.URL, Line: m.Summary.NewestLine, Note: "the newest lastmod"}
+		}
+	}
+	// A fresh sitemap settles it, even where the page could not be read.
+	if last.days(site.Now()) > freshDays {
+		last.readGraph(ctx, site)
+	}
+	r := verdict(fail, "No sitemap has a usable lastmod, and no entity a dateModified.", last.skipped...)
+	if days := last.days(site.Now()); !last.when.IsZero() {
+		r = verdict(fail, "The last change is dated "+last.when.Format(time.DateOnly)+", "+prose.Count(days, "day")+" ago.", last.at)
+		if days <= freshDays {
+			r.Status = pass
+		} else if days <= staleDays {
+			r.Status = warn
+		}
+	}
+	if r.Status != pass || last.partial {
+		doubts := sitemapDoubts(ctx, site)
+		r.Inconclusive, r.Evidence = len(doubts) > 0, append(r.Evidence, doubts...)
+	}
+	if r.Status != pass {
+		r.Example = snippet.JSONLD("\"@type\": \"WebPage\",\n\"url\": %s,\n\"dateModified\": %s", site.Homepage(ctx).URL, site.Now().Format(time.DateOnly))
+	}
+	return r
+}
+
+func (c *lastChange) readGraph(ctx context.Context, site *check.Site) {
+	for node := range site.Graph(ctx).Nodes() {
+		for value := range node.Values("dateModified") {
+			when, ok := date.Parse(value.Text())
+			switch {
+			case ok && !when.After(site.Now().Add(day)):
+				if when.After(c.when) {
+					c.when, c.partial, c.at = when, false, facts.At(ctx, site, value.Place(), value.Text(), "the newest dateModified")
+				}
+			case len(c.skipped) == maxListed:
+			case ok:
+				c.skipped = append(c.skipped, facts.At(ctx, site, value.Place(), value.Text(), "in the future, so ignored"))
+			default:
+				c.skipped = append(c.skipped, facts.At(ctx, site, value.Place(), value.Text(), "not a date that can be read for certain; write YYYY-MM-DD"))
+			}
+		}
+	}
+}

@@ -1,0 +1,164 @@
+package instant
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/internal/facts"
+	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/jsonld"
+)
+
+func semanticsChecks() []check.Check {
+	return []check.Check{
+		define(check.Info{
+			ID: "SEM-01", Title: "Valid JSON-LD",
+			Rule: "Pass: the homepage has JSON-LD and every block is strict JSON. Warn: a block does not parse. Fail: there is none.",
+			Why:  "JSON-LD states facts that an agent would otherwise have to guess from prose.",
+			Fix:  "Add a JSON-LD block to the HTML as served. One that a script inserts is not seen.",
+		}, judgeJSONLD, pass, warn, fail),
+		define(check.Info{
+			ID: "SEM-02", Title: "Organization",
+			Rule: "Pass: the site's Organization, of any subtype, has a name and a url. Warn: it lacks either. Fail: there is none.",
+			Why:  "It says who is behind the site, and tells you from others of the same name.",
+			Fix:  "Describe yourself as an Organization, or a subtype such as LocalBusiness, with a name and a url.",
+		}, judgeOrganization, pass, warn, fail),
+		define(check.Info{
+			ID: "SEM-03", Title: "Offering",
+			Rule: "Pass: the JSON-LD has a Product, Service, Offer, SoftwareApplication, LodgingBusiness, Restaurant, Event or Course, or a subtype. Otherwise fail.",
+			Why:  "An agent matches a request against what you declare that you offer.",
+			Fix:  "Describe your main offering with the type that fits it best, such as Product, Service, SoftwareApplication or Hotel.",
+		}, judgeOffering, pass, fail),
+		define(check.Info{
+			ID: "SEM-04", Title: "WebSite",
+			Rule: "Pass: the JSON-LD has a WebSite. Otherwise warn.",
+			Why:  "It gives the site's name, and is where actions such as search are declared.",
+			Fix:  "Add a WebSite entity with the site's name and url.",
+		}, judgeWebSite, pass, warn),
+	}
+}
+
+// missing is the result for something that the JSON-LD lacks. It says where else
+// the owner may think that it is: in a broken block, or in other markup.
+func missing(ctx context.Context, site *check.Site, status check.Status, message, example string) check.Result {
+	home := site.Page(ctx)
+	r := check.Result{Status: status, Message: message, Example: example}
+	if faults := site.Graph(ctx).Errors(); len(faults) > 0 {
+		r.Evidence = append(r.Evidence, check.Evidence{URL: home.URL(), Line: faults[0].Line, Note: "a JSON-LD block does not parse, so nothing in it counts"})
+	}
+	if home.HasMicrodata() {
+		r.Evidence = append(r.Evidence, check.Evidence{URL: home.URL(), Note: "the page has Microdata, which this method does not count"})
+	}
+	if home.HasRDFa() {
+		r.Evidence = append(r.Evidence, check.Evidence{URL: home.URL(), Note: "the page has RDFa, which this method does not count"})
+	}
+	return r
+}
+
+// organizationExample returns the site's Organization with further members, which
+// start with a comma.
+func organizationExample(ctx context.Context, site *check.Site, more string, values ...string) string {
+	kind := "Organization"
+	for _, name := range facts.Organization(ctx, site).Types() {
+		if jsonld.IsSubtype(name, "Organization") {
+			kind = name
+		}
+	}
+	values = append([]string{kind, facts.DeclaredName(ctx, site), site.Origin(ctx) + "/"}, values...)
+	return snippet.JSONLD("\"@type\": %s,\n\"name\": %s,\n\"url\": %s"+more, values...)
+}
+
+func entityAt(ctx context.Context, site *check.Site, node *jsonld.Node) check.Evidence {
+	return facts.At(ctx, site, node.Place(), node.Text("name"), facts.TypeName(node))
+}
+
+// named returns a node's type, with its name if it has one.
+func named(node *jsonld.Node) string {
+	if name := node.Text("name"); name != "" {
+		return facts.TypeName(node) + " " + safetext.Quote(name)
+	}
+	return facts.TypeName(node)
+}
+
+func judgeJSONLD(ctx context.Context, site *check.Site) check.Result {
+	graph := site.Graph(ctx)
+	faults := graph.Errors()
+	switch {
+	case graph.Blocks() == 0:
+		return missing(ctx, site, fail, "The homepage has no JSON-LD.", organizationExample(ctx, site, ""))
+	case len(faults) == 0:
+		r := verdict(pass, "The homepage has "+prose.Count(graph.Blocks(), "JSON-LD block")+prose.Plural(graph.Blocks(), ", and it parses.", ", and all parse."))
+		for node := range graph.Nodes() {
+			if node.TopLevel() && len(r.Evidence) < 3 {
+				r.Evidence = append(r.Evidence, entityAt(ctx, site, node))
+			}
+		}
+		return r
+	}
+	r := verdict(warn, fmt.Sprintf("%d of %s %s not parse: line %d has %s.",
+		len(faults), prose.Count(graph.Blocks(), "JSON-LD block"), prose.Plural(len(faults), "does", "do"), faults[0].Line, faults[0].Reason))
+	for _, fault := range faults[:min(len(faults), maxListed)] {
+		r.Evidence = append(r.Evidence, check.Evidence{URL: site.Page(ctx).URL(), Line: fault.Line, Excerpt: fault.Excerpt, Note: fault.Reason})
+	}
+	r.Fix = "Make each block strict JSON, or remove it. Writing it with a JSON encoder, and not a text template, rules out such faults."
+	return r
+}
+
+func judgeOrganization(ctx context.Context, site *check.Site) check.Result {
+	org := facts.Organization(ctx, site)
+	if org == nil {
+		return missing(ctx, site, fail, "The JSON-LD has no Organization"+otherTypes(site.Graph(ctx))+".", organizationExample(ctx, site, ""))
+	}
+	r := verdict(pass, "The "+named(org)+" has a name and a url.", entityAt(ctx, site, org))
+	var lacks []string
+	if org.Text("name") == "" {
+		lacks = append(lacks, "no name")
+	}
+	if !org.Has("url") {
+		lacks = append(lacks, "no url")
+	}
+	if len(lacks) > 0 {
+		r.Status, r.Message = warn, "The "+named(org)+" has "+prose.List(lacks)+"."
+		r.Fix, r.Example = "Give the site's Organization both a name and a url.", organizationExample(ctx, site, "")
+	}
+	return r
+}
+
+// otherTypes lists what the graph has at its top level, as the end of a sentence.
+func otherTypes(graph *jsonld.Graph) string {
+	var types []string
+	for node := range graph.Nodes() {
+		if len(types) == maxListed {
+			break
+		}
+		if name := facts.TypeName(node); node.TopLevel() && name != "entity" && !slices.Contains(types, name) {
+			types = append(types, name)
+		}
+	}
+	if len(types) == 0 {
+		return ""
+	}
+	return "; it describes " + prose.List(types)
+}
+
+func judgeOffering(ctx context.Context, site *check.Site) check.Result {
+	graph := site.Graph(ctx)
+	if node := facts.Offering(graph); node != nil {
+		return verdict(pass, "The JSON-LD declares an offering: "+named(node)+".", entityAt(ctx, site, node))
+	}
+	return missing(ctx, site, fail, "The JSON-LD has no product, service or other offering"+otherTypes(graph)+".", snippet.JSONLD(`"@type": "Service",
+"name": "The name of what you offer",
+"provider": {"@type": "Organization", "name": %s, "url": %s}`, facts.DeclaredName(ctx, site), site.Origin(ctx)+"/"))
+}
+
+func judgeWebSite(ctx context.Context, site *check.Site) check.Result {
+	for node := range site.Graph(ctx).OfType("WebSite") {
+		return verdict(pass, "The JSON-LD has a "+named(node)+".", entityAt(ctx, site, node))
+	}
+	return missing(ctx, site, warn, "The JSON-LD has no WebSite.",
+		snippet.JSONLD("\"@type\": \"WebSite\",\n\"name\": %s,\n\"url\": %s", facts.DeclaredName(ctx, site), site.Origin(ctx)+"/"))
+}
