@@ -5,8 +5,6 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
-
-	"github.com/readiness/readiness/internal/htmlscan"
 )
 
 // A phase is how far the document has got.
@@ -223,6 +221,8 @@ func (r *reader) open(k *kind) {
 	case k.is(rawText):
 		r.rawContent(k)
 		r.pop()
+	case k.atom == atom.Pre, k.atom == atom.Listing:
+		r.preEnd = r.scan.Offset + len(r.scan.Raw)
 	case k.atom == atom.Form && !r.inTemplate():
 		r.form = formPointer{set: true, number: r.top().own.form, serial: r.serial}
 	case k.is(scopeEdge) && k.atom != atom.Table && k.atom != atom.Select:
@@ -304,49 +304,6 @@ func (r *reader) remove(place int) {
 		moved[0].traits |= endsBlock
 	}
 	r.restack(place, moved)
-}
-
-// characters handles a text token.
-func (r *reader) characters() {
-	s := r.scan
-	top := r.top()
-	literal := s.Kind == htmlscan.CDATA
-	switch {
-	case !top.takesHTML():
-	case r.phase != inBody && !r.inTemplate():
-		if isBlank(s.Raw) {
-			return
-		}
-		r.popTo(1)
-		r.phase = inBody
-	case top.holdsRows() || top.mode == inColumns:
-		if isBlank(s.Raw) || top.mode == inColumns && !r.leaveColumns() {
-			return
-		}
-		r.reopenFormatting()
-	case len(r.active) > 0 && strings.TrimLeft(htmlscan.Piece(s.Raw), "\x00") != "":
-		r.reopenFormatting()
-	}
-	if top = r.top(); top.kind.atom == atom.Script {
-		r.scriptBody(top.in, s.Raw, s.Offset) // in SVG, where a script is no raw text
-		return
-	}
-	r.write(r.surroundings(0), s.Raw, s.Offset, literal)
-}
-
-// isBlank reports whether text is only HTML's white space, however it is spelled.
-func isBlank(text string) bool {
-	for text != "" {
-		next, size := text[:1], 1
-		if next == "&" {
-			next, size = htmlscan.Reference(text)
-		}
-		if len(next) != 1 || !htmlscan.IsSpace(next[0]) {
-			return false
-		}
-		text = text[size:]
-	}
-	return true
 }
 
 // isQuirky reports whether a doctype, or the lack of one, lets a table sit in a

@@ -165,6 +165,9 @@ func (r *reader) rawContent(k *kind) {
 		r.scriptBody(in, text, offset)
 	case k.atom == atom.Title && r.page.title.Line == 0 && !in.has(inert):
 		r.page.title = Text{Value: string(r.collapse(strings.ReplaceAll(htmlscan.Piece(text), "\x00", "\uFFFD"), false)), Line: line}
+	case k.atom == atom.Plaintext && text != "":
+		r.reopenFormatting()
+		r.write(r.top().in, text, offset, true)
 	default:
 		r.write(in, text, offset, true)
 	}
@@ -174,7 +177,7 @@ func (r *reader) scriptBody(in setting, body string, offset int) {
 	if in.has(inert) || r.script == 0 {
 		return
 	}
-	if script := &r.scripts[r.script-1]; script.Body == "" || isBlank(htmlscan.Piece(script.Body)) {
+	if script := &r.scripts[r.script-1]; script.Body == "" || !hasText(script.Body) {
 		script.Body, script.Line = body, r.lineOf(offset)
 	}
 }

@@ -171,9 +171,15 @@ func (r *reader) attrHash(a *activeElement) uint64 {
 	return a.hash
 }
 
+// mustReopen reports whether a block's end has closed formatting that is still active.
+func (r *reader) mustReopen() bool {
+	last := len(r.active) - 1
+	return last >= 0 && r.active[last].kind != nil && !r.isOpen(&r.active[last])
+}
+
 // reopenFormatting opens again the formatting that a block's end has closed.
 func (r *reader) reopenFormatting() {
-	if r.repairs <= 0 {
+	if r.repairs <= 0 || !r.mustReopen() {
 		return
 	}
 	i := len(r.active)

@@ -199,6 +199,7 @@ func TestDocumentRefusesWhatWouldBlowUp(t *testing.T) {
 		{"cloned attributes", "<p><b " + numbered("a# ", 500) + ">" + fill("<p>x", 4<<10), "copied over and over"},
 		{"cloned elements", "<p>" + numbered("<b a=#>", 500) + fill("<p>x", 800), "copied over and over"},
 		{"cloned elements, more often", "<p>" + numbered("<b a=#>", 500) + fill("<p>x", 60<<10), "misnested"},
+		{"cloned elements after pre", "<p>" + numbered("<b a=#>", 500) + "<pre>\n<table>" + fill("x<tr>", 1000), "copied over and over"},
 		{"stray end tags", strings.Repeat("<span>", 500) + fill("</q>", 1<<20), "too long"},
 		{"a great many nodes", fill("<p>x", 2<<20), "96 MiB"},
 		{"nested framesets", strings.Repeat("<frameset>", 600), "512 elements"},

@@ -22,6 +22,7 @@ type reader struct {
 	doctype   string
 	quirks    func() bool
 	serial    int32 // of the newest element
+	preEnd    int   // the offset after the newest <pre> tag
 	form      formPointer
 	repairs   int       // what may still be spent on misnested tags
 	moved     []element // scratch space for those repairs

@@ -146,3 +146,27 @@ func TestTagSoupReadsAsTheTreeDoes(t *testing.T) {
 		})
 	}
 }
+
+// oddities are what the recipes leave out, since browsers and html.Parse read
+// some of them differently. The guard of Document must hold all the same.
+var oddities = []string{
+	"\n", "\r\n", "\x00", "&#10;", "&#13;", "x", "x", "<![CDATA[ ]]>", "<![CDATA[\x00]]>", "<![CDATA[]]>", "<!doctype html>", "</>",
+	"<pre>", "<listing>", "<frame>", "<keygen>", "<search>", "<marquee>", "<font size=1>", "<b x=1 x=2>", "<B X='1'>",
+	"<svg a=1 a=2/>", "<svg/>", "<param>", "<mtext>", "<noframes></noframes>", "<dialog>", "</br>", "</p>", "</body>",
+}
+
+func TestGuardForeseesTheTree(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 7))
+	for round := range *soupRounds * 2 {
+		r := recipes[len(recipes)-1-round%3]
+		tokens := append([]string{"<p><b><i></p>"}[:round%2], r.soup(random)...)
+		for range random.IntN(16) {
+			tokens = slices.Insert(tokens, random.IntN(len(tokens)+1), oddities[random.IntN(len(oddities))])
+		}
+		tokens = append(tokens, []string{"", "<plaintext>x", "<table>x<tr>x<tr>x", "<frameset><frame>"}[random.IntN(4)])
+		source := strings.Join(tokens, "")
+		if checkInvariants(t, parse(t, source)); t.Failed() {
+			t.Fatalf("in %q", source)
+		}
+	}
+}
