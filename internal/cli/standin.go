@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/page"
+)
+
+// defaultFolderOrigin is what a folder stands for when nothing says otherwise.
+const defaultFolderOrigin = "https://site.example"
+
+// OpenSiteOrFolder is Open for a command that also takes a build folder.
+func (s *Source) OpenSiteOrFolder(ctx context.Context, typed string) (*Target, error) {
+	info, err := os.Stat(typed)
+	switch {
+	case err == nil && info.IsDir():
+		if s.Replay != "" {
+			return s.Open("")
+		}
+		return s.open(typed, func(t *Target) error { return t.serveFolder(ctx, s.BaseURL) })
+	case err == nil && (looksLikePath(typed) || strings.Contains(" .html .htm .har .txtar .json ", " "+filepath.Ext(typed)+" ")):
+		return nil, fmt.Errorf("%s is a file; give a URL or a site's folder, or a recording with --replay", typed)
+	case err != nil && looksLikePath(typed):
+		return nil, fmt.Errorf("there is no folder %s", typed)
+	}
+	return s.Open(typed)
+}
+
+func looksLikePath(typed string) bool {
+	return strings.HasPrefix(typed, ".") || strings.HasPrefix(typed, "~") || filepath.IsAbs(typed) && !strings.HasPrefix(typed, "//")
+}
+
+func (t *Target) serveFolder(ctx context.Context, baseURL string) error {
+	root, err := os.OpenRoot(t.URL)
+	if err != nil {
+		return err
+	}
+	if baseURL == "" {
+		baseURL = canonicalOrigin(ctx, root.FS())
+	}
+	base, _, err := fetch.ParseURL(baseURL)
+	if err != nil {
+		_ = root.Close()
+		return fmt.Errorf("--base-url: %w", err)
+	}
+	t.URL, t.Fetcher, t.release = base.String(), fetch.FS(baseURL, root.FS()), root.Close
+	return nil
+}
+
+// canonicalOrigin returns the origin that the folder's homepage says it has.
+func canonicalOrigin(ctx context.Context, folder fs.FS) string {
+	session, err := fetch.NewSession(ctx, defaultFolderOrigin, fetch.Options{Fetcher: fetch.FS(defaultFolderOrigin, folder)})
+	if err != nil {
+		return defaultFolderOrigin
+	}
+	defer session.Close()
+	reply, _ := session.Root(ctx) // a missing homepage is for the audit to report
+	home, err := page.Parse(ctx, reply.Body, "text/html", defaultFolderOrigin+"/")
+	if err != nil {
+		return defaultFolderOrigin
+	}
+	for link := range home.Relations() {
+		if !link.Has("canonical") {
+			continue
+		}
+		if u, err := home.Resolve(link.Href); err == nil && hostname.IsWeb(u) {
+			if _, _, err := fetch.ParseURL(hostname.Origin(u)); err == nil {
+				return hostname.Origin(u)
+			}
+		}
+	}
+	return defaultFolderOrigin
+}
+
+// preview makes the target's URL stand for the same path on the public origin.
+func (t *Target) preview(public string) error {
+	actual, bare, err := fetch.ParseURL(t.URL)
+	if err != nil {
+		return err
+	}
+	// A development server seldom speaks TLS.
+	if bare && hostname.IsLoopback(actual.Hostname()) {
+		actual.Scheme = "http"
+	}
+	t.Fetcher, t.Live = fetch.Preview(t.Fetcher, public, actual.String()), false
+	t.URL, err = rebase(t.URL, public)
+	return err
+}
+
+func rebase(typed, public string) (string, error) {
+	actual, _, err := fetch.ParseURL(typed)
+	if err != nil {
+		return "", err
+	}
+	base, _, err := fetch.ParseURL(public)
+	if err != nil {
+		return "", fmt.Errorf("--base-url: %w", err)
+	}
+	if actual.RequestURI() == "/" {
+		return base.String(), nil
+	}
+	return (&url.URL{Scheme: base.Scheme, Host: base.Host}).String() + actual.RequestURI(), nil
+}
