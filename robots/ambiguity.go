@@ -51,7 +51,7 @@ func (f *File) explain(agent string, ours Decision, theirs *digestGroup) (Line, 
 	applied := func(r digestRule) bool { return r.line == ours.Rule.Number }
 	sameName := equalFold(theirs.name, productToken(ours.Group.Value))
 	switch {
-	case f.wide:
+	case f.wide && !ours.Allowed:
 		return ours.Rule, "cannot read a file saved as UTF-16"
 	case !sameName && theirs.name != "" && theirs.name != "*" && !equalFold(theirs.name, agent):
 		return f.line(theirs.line), "apply this group to every agent whose name starts with its name"

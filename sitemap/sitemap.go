@@ -9,9 +9,10 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding/charmap"
+
 	"github.com/readiness/readiness/internal/date"
 	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/textfile"
 )
 
 // The first two are the sitemap protocol's own limits.
@@ -204,7 +205,7 @@ func decode(text []byte) string {
 	if utf8.Valid(text) {
 		return string(text)
 	}
-	s, _ := textfile.Decode(string(text))
+	s, _ := charmap.Windows1252.NewDecoder().String(string(text)) // every byte has a meaning
 	return s
 }
 

@@ -94,7 +94,7 @@ func (m *members) Read(buf []byte) (int, error) {
 			m.inside = true
 		}
 		n, err := m.reader.Read(buf)
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			m.inside, err = false, nil
 		}
 		if n > 0 || err != nil {
@@ -107,14 +107,14 @@ func (m *members) Read(buf []byte) (int, error) {
 // for bytes that did not come.
 func (p *parser) streamError(err error) error {
 	switch cause := p.source.cause; {
+	case p.err == io.EOF: //nolint:errorlint // only io.EOF itself is a clean end
+		return err
 	case errors.Is(cause, errTooLarge):
 		return p.stop("more than %d bytes", p.source.limit)
 	case cause != nil:
 		return cause
-	case p.err != io.EOF: //nolint:errorlint // only io.EOF itself is a clean end
-		return p.malformed("the gzip data is damaged or cut short")
 	}
-	return err
+	return p.malformed("the gzip data is damaged or cut short")
 }
 
 // unwrap puts a reader for each layer of gzip, and for UTF-16, before the window.

@@ -11,7 +11,7 @@ func TestISO(t *testing.T) {
 	for text, want := range map[string]string{
 		"2024":                              "2024-01-01T00:00:00Z",
 		"2024-03":                           "2024-03-01T00:00:00Z",
-		" 2024-02-29\n":                     "2024-02-29T00:00:00Z",
+		"2024-02-29":                        "2024-02-29T00:00:00Z",
 		"20240309":                          "2024-03-09T00:00:00Z",
 		"2024-069":                          "2024-03-09T00:00:00Z",
 		"2024-W10-6":                        "2024-03-09T00:00:00Z",
@@ -28,7 +28,7 @@ func TestISO(t *testing.T) {
 		"2024-03-09T24:00":                  "2024-03-10T00:00:00Z",
 		"2016-12-31T23:59:60Z":              "2017-01-01T00:00:00Z",
 	} {
-		if got, ok := Parse(text); !ok || got.Format(time.RFC3339Nano) != want || !IsISO(text) {
+		if got, ok := Parse(" " + text + "\n"); !ok || got.Format(time.RFC3339Nano) != want || !IsISO(text+" ") {
 			t.Errorf("%q: got %v, %t, ISO %t; want %s", text, got, ok, IsISO(text), want)
 		}
 	}

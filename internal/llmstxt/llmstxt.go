@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/readiness/readiness/internal/safetext"
 	"github.com/readiness/readiness/internal/textfile"
 )
 
@@ -80,7 +81,7 @@ func Parse(body, url string) File {
 	}
 	slices.SortStableFunc(p.Problems, func(a, b Problem) int { return a.Line - b.Line })
 	p.Problems = p.Problems[:min(len(p.Problems), maxProblems)]
-	p.Summary = strings.TrimSpace(string(p.summary))
+	p.Summary = safetext.Excerpt(string(p.summary), maxSummary)
 	return p.File
 }
 
@@ -156,7 +157,7 @@ func (p *parser) title(text string) {
 	case p.TitleLine > 0:
 		p.note(p.line, `a second title: sections start with "## "`)
 	default:
-		p.Title, p.TitleLine = text, p.line
+		p.Title, p.TitleLine = safetext.Excerpt(text, maxSummary), p.line
 		if p.firstLine < p.line {
 			p.note(p.firstLine, "text comes before the title")
 		}

@@ -49,6 +49,7 @@ func TestParse(t *testing.T) {
 	legacy, _ := charmap.Windows1252.NewEncoder().String(sample)
 	for name, body := range map[string]string{
 		"clean": sample, "BOM": "\uFEFF" + sample, "UTF-16": wide, "Windows-1252": legacy,
+		"NBSP":   strings.NewReplacer("# ", "#\u00a0", "- ", "-\u00a0", "é E", "é\u00a0E", "by ", "by\u00a0").Replace(sample),
 		"CRLF":   strings.ReplaceAll(sample, "\n", "\r\n"),
 		"CR":     strings.ReplaceAll(sample, "\n", "\r"),
 		"padded": strings.ReplaceAll(sample, "\n", " \n\t"),

@@ -86,10 +86,11 @@ func isSeparator(r rune) bool {
 
 // cutValue returns the word that starts text, unless a comma comes first.
 func cutValue(text string) (value, rest string) {
-	if text = strings.TrimLeftFunc(text, unicode.IsSpace); text == "" || text[0] == ',' || text[0] == ';' {
+	value, rest = nextWord(text)
+	if strings.ContainsAny(text[:len(text)-len(rest)], ",;") {
 		return "", text
 	}
-	return nextWord(text)
+	return value, rest
 }
 
 // cutDate returns the date that starts text, which may hold commas and colons.
