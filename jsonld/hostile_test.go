@@ -2,6 +2,7 @@ package jsonld
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"runtime"
@@ -128,7 +129,7 @@ func BenchmarkParse(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			b.ReportAllocs()
 			for b.Loop() {
-				g := parse(b, text)
+				g, _ := Parse(b.Context(), home, []Block{{Text: text}})
 				for offer := range g.OfType("Offer") {
 					for seller := range offer.Values("seller") {
 						seller.Node().Text("name")
@@ -137,6 +138,19 @@ func BenchmarkParse(b *testing.B) {
 				g.Capabilities()
 			}
 		})
+	}
+}
+
+// BenchmarkUnmarshal is the yardstick for BenchmarkParse/100.
+func BenchmarkUnmarshal(b *testing.B) {
+	text := []byte(catalogue(100))
+	b.SetBytes(int64(len(text)))
+	b.ReportAllocs()
+	for b.Loop() {
+		var document any
+		if err := json.Unmarshal(text, &document); err != nil {
+			b.Fatal(err)
+		}
 	}
 }
 
@@ -192,6 +206,7 @@ func BenchmarkHostile(b *testing.B) {
 			b.ReportMetric((liveBytes()-before)/(1<<20), "MiB-kept")
 			b.ReportMetric(watch.longest.Seconds()*1000, "ms-unasked")
 			runtime.KeepAlive(g)
+			runtime.KeepAlive(blocks)
 		})
 	}
 }

@@ -81,7 +81,7 @@ func (s *scope) name(written string) string {
 	} else if iri[0] == '@' {
 		return iri
 	}
-	if !strings.ContainsAny(iri, ":/") {
+	if strings.IndexByte(iri, ':') < 0 && strings.IndexByte(iri, '/') < 0 {
 		return iri
 	}
 	if prefix, local, ok := strings.Cut(iri, ":"); ok && !strings.HasPrefix(local, "//") {

@@ -3,7 +3,7 @@ package keyword
 var polish = language{
 	tags:    "pl pol",
 	pricing: `cennik*, ceny, plany, taryfy, taryfa, opłaty, pakiety, abonamenty, stawki`,
-	action: `rezerw*, zarezerwuj*, kup, kupuj, kupić, zamów, zamawiam, koszyk*, do kasy, subskrybuj, prenumer*, zaprenumeruj,
+	action: `rezerw*, zarezerwuj*, kup, kupuj, kupić, zamów, zamawiam, koszyk, koszyka, koszyku, do kasy, subskrybuj, prenumer*, zaprenumeruj,
 		zapisz się, zarejestruj*, rejestracja, załóż konto, rozpocznij, zacznij, wypróbuj, kontakt*, skontaktuj*,
 		wycen*, umów się, umów wizytę, pobierz, do pobrania, !rezerwat*`,
 	terms:         `regulamin*, warunki, warunków, zasady korzystania`,
@@ -16,7 +16,7 @@ var polish = language{
 var czech = language{
 	tags:    "cs ces cze cz",
 	pricing: `ceník*, ceny, tarify, předplatné`,
-	action: `rezerv*, koupit, objednat, objednejte, košík*, pokladna, odebírat, registr*, zaregistr*, vyzkoušet, vyzkoušejte,
+	action: `rezerv*, koupit, objednat, objednejte, košík, košíku, pokladna, odebírat, registr*, zaregistr*, vyzkoušet, vyzkoušejte,
 		kontakt*, poptávk*, stáhnout, ke stažení`,
 	terms:         `podmínky, podmínek, vop`,
 	privacy:       `soukromí, osobních údajů, osobní údaje, gdpr`,

@@ -20,7 +20,7 @@ func (m mention) is(t trait) bool { return m.sign != nil && m.sign.traits&t != 0
 type looseCents struct {
 	digits  [2]byte
 	end     int  // 0 if there are none
-	marked  bool // a decimal mark or the currency comes before them
+	marked  bool // they are the likelier reading
 	certain bool // they can be nothing else
 }
 
@@ -105,11 +105,12 @@ func (s *scanner) findCurrencies() {
 // number's, as in "Pack of 2 $19" and "€ 10 € 8".
 func (s *scanner) leadsNext(m mention) bool {
 	next, right := s.skipGap(m.end)
-	if digit, _ := s.digitAt(next); digit == 0 || !m.is(leads) {
-		return false
-	}
 	_, left := s.skipGap(s.skipDash(s.end))
-	return right < left || right == left && s.before.sign != nil
+	if s.before.sign == &symbol && left == otherLine {
+		return true
+	}
+	digit, _ := s.digitAt(next)
+	return digit != 0 && m.is(leads) && (right < left || right == left && s.before.sign != nil)
 }
 
 func (s *scanner) findCents() looseCents {
@@ -122,7 +123,9 @@ func (s *scanner) findCents() looseCents {
 	case infix:
 		at, c.marked = s.after.end, true
 	case s.text[at] == '.' || s.text[at] == ',':
-		at, c.marked = at+1, true
+		// In "$19. 14 days free" the point is more likely a full stop.
+		digit, _ := s.digitAt(at + 1)
+		at, c.marked = at+1, digit != 0 || distance != touching
 	case distance == touching:
 		return c
 	}
@@ -168,6 +171,20 @@ func (s *scanner) priceSpan() (start, end int, ok bool) {
 		end = max(end, s.after.end)
 	}
 	return start, end, true
+}
+
+// written returns a span of the text, with a point before each pair of cents
+// that only a <sup> sets apart.
+func (s *scanner) written(start, end int) string {
+	shape := s.bytes()
+	var pointed string
+	for i, c := range shape {
+		if c == superscript && pieceEnd(shape, i+1) == i+3 && isDigit(s.text[s.offsets[i]]) && isInteger(shape[bytes.LastIndexAny(shape[:i], "|^")+1:i]) {
+			pointed += s.text[start:s.offsets[i]] + "."
+			start = s.offsets[i]
+		}
+	}
+	return pointed + s.text[start:end]
 }
 
 func (s *scanner) isPercentage() bool {
@@ -224,7 +241,8 @@ func (s *scanner) suits(m mention) bool {
 	case s.insideCode(m):
 		return false
 	case m.is(needsCents):
-		return hasCents && !(m.is(alsoWeekday) && !dashed && s.looksLikeHours(m))
+		hours := m.is(alsoWeekday) && !dashed && s.looksLikeHours(m)
+		return hasCents && !hours
 	case m.is(alsoWord):
 		// 8.2 is a version, whatever the word before it.
 		return hasCents || grouped || isDecimal && len(d.whole) > 1

@@ -48,7 +48,7 @@ var signLists = [...]sign{
 	{traits: either | alsoWord, text: `ALL AMD ANG AOA AWG BAM BOB BSD BTN COP CUC CUP CVE ERN GEL IRR KGS MAD MOP NAD NIO
 		NPR PEN PHP SDG SLE SOS SSP SVC TOP TRY ATS BEF DEM EEK ESP FIM FRF GRD IEP ITL LTL LVL NLG PTE SKK`},
 	{traits: either, text: `kr kr. Kr Kr. Nkr Dkr Skr Rs Rs. Rp Rp. RMB NTD FCFA KSh Ksh Kshs TSh USh FBu Fdj Nfk SFr. sFr. ƒ
-		руб руб. Руб Руб. РУБ грн грн. Грн ГРН лв лв. VNĐ vnđ
+		руб руб. б.р. Руб Руб. РУБ грн грн. Грн ГРН лв лв. VNĐ vnđ
 		ر.س ر.ق ر.ي د.إ د.م د.ج ج.م ل.ل ل.س ريال ریال درهم جنيه تومان ليرة دولار يورو ש"ח ש״ח रु रु. र रू`},
 	{traits: leads, text: `RM S/ S/. B/. Bs. Gs. Tk Tk. $U Php 人民币 人民幣`},
 	{traits: follows, text: `zł Zł ZŁ zl złotych złote Kč kč KČ Kc lei Lei LEI leke lekë Lek Lekë din din. dinara Dinara дин дин. ден ден.

@@ -18,6 +18,9 @@ type Amount string
 type Text struct {
 	Value string
 	Edges []Edge // in order of offset
+	// Done, if set, is a context's: once it is closed, reading ends early, and
+	// the caller must discard the result.
+	Done <-chan struct{}
 }
 
 // Edge is a place in the text where an inline tag opens or closes.
@@ -28,8 +31,8 @@ type Edge struct {
 
 // Match is a number with a currency beside it.
 type Match struct {
-	Text    string   // the number and the currency: a slice of the text
-	Offset  int      // where Text starts
+	Text    string   // the number and the currency as written, but 29<sup>99</sup> is "29.99"
+	Offset  int      // where it starts
 	Amounts []Amount // its readings, the likeliest first; never empty
 }
 
@@ -38,7 +41,7 @@ type Match struct {
 // it. A code or sign that is also a word needs a number that looks like money.
 func Visible(t Text) iter.Seq[Match] {
 	return func(yield func(Match) bool) {
-		s := scanner{text: t.Value, edges: t.Edges}
+		s := scanner{text: t.Value, edges: t.Edges, done: t.Done}
 		var amounts []Amount
 		collect := func(amount []byte, _ int) {
 			if !slices.Contains(amounts, Amount(amount)) {
@@ -51,7 +54,7 @@ func Visible(t Text) iter.Seq[Match] {
 				continue
 			}
 			amounts = nil
-			if s.read(collect); len(amounts) > 0 && !yield(Match{t.Value[start:end], start, amounts}) {
+			if s.read(collect); len(amounts) > 0 && !yield(Match{s.written(start, end), start, amounts}) {
 				return
 			}
 		}
@@ -69,7 +72,7 @@ func Shown(t Text, wanted []Amount) map[Amount]int {
 		signed = signed || strings.HasPrefix(string(amount), "-")
 	}
 	shown := map[Amount]int{}
-	s := scanner{text: t.Value, edges: t.Edges}
+	s := scanner{text: t.Value, edges: t.Edges, done: t.Done}
 	note := func(amount []byte, offset int) {
 		if missing[Amount(amount)] {
 			delete(missing, Amount(amount))

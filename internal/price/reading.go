@@ -1,6 +1,10 @@
 package price
 
-import "bytes"
+import (
+	"bytes"
+	"strings"
+	"unicode"
+)
 
 // A visitor receives one reading, valid only during the call, and its offset.
 type visitor func(amount []byte, offset int)
@@ -99,21 +103,21 @@ func (s *scanner) readList(start, end int, visit visitor) {
 
 // readNeighbours reads the parts of a number grouped by plain spaces, where
 // they could well be numbers of their own: "$19 100 GB", "Phone 15 999 €". In
-// "1 299 €" and "19 000 €" they could not.
+// "1 299 €" and "from 12 299 €" they could not.
 func (s *scanner) readNeighbours(start, end int, valid bool, visit visitor) {
 	piece := s.shape[start:end]
 	before, after := s.before.sign != nil, s.after.sign != nil
 	long := bytes.IndexByte(piece, softSpace) > 1
-	head := before && (long || after || s.wordFollows()) || !before && !after && long
-	middle := !before && !after && long
-	tail := after && before || !before && long
+	all := before && after || !before && !after && long
+	head := before && s.wordFollows()
+	tail := !before && long && s.namePrecedes()
 	for at := start; at < end; {
 		stop := at + 1
 		for stop < end && (s.shape[stop] != softSpace || s.shape[stop+1] == '0') {
 			stop++
 		}
 		first, last := at == start, stop == end
-		if !valid || first && head || last && tail || middle {
+		if !valid || all || first && head || last && tail {
 			s.readNumber(s.shape[at:stop], s.offsets[at], visit)
 		}
 		at = stop + 1
@@ -122,6 +126,16 @@ func (s *scanner) readNeighbours(start, end int, valid bool, visit visitor) {
 
 func (s *scanner) wordFollows() bool {
 	return s.end < len(s.text) && s.letterAt(s.end+1) && s.text[s.end] == ' '
+}
+
+// namePrecedes reports whether the word before the figure has a capital, so
+// that the figure's first digits may be part of a name.
+func (s *scanner) namePrecedes() bool {
+	const longestName = 24
+	line := s.text[max(s.start-longestName, 0):s.start]
+	line, spaced := strings.CutSuffix(line, " ")
+	word := line[len(strings.TrimRightFunc(line, unicode.IsLetter)):]
+	return spaced && strings.ContainsFunc(word, unicode.IsUpper)
 }
 
 // readNumber reads one number, and reports whether it is well formed.

@@ -32,12 +32,16 @@ type scanner struct {
 	edge    int // a cursor in edges, which follows the offsets asked about
 	claimed int // the end of the last currency found after a figure
 	scratch [2 * maxShape]byte
+
+	done    <-chan struct{}
+	pushed  int
+	stopped bool
 }
 
 // next moves to the next figure and finds what stands around it.
 func (s *scanner) next() bool {
 	start := nextDigit(s.text, s.end)
-	if start < 0 {
+	if start < 0 || s.stopped {
 		return false
 	}
 	s.size, s.exponent = 0, 0
@@ -48,13 +52,13 @@ func (s *scanner) next() bool {
 	} else {
 		s.start, s.end = start, start
 	}
-	for s.digits(); s.separator(); {
+	for s.digits(); !s.stopped && s.separator(); {
 		s.digits()
 	}
 	s.raisedDigits()
 	s.multiplier()
 	s.findCurrencies()
-	return true
+	return !s.stopped
 }
 
 func nextDigit(text string, from int) int {
@@ -92,6 +96,13 @@ func (s *scanner) push(c byte, offset int) {
 		s.shape[s.size], s.offsets[s.size] = c, offset
 	}
 	s.size++
+	if s.pushed++; s.pushed%1024 == 0 {
+		select {
+		case <-s.done:
+			s.stopped = true
+		default:
+		}
+	}
 }
 
 // bytes returns the shape, which is empty for a figure that is too long.
@@ -116,7 +127,7 @@ func (s *scanner) digitAt(offset int) (digit byte, size int) {
 
 // digits takes the digits up to the next tag.
 func (s *scanner) digits() {
-	for first := s.end; ; {
+	for first := s.end; !s.stopped; {
 		digit, size := s.digitAt(s.end)
 		if digit == 0 || s.end > first && s.edgeAt(s.end) != 0 {
 			return
@@ -201,7 +212,7 @@ func (s *scanner) joinedBefore(offset int, c byte) bool {
 
 // raisedDigits takes the cents of 29⁹⁹.
 func (s *scanner) raisedDigits() {
-	for first := s.end; ; {
+	for first := s.end; !s.stopped; {
 		r, size := s.runeAt(s.end)
 		digit := raisedDigitOf(r)
 		if digit == 0 {
