@@ -37,11 +37,7 @@ func (r *reader) startTag(k *kind) {
 	r.flowStartTag(k)
 }
 
-// endTag takes a nil kind for a name that no start tag has had.
 func (r *reader) endTag(k *kind) {
-	if k == nil {
-		k = r.kindOf(r.scan.Name)
-	}
 	if r.top().space != htmlSpace && r.foreignEndTag(k) {
 		return
 	}
@@ -297,7 +293,8 @@ func (r *reader) remove(place int) {
 		r.popTo(place)
 		return
 	}
-	moved := append(r.moved[:0], r.stack[place+1:]...)
+	r.moved = append(r.moved[:0], r.stack[place+1:]...)
+	moved := r.moved
 	gone := &r.stack[place]
 	moved[0].own = gone.own.with(moved[0].own)
 	if gone.traits&(block|endsBlock) != 0 && !gone.in.has(hidden) {

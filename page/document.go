@@ -22,7 +22,8 @@ var ErrUnsafe = errors.New("page: unsafe to build a tree")
 //
 // Building a tree cannot be cancelled, and a few hostile kilobytes can take
 // seconds or gigabytes. Parse works out the cost beforehand, and for such a page
-// the error wraps [ErrUnsafe] and names the cause.
+// the error wraps [ErrUnsafe] and names the cause. It does too for a page with
+// more than 512 elements open at once, or whose tree would pass 96 MiB.
 func (p *Page) Document() (*goquery.Document, error) {
 	if p.unsafe != "" {
 		return nil, fmt.Errorf("%w: the page has %s", ErrUnsafe, p.unsafe)
@@ -42,12 +43,12 @@ func (p *Page) Document() (*goquery.Document, error) {
 const (
 	maxTreeDepth  = 512
 	maxTreeBytes  = 96 << 20
-	maxCloneBytes = 4 << 20 // and four times the source
-	maxTreeSteps  = 30_000_000
+	maxCloneBytes = 4 << 20   // and four times the source
+	maxTreeSteps  = 5_000_000 // and one for each byte of the source
 
 	nodeBytes = 128
 	attrBytes = 64
-	attrSteps = 8 // to put an attribute in a map
+	attrSteps = 16 // to put an attribute in a map
 )
 
 // treeCost adds up what html.Parse would spend on the page. The reader follows
@@ -126,7 +127,7 @@ func (c *treeCost) template(inForeign bool) {
 func (c *treeCost) foreignElement(k *kind) {
 	c.foreign = true
 	if k.is(tablePart|impliedEnd) || k.atom == atom.Html || k.atom == atom.Template || k.atom == atom.Frameset {
-		c.refuse("a <" + k.atom.String() + "> inside SVG or MathML, which the tree builder takes for HTML")
+		c.refuse("a <" + k.name + "> inside SVG or MathML, which the tree builder takes for HTML")
 	}
 }
 
@@ -144,7 +145,7 @@ func (c *treeCost) verdict(sourceBytes int) string {
 		return "unclosed formatting tags that would be copied over and over"
 	case c.bytes+size > maxTreeBytes:
 		return "a tree of more than 96 MiB"
-	case c.steps > maxTreeSteps:
+	case c.steps > maxTreeSteps+size:
 		return "tags that would take too long to put in place"
 	}
 	return ""

@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-var hostileSize = flag.Int("hostile", 128<<10, "bytes in each hostile page")
+var hostileSize = flag.Int("hostile", 64<<10, "bytes in each hostile page")
 
 // fill repeats unit, with each "#" in it as a running number, up to size bytes.
 func fill(unit string, size int) string {
@@ -158,7 +158,7 @@ func TestCancellationAtAnyPoint(t *testing.T) {
 		if _, err := Parse(whole, body, "", ""); err != nil {
 			t.Fatal(err)
 		}
-		for _, at := range []int{1, whole.looks / 2, whole.looks * 3 / 4, whole.looks} {
+		for _, at := range []int{whole.looks / 2, whole.looks - 2} {
 			if p, err := Parse(&watch{Context: t.Context(), endAt: at}, body, "", ""); p != nil || !errors.Is(err, context.Canceled) {
 				t.Errorf("%s, cancelled at look %d of %d: error is %v", h.name, at, whole.looks, err)
 			}

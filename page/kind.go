@@ -4,6 +4,7 @@ import "golang.org/x/net/html/atom"
 
 // A kind is what one page knows about a tag name.
 type kind struct {
+	name   string
 	atom   atom.Atom // 0 for a name that HTML lacks
 	traits traits
 	count  int
@@ -103,13 +104,16 @@ func (k *kind) is(t traits) bool { return k.traits&t != 0 }
 func (k *kind) headingLevel() uint8 {
 	switch k.atom {
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
-		return k.atom.String()[1] - '0'
+		return k.name[1] - '0'
 	}
 	return 0
 }
 
 // kindOf returns the page's kind for a lower-case tag name.
 func (r *reader) kindOf(name string) *kind {
+	if k := r.top().kind; k.name == name { // as for most end tags
+		return k
+	}
 	if k := r.page.kinds[name]; k != nil {
 		return k
 	}
@@ -127,7 +131,7 @@ func (r *reader) kindOf(name string) *kind {
 	}
 	k := &r.spareKinds[0]
 	r.spareKinds = r.spareKinds[1:]
-	k.atom, k.traits = a, traitsOf(a)
+	k.name, k.atom, k.traits = name, a, traitsOf(a)
 	r.page.kinds[name] = k
 	return k
 }

@@ -264,7 +264,7 @@ func TestLinkPath(t *testing.T) {
 	for href, want := range map[string]string{
 		"https://book.example/a%20b/%E6%96%99?buy#terms": "/a b/料",
 		"//book.example?x=/y":                            "",
-		" pri\ncing.html#a?b":                            "pricing.html",
+		"\tpri\ncing.html#a?b":                           "pricing.html",
 		`\a\100%/%41%ff`:                                 "/a/100%/A\uFFFD",
 		"mailto:contact@site.example":                    "",
 		"#contact":                                       "",

@@ -94,9 +94,9 @@ func newReader(ctx context.Context, p *Page) *reader {
 		r.newline = "\r"
 	}
 	p.kinds = make(map[string]*kind, 48)
-	r.paragraph = r.kindOf("p")
 	r.quirks = sync.OnceValue(func() bool { return isQuirky(r.doctype) })
 	r.stack = append(r.stack, element{kind: &kind{traits: special | scopeEdge}})
+	r.paragraph = r.kindOf("p")
 	return r
 }
 
@@ -108,7 +108,7 @@ func (r *reader) run() error {
 			r.startTag(r.kindOf(s.Name))
 		case htmlscan.EndTag:
 			r.cost.tag(&s.Token, len(r.stack)+len(r.active))
-			r.endTag(r.page.kinds[s.Name])
+			r.endTag(r.kindOf(s.Name))
 		case htmlscan.Text, htmlscan.CDATA:
 			r.cost.leaf(len(r.stack))
 			r.characters()

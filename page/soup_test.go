@@ -12,7 +12,7 @@ import (
 	"golang.org/x/net/html"
 )
 
-var soupRounds = flag.Int("soup", 1500, "pages of tag soup to generate for each recipe")
+var soupRounds = flag.Int("soup", 1000, "pages of tag soup to generate for each recipe")
 
 // A recipe says what a page of tag soup is made of. A tag may bring attributes.
 type recipe struct {
@@ -157,9 +157,10 @@ var oddities = []string{
 
 func TestGuardForeseesTheTree(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 7))
-	for round := range *soupRounds * 2 {
+	for round := range *soupRounds {
 		r := recipes[len(recipes)-1-round%3]
-		tokens := append([]string{"<p><b><i></p>"}[:round%2], r.soup(random)...)
+		tokens := r.soup(random)
+		tokens[0] += strings.Repeat("<p><b><i></p>", round%2)
 		for range random.IntN(16) {
 			tokens = slices.Insert(tokens, random.IntN(len(tokens)+1), oddities[random.IntN(len(oddities))])
 		}

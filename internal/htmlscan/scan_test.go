@@ -32,7 +32,7 @@ func (t *transcript) start(name string, attrs []string, selfClosing bool) {
 	*t = append(*t, fmt.Sprintf("start %s %q %v", name, attrs, selfClosing))
 }
 
-func scanned(src string) (t transcript, comparable bool) {
+func scanned(src string) (t transcript, ok bool) {
 	s := New(context.Background(), src)
 	for s.Next() {
 		switch s.Kind {
