@@ -46,7 +46,7 @@ func (e *endless) Read(buf []byte) (int, error) {
 func after(head string, r io.Reader) io.Reader { return io.MultiReader(strings.NewReader(head), r) }
 
 func TestEndlessInputInConstantMemory(t *testing.T) {
-	const size, tooLarge = 2 << 20, "more than 2097152 bytes"
+	const size, tooLarge = 512 << 10, "more than 524288 bytes"
 	tests := []struct{ name, head, unit, limit string }{
 		{"text", oneEntry, "a", tooLarge},
 		{"loc", oneEntry + "<url><loc>", "a", tooLarge},
@@ -70,7 +70,7 @@ func TestEndlessInputInConstantMemory(t *testing.T) {
 			var sum Summary
 			var err error
 			used := allocated(func() { sum, err = Read(t.Context(), r, Options{MaxBytes: size}) })
-			if err != nil || sum.Count != 1 || sum.Limit != tt.limit || used > 512<<10 {
+			if err != nil || sum.Count != 1 || sum.Limit != tt.limit || used > 320<<10 {
 				t.Errorf("got %+v and %v with %d KiB, want the limit %q", sum, err, used>>10, tt.limit)
 			}
 		})

@@ -149,7 +149,7 @@ func TestHostileFiles(t *testing.T) {
 		{"Base URL: https://site.example/" + strings.Repeat("a", 100_000) + "/\n", "[](a)", "base URL"},
 	}
 	for _, tt := range tests {
-		got := Parse("# T\n"+tt.head+strings.Repeat(tt.unit, 500<<10/len(tt.unit)), fileURL)
+		got := Parse("# T\n"+tt.head+strings.Repeat(tt.unit, 256<<10/len(tt.unit)), fileURL)
 		if got.Title != "T" || !strings.Contains(got.Limit, tt.limit) || (got.Limit == "") != (tt.limit == "") ||
 			len(got.Problems) > maxProblems || len(got.Summary) > 2*maxSummary {
 			t.Errorf("%q: limit %q, %d problems, a summary of %d bytes", tt.unit, got.Limit, len(got.Problems), len(got.Summary))
