@@ -1,0 +1,156 @@
+package legibility
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
+
+	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/internal/facts"
+	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/internal/keyword"
+	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/page"
+)
+
+var authority = criterion{
+	id: "I3", title: "Authority and credentials", publicInterest: VeryHigh, commercial: Medium,
+	signals: "hasCredential, hasCertification, accreditedBy or award; parentOrganization, funder or memberOf; " +
+		"nonprofitStatus, isAccessibleForFree or a gov, edu, mil or org domain; a link to an accrediting body.",
+	why:    "Nothing else in the markup tells a qualified provider from an unqualified one.",
+	fix:    "Declare the credentials and affiliations that you really have, and link to the body that can confirm them.",
+	assess: assessor(assessAuthority),
+}
+
+func assessAuthority(ctx context.Context, site *check.Site, a *assessment) {
+	m, org := readMarkup(ctx, site), facts.Organization(ctx, site)
+	credential := m.declared("hasCredential", "hasCertification", "accreditedBy", "award")
+	if !credential.met {
+		credential.value = "there is no hasCredential, hasCertification or award" // not the term that schema.org lacks
+	}
+	a.score("credential", "hasCredential, hasCertification, accreditedBy or award", credential,
+		"If you are licensed or accredited, say so in hasCredential and name the body.")
+	a.score("affiliation", "parentOrganization, funder or memberOf", m.declared("parentOrganization", "funder", "memberOf"),
+		"Name any parent, funder or association in parentOrganization, funder or memberOf.")
+	a.score("public-standing", "nonprofitStatus, free access, or a gov, edu, mil or org domain", findStanding(ctx, site, m),
+		`If you are tax-exempt, add a nonprofitStatus such as "Nonprofit501c3"; if your place, event or publication is free, "isAccessibleForFree": true.`)
+	a.score("accreditor-link", "a link to an accrediting body", findAccreditor(ctx, site),
+		"Link to your entry at the body that accredits or licenses you, and say so in the link's text.")
+	a.note("genuine", "the credentials are genuine, and the domain suits the mission", NotCheckable, "only the issuing body can confirm a claim")
+	m.explainGaps(a)
+	// A status is offered only to one that says it is a non-profit.
+	wantsStatus := a.lacks("public-standing") && org.Is("NGO")
+	if a.lacks("credential", "affiliation") || wantsStatus {
+		adviseMerge(a, org)
+		a.suggest(organizationExample(ctx, site, "Organization").
+			addIf(a.lacks("credential"), `"hasCredential": {
+  "@type": "EducationalOccupationalCredential",
+  "name": "Your accreditation",
+  "recognizedBy": {"@type": "Organization", "name": "The body that issued it", "url": "https://register.example/"}
+}`).
+			addIf(a.lacks("affiliation"), `"memberOf": {"@type": "Organization", "name": "Your association or network"}`).
+			addIf(wantsStatus, `"nonprofitStatus": "https://schema.org/Nonprofit501c3"`).script())
+	}
+	if a.lacks("accreditor-link") {
+		a.suggest(`<a href="https://register.example/your-entry">Our accreditation</a>`)
+	}
+}
+
+func findStanding(ctx context.Context, site *check.Site, m markup) observation {
+	var found []string
+	o := m.declared("nonprofitStatus")
+	if o.met {
+		found = append(found, o.value)
+	}
+	if evidence, free := findFreeAccess(m); free {
+		found, o.evidence = append(found, "isAccessibleForFree is true"), append(o.evidence, evidence)
+	}
+	if u, err := url.Parse(site.Origin(ctx)); err == nil {
+		if suffix := publicDomain(hostname.Key(u.Hostname())); suffix != "" {
+			found = append(found, "the domain is under ."+suffix)
+		}
+	}
+	if len(found) == 0 {
+		return observed(false, "there is no nonprofitStatus or free access, and the domain is not gov, edu, mil or org")
+	}
+	return observed(true, prose.List(found), o.evidence...)
+}
+
+func findFreeAccess(m markup) (check.Evidence, bool) {
+	for node := range m.graph.Nodes() {
+		for value := range node.Values("isAccessibleForFree") {
+			// schema.org's own spelling is https://schema.org/True.
+			if text := value.Text(); strings.EqualFold(text[strings.LastIndexAny(text, "/:")+1:], "true") {
+				return m.at(value.Place(), text, "isAccessibleForFree"), true
+			}
+		}
+	}
+	return check.Evidence{}, false
+}
+
+var (
+	publicTopLevels = []string{"gov", "edu", "mil", "org"}
+	// What countries call the same below their own code, as in gov.uk and ac.jp.
+	publicSecondLevels = []string{"gov", "edu", "mil", "org", "gouv", "gob", "govt", "gub", "gv", "go", "gc", "lg", "ac", "ed", "sch", "or", "asso", "nhs"}
+	// Governments whose domain is not a public suffix.
+	governmentDomains = []string{"admin.ch", "bund.de", "canada.ca", "europa.eu", "gouv.qc.ca", "gov.scot", "gov.wales"}
+)
+
+// publicDomain returns the part of a host that marks a government, a school, an
+// army or a non-profit, or "".
+func publicDomain(host string) string {
+	labels := strings.Split(host, ".")
+	last := len(labels) - 1
+	switch {
+	case last < 1:
+		return ""
+	case slices.Contains(publicTopLevels, labels[last]):
+		return labels[last]
+	case last > 1 && labels[last] == "us" && (labels[last-2] == "state" || labels[last-2] == "k12") && len(labels[last-1]) == 2:
+		return strings.Join(labels[last-2:], ".")
+	case len(labels[last]) == 2 && slices.Contains(publicSecondLevels, labels[last-1]):
+		// Where the registry reserves no such name, anyone may own it.
+		suffix := labels[last-1] + "." + labels[last]
+		if listed, icann := publicsuffix.PublicSuffix("example." + suffix); icann && listed == suffix {
+			return suffix
+		}
+	}
+	return domainAmong(host, governmentDomains)
+}
+
+func findAccreditor(ctx context.Context, site *check.Site) observation {
+	p := site.Page(ctx)
+	found := func(link page.Link, u *url.URL, why string) observation {
+		return observed(true, "a link to "+safetext.Excerpt(u.Hostname(), 60)+" "+why, facts.LinkEvidence(p, link, "a link that "+why))
+	}
+	elsewhere := func(link page.Link) *url.URL {
+		if u, err := p.Resolve(link.Href); err == nil && hostname.IsWeb(u) && !site.SameHost(ctx, u) {
+			return u
+		}
+		return nil
+	}
+	for link := range p.Links() {
+		if host, path := splitAddress(link.Href); host != "" && (isAccreditor(host, path) || namesAccreditor(link.Text)) {
+			if u := elsewhere(link); u != nil {
+				return found(link, u, "leads to an accrediting body")
+			}
+		}
+	}
+	absent := observed(false, "no link leads to an accrediting body on another host")
+	for _, link := range facts.Links(ctx, site) {
+		if !link.InText.Has(keyword.Accreditation, true) || ctx.Err() != nil {
+			continue
+		}
+		switch u := elsewhere(link.Link); {
+		case u != nil && domainAmong(hostname.Key(u.Hostname()), copyrightDomains) == "":
+			return found(link.Link, u, "speaks of accreditation, certification or licensing")
+		case u == nil && absent.evidence == nil:
+			absent.evidence = append(absent.evidence, facts.LinkEvidence(p, link.Link, "not counted: it does not lead to another host"))
+		}
+	}
+	return absent
+}

@@ -1,0 +1,168 @@
+package legibility
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/internal/facts"
+	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/jsonld"
+	"github.com/readiness/readiness/page"
+)
+
+// markup is a page together with its JSON-LD.
+type markup struct {
+	page  *page.Page
+	graph *jsonld.Graph
+}
+
+func readMarkup(ctx context.Context, site *check.Site) markup {
+	return markup{site.Page(ctx), site.Graph(ctx)}
+}
+
+func (m markup) at(place jsonld.Place, excerpt, note string) check.Evidence {
+	return check.Evidence{URL: m.page.URL(), Line: place.Line, Pointer: place.Pointer, Excerpt: excerpt, Note: note}
+}
+
+func (m markup) atNode(node *jsonld.Node) check.Evidence {
+	return m.at(node.Place(), node.Text("name"), facts.TypeName(node))
+}
+
+// declared looks for one of the properties on any entity.
+func (m markup) declared(properties ...string) observation {
+	return m.declaredBy(m.graph.Nodes(), properties...)
+}
+
+// declaredBy looks for the properties on some entities, and names each that it finds.
+func (m markup) declaredBy(nodes iter.Seq[*jsonld.Node], properties ...string) observation {
+	var o observation
+	var found []string
+	for _, property := range properties {
+		for node := range nodes {
+			if value, ok := firstValue(node, property); ok {
+				found = append(found, property+" is "+describe(value))
+				o.evidence = append(o.evidence, m.at(value.Place(), value.Text(), property+remarkOn(property)))
+				break
+			}
+		}
+	}
+	if o.met, o.value = len(found) > 0, prose.List(found); !o.met {
+		o.value = "there is no " + anyOf(properties)
+	}
+	return o
+}
+
+// declaredOn is declaredBy for one entity, which it names if nothing is found.
+func (m markup) declaredOn(node *jsonld.Node, properties ...string) observation {
+	o := m.declaredBy(slices.Values([]*jsonld.Node{node}), properties...)
+	if !o.met {
+		o.value = "the " + facts.TypeName(node) + " has no " + anyOf(properties)
+	}
+	return o
+}
+
+// remarkOn owns up to the terms that the method names and schema.org lacks.
+func remarkOn(property string) string {
+	switch property {
+	case "accreditedBy":
+		return ": credited, but not in schema.org, which has hasCredential"
+	case "businessStatus":
+		return ": credited, but not in schema.org, which has availability on an Offer"
+	}
+	return ""
+}
+
+func firstValue(node *jsonld.Node, property string) (jsonld.Value, bool) {
+	for value := range node.Values(property) {
+		return value, true
+	}
+	return jsonld.Value{}, false
+}
+
+// describe words a value for a message.
+func describe(value jsonld.Value) string {
+	node := value.Node()
+	if text := cmp.Or(node.Text("name"), value.Text()); text != "" {
+		return safetext.Quote(text)
+	}
+	if len(node.Types()) > 0 {
+		return "declared as " + facts.TypeName(node)
+	}
+	return "declared"
+}
+
+// named returns a node's type, with its name if it has one.
+func named(node *jsonld.Node) string {
+	if name := node.Text("name"); name != "" {
+		return facts.TypeName(node) + " " + safetext.Quote(name)
+	}
+	return facts.TypeName(node)
+}
+
+// anyOf gives "a", "a or b", "a, b or c".
+func anyOf(items []string) string {
+	last := len(items) - 1
+	if last < 1 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:last], ", ") + " or " + items[last]
+}
+
+func first(nodes iter.Seq[*jsonld.Node]) *jsonld.Node {
+	for node := range nodes {
+		return node
+	}
+	return nil
+}
+
+// best returns the first of the nodes with the highest merit, or nil.
+func best(nodes iter.Seq[*jsonld.Node], merit func(*jsonld.Node) int) (winner *jsonld.Node) {
+	top := 0
+	for node := range nodes {
+		if m := merit(node); winner == nil || m > top {
+			winner, top = node, m
+		}
+	}
+	return winner
+}
+
+func where(nodes iter.Seq[*jsonld.Node], keep func(*jsonld.Node) bool) iter.Seq[*jsonld.Node] {
+	return func(yield func(*jsonld.Node) bool) {
+		for node := range nodes {
+			if keep(node) && !yield(node) {
+				return
+			}
+		}
+	}
+}
+
+func countTrue(conditions ...bool) (n int) {
+	for _, condition := range conditions {
+		if condition {
+			n++
+		}
+	}
+	return n
+}
+
+// explainGaps says where else the owner may think that the missing markup is.
+func (m markup) explainGaps(a *assessment) {
+	if met, applying := a.tally(); met == applying {
+		return
+	}
+	if faults := m.graph.Errors(); len(faults) > 0 {
+		note := "nothing in this JSON-LD block counts, because of " + faults[0].Reason
+		a.lacking = append(a.lacking, check.Evidence{URL: m.page.URL(), Line: faults[0].Line, Excerpt: faults[0].Excerpt, Note: note})
+	}
+	if m.page.HasMicrodata() {
+		a.lacking = append(a.lacking, check.Evidence{URL: m.page.URL(), Note: "the page has Microdata, which this method does not count"})
+	}
+	if m.page.HasRDFa() {
+		a.lacking = append(a.lacking, check.Evidence{URL: m.page.URL(), Note: "the page has RDFa, which this method does not count"})
+	}
+}

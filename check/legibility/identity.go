@@ -1,0 +1,181 @@
+package legibility
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/internal/facts"
+	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/jsonld"
+)
+
+var identity = criterion{
+	id: "I1", title: "Organization identity", publicInterest: High, commercial: High,
+	signals: "The site has an Organization; with a name and a url; with two of logo, description and address; with a sameAs on another host.",
+	why:     "Without a record of your own, an index pieces one together from directories and may confuse you with a namesake.",
+	fix:     "Describe yourself in JSON-LD as an Organization, with a name, url, logo, description, address and sameAs.",
+	assess:  assessor(assessIdentity),
+}
+
+func assessIdentity(ctx context.Context, site *check.Site, a *assessment) {
+	m, org := readMarkup(ctx, site), facts.Organization(ctx, site)
+	absent := observed(false, "the JSON-LD has no Organization")
+	exists, basics, details, profile := absent, absent, absent, absent
+	if org != nil {
+		exists = observed(true, "the site is the "+named(org), m.atNode(org))
+		basics, details, profile = holds(org, 2, "name", "url"), holds(org, 2, "logo", "description", "address"), findProfile(ctx, site, m, org)
+	}
+	a.score("organization", "an Organization for the site", exists, "Add a JSON-LD Organization to the HTML as served.")
+	a.score("name-and-url", "its name and url", basics, "Give the Organization a name and a url.")
+	a.score("details", "two of logo, description and address", details, "Give it at least two of logo, description and address.")
+	a.score("same-as", "a sameAs on another host", profile, "In sameAs, list the full URLs of your entries in official registers and of your profiles elsewhere.")
+	a.note("verified-profiles", "sameAs leads to verified profiles or official records", NotCheckable, "the profiles are not fetched")
+	m.explainGaps(a)
+	if !a.lacks("name-and-url", "details", "same-as") {
+		return
+	}
+	adviseMerge(a, org)
+	a.suggest(organizationExample(ctx, site, "Organization").
+		addIf(!details.met && !org.Has("logo"), `"logo": %s`, site.Origin(ctx)+"/your-logo.png").
+		addIf(!details.met && !org.Has("description"), `"description": %s`, metaOr(m.page, "What you do, and for whom.", "description", "og:description")).
+		addIf(!details.met && !org.Has("address"), `"address": {"@type": "PostalAddress", "streetAddress": "Your street", "addressLocality": "Your town"}`).
+		addIf(!profile.met, `"sameAs": ["https://register.example/your-entry"]`).script())
+}
+
+// holds is met if org has at least so many of the properties.
+func holds(org *jsonld.Node, atLeast int, properties ...string) observation {
+	var has, lacks []string
+	for _, property := range properties {
+		if org.Has(property) {
+			has = append(has, property)
+		} else {
+			lacks = append(lacks, property)
+		}
+	}
+	value := "the " + facts.TypeName(org) + " has "
+	switch {
+	case len(lacks) == 0:
+		value += prose.List(has)
+	case len(has) == 0:
+		value += "no " + anyOf(lacks)
+	default:
+		value += prose.List(has) + " but no " + anyOf(lacks)
+	}
+	return observed(len(has) >= atLeast, value)
+}
+
+func findProfile(ctx context.Context, site *check.Site, m markup, org *jsonld.Node) observation {
+	for value := range org.Values("sameAs") {
+		text := cmp.Or(value.Text(), value.Node().ID())
+		// A stray percent sign does not keep a browser from the host.
+		if u, err := url.Parse(strings.ReplaceAll(text, "%", "%25")); err == nil && hostname.IsWeb(u) && !site.SameHost(ctx, u) {
+			return observed(true, "sameAs leads to "+safetext.Excerpt(u.Hostname(), 60), m.at(value.Place(), text, "sameAs"))
+		}
+	}
+	if value, ok := firstValue(org, "sameAs"); ok {
+		return observed(false, "no sameAs is a full URL on another host", m.at(value.Place(), value.Text(), "not a full URL on another host"))
+	}
+	return observed(false, "the "+facts.TypeName(org)+" has no sameAs")
+}
+
+var serviceType = criterion{
+	id: "I2", title: "Specific service type", publicInterest: VeryHigh, commercial: High,
+	signals: "A Service, Product, SoftwareApplication, Course or specific kind of Organization; and on the best such entity, " +
+		"serviceType, category, knowsAbout or description; areaServed or address; provider, brand or publisher (for an Organization, url).",
+	why:    "An agent asked for a plumber or for legal aid filters by type, and a plain Organization matches neither.",
+	fix:    "Declare the most specific type that fits, such as LegalService, Dentist or Service, with what it is, where it serves and who provides it.",
+	assess: assessor(assessServiceType),
+}
+
+var (
+	whatProperties  = []string{"serviceType", "category", "knowsAbout", "description"}
+	whereProperties = []string{"areaServed", "address"}
+	// The method names SocialService, which schema.org lacks.
+	offerTypes   = []string{"Service", "Product", "SoftwareApplication", "Course", "SocialService"}
+	genericTypes = []string{"Organization", "Corporation", "NGO", "OnlineBusiness", "LocalBusiness"}
+)
+
+// specificType returns the first of a node's types that says what it does, or "".
+func specificType(node *jsonld.Node) string {
+	if !node.Is(offerTypes...) && !node.Is("Organization") {
+		return ""
+	}
+	for _, name := range node.Types() {
+		under := func(ancestor string) bool { return jsonld.IsSubtype(name, ancestor) }
+		if slices.ContainsFunc(offerTypes, under) || under("Organization") && !slices.Contains(genericTypes, name) {
+			return name
+		}
+	}
+	return ""
+}
+
+func isSpecific(node *jsonld.Node) bool { return specificType(node) != "" }
+
+func whoProperties(node *jsonld.Node) []string {
+	switch {
+	case !node.Is("Organization"):
+		return []string{"provider", "brand", "publisher"}
+	case node.Is(offerTypes...):
+		return []string{"provider", "brand", "publisher", "url"}
+	}
+	return []string{"url"}
+}
+
+func assessServiceType(ctx context.Context, site *check.Site, a *assessment) {
+	m := readMarkup(ctx, site)
+	node := best(where(m.graph.Nodes(), isSpecific), func(n *jsonld.Node) int {
+		return countTrue(n.Has(whatProperties...), n.Has(whereProperties...), n.Has(whoProperties(n)...))
+	})
+	absent := observed(false, "the JSON-LD has no type that says what you do or offer")
+	if org := facts.Organization(ctx, site); node == nil && org != nil {
+		absent = observed(false, absent.value+", only the generic "+facts.TypeName(org), m.atNode(org))
+	}
+	typed, what, area, who := absent, absent, absent, absent
+	if node != nil {
+		typed = observed(true, "the best specific entity is the "+named(node), m.atNode(node))
+		if !jsonld.KnownType(specificType(node)) {
+			typed.evidence[0].Note += ": credited, but not in schema.org, which has Service and GovernmentService"
+		}
+		what, area, who = m.declaredOn(node, whatProperties...), m.declaredOn(node, whereProperties...), m.declaredOn(node, whoProperties(node)...)
+	}
+	areaFix := "Say where it is available, in areaServed."
+	service := node
+	if !node.Is("Service", "Organization") {
+		if service = nil; node != nil {
+			areaFix = "schema.org has no areaServed for a " + facts.TypeName(node) + ", so say where you supply it in a Service, or in a specific Organization such as OnlineStore."
+		}
+	}
+	a.score("specific-type", "a specific type", typed, "Describe what you offer as a Service or Product, or give your Organization a subtype such as LegalService, MedicalClinic or Bakery.")
+	a.score("what", "serviceType, category, knowsAbout or description", what, "Say what it is, in a description or serviceType.")
+	a.score("where", "areaServed or address", area, areaFix)
+	a.score("who", "provider, brand or publisher; for an Organization, url", who, "Say who is behind it: a provider or brand, or an Organization's url.")
+	a.note("type-fits", "the type fits what the page offers", NotCheckable, "it depends on what you really do")
+	m.explainGaps(a)
+	if a.lacks("what", "where", "who") {
+		adviseMerge(a, service)
+		a.suggest(serviceTypeExample(ctx, site, service))
+	}
+}
+
+// serviceTypeExample completes a Service or Organization, or makes a new Service.
+func serviceTypeExample(ctx context.Context, site *check.Site, node *jsonld.Node) string {
+	name, home := facts.DeclaredName(ctx, site), site.Origin(ctx)+"/"
+	lacksWhat, lacksWho := !node.Has(whatProperties...), !node.Has(whoProperties(node)...)
+	var e *entity
+	if node.Is("Organization") {
+		e = newEntity(typeUnder(node, "Organization"), node.ID()).add(`"name": %s`, cmp.Or(node.Text("name"), name)).
+			addIf(lacksWhat, `"description": %s`, metaOr(site.Page(ctx), "What you do, and for whom.", "description", "og:description")).
+			addIf(lacksWho, `"url": %s`, home)
+	} else {
+		e = serviceExample(ctx, site, node).
+			addIf(lacksWhat, `"serviceType": "The kind of service, such as housing advice"`).
+			addIf(lacksWho, `"provider": {"@type": "Organization", "name": %s, "url": %s}`, name, home)
+	}
+	return e.addIf(!node.Has(whereProperties...), `"areaServed": "Your town, region or country"`).script()
+}

@@ -1,0 +1,189 @@
+package legibility
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"golang.org/x/text/language"
+
+	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/internal/facts"
+	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/jsonld"
+	"github.com/readiness/readiness/page"
+)
+
+var languages = criterion{
+	id: "R3", title: "Multilingual reach", publicInterest: VeryHigh,
+	signals: "A valid lang; an hreflang link to another language; availableLanguage or knowsLanguage outside a contact point; " +
+		"availableLanguage on a contact point. Only the caller can skip it.",
+	why:    "A search for help in a given language passes over a site that does not say which it speaks.",
+	fix:    "Declare the page's language, link its translations with hreflang, and say in JSON-LD which languages you serve people in.",
+	assess: assessor(assessLanguages),
+}
+
+func assessLanguages(ctx context.Context, site *check.Site, a *assessment) {
+	m := readMarkup(ctx, site)
+	tag := m.page.Lang()
+	lang := observed(isLanguageTag(tag), "lang is "+safetext.Quote(tag))
+	if tag == "" {
+		lang.value = "the html element has no lang"
+	} else if !lang.met {
+		lang.value += ", which is not a language tag"
+	}
+	spoken := m.declaredBy(where(m.graph.Nodes(), outsideContactPoint), "availableLanguage", "knowsLanguage")
+	if !spoken.met {
+		spoken.value = "no organization or service has knowsLanguage or availableLanguage"
+	}
+	contact := m.declaredBy(where(m.graph.Nodes(), isContactPoint), "availableLanguage")
+	if contact.met {
+		contact.value = "a contact point's " + contact.value
+	} else {
+		contact.value = "no contact point has availableLanguage"
+	}
+	a.score("lang", "a valid lang", lang, `Give the html element a lang that is a BCP 47 tag, such as "en" or "pt-BR".`)
+	a.score("hreflang", "an hreflang link to another language", findTranslation(ctx, site),
+		"Link each translation with hreflang. If everyone you serve reads one language, skip R3 and give that as the reason.")
+	a.score("languages", "availableLanguage or knowsLanguage outside a contact point", spoken, "List the languages that you work in under your Organization's knowsLanguage.")
+	a.score("contact-languages", "availableLanguage on a contact point", contact, "Give your contactPoint an availableLanguage.")
+	m.explainGaps(a)
+
+	own, other := exampleLanguages(tag)
+	if !lang.met {
+		a.suggest(snippet.Markup(`<html lang="%s">`, own))
+	}
+	if a.lacks("hreflang") {
+		a.suggest(snippet.Markup(`<link rel="alternate" hreflang="%s" href="%s/%s/">`, other, site.Origin(ctx), other))
+	}
+	if a.lacks("languages", "contact-languages") {
+		adviseMerge(a, facts.Organization(ctx, site))
+		a.suggest(organizationExample(ctx, site, "Organization").
+			addIf(!spoken.met, `"knowsLanguage": [%s]`, own).
+			addIf(!contact.met, `"contactPoint": {"@type": "ContactPoint", "telephone": "+1-555-0100", "availableLanguage": [%s]}`, own).script())
+	}
+}
+
+// exampleLanguages returns the page's language, mended if need be, and another.
+func exampleLanguages(tag string) (own, other string) {
+	if own = strings.ReplaceAll(tag, "_", "-"); !isLanguageTag(own) {
+		own = "en"
+	}
+	if primaryLanguage(own) == "en" {
+		return own, "es"
+	}
+	return own, "en"
+}
+
+// isLanguageTag reports whether tag is BCP 47 and names a language.
+func isLanguageTag(tag string) bool {
+	const longest = 64
+	if len(tag) < 2 || len(tag) > longest || strings.Contains(tag, "_") {
+		return false
+	}
+	parsed, err := language.Raw.Parse(tag)
+	base, _, _ := parsed.Raw()
+	return err == nil && base != language.Base{}
+}
+
+// primaryLanguage returns the "pt" of "pt-BR" or "PT_br", and of "por" too.
+func primaryLanguage(tag string) string {
+	if i := strings.IndexAny(tag, "-_"); i >= 0 {
+		tag = tag[:i]
+	}
+	if !isLanguageTag(tag) {
+		return ""
+	}
+	base, _, _ := language.Make(tag).Raw()
+	return base.String()
+}
+
+// isContactPoint also knows one that has no type by the property that holds it.
+func isContactPoint(node *jsonld.Node) bool {
+	for property := range node.Referrers() {
+		if property == "contactPoint" || property == "contactPoints" {
+			return true
+		}
+	}
+	return node.Is("ContactPoint")
+}
+
+func outsideContactPoint(node *jsonld.Node) bool { return !isContactPoint(node) }
+
+// An alternate is a version of the page that an hreflang link names.
+type alternate struct {
+	tag, href string
+	line      int // 0 for the Link header
+}
+
+func alternates(ctx context.Context, site *check.Site) (list []alternate) {
+	add := func(alt alternate) {
+		if strings.TrimSpace(alt.href) != "" && !strings.EqualFold(alt.tag, "x-default") {
+			list = append(list, alt)
+		}
+	}
+	for link := range site.Page(ctx).Relations() {
+		if link.HrefLang != "" && link.Has("alternate") {
+			add(alternate{link.HrefLang, link.Href, link.Line})
+		}
+	}
+	for _, link := range facts.HeaderLinks(ctx, site) {
+		if link.HrefLang != "" && link.Has("alternate") {
+			add(alternate{link.HrefLang, link.URL, 0})
+		}
+	}
+	return list
+}
+
+func (alt alternate) isPage(p *page.Page) bool {
+	u, err := p.Resolve(alt.href)
+	if err != nil {
+		return false
+	}
+	u.Fragment, u.RawFragment, u.Path = "", "", cmp.Or(u.Path, "/")
+	return u.String() == p.URL()
+}
+
+func (alt alternate) evidence(p *page.Page, note string) check.Evidence {
+	e := check.Evidence{URL: p.URL(), Line: alt.line, Excerpt: safetext.Clip(alt.tag, 40) + " → " + safetext.Clip(alt.href, 200), Note: note}
+	if alt.line == 0 {
+		e.Header = "Link"
+	}
+	return e
+}
+
+func findTranslation(ctx context.Context, site *check.Site) observation {
+	p, list := site.Page(ctx), alternates(ctx, site)
+	if len(list) == 0 {
+		return observed(false, "no hreflang link leads to a translation")
+	}
+	// Without a lang, the page's link to itself tells its language.
+	own := primaryLanguage(p.Lang())
+	for i := 0; own == "" && i < len(list) && ctx.Err() == nil; i++ {
+		if list[i].isPage(p) {
+			own = primaryLanguage(list[i].tag)
+		}
+	}
+	var refused check.Evidence
+	for _, alt := range list {
+		var why string
+		switch {
+		case ctx.Err() != nil:
+			return observation{}
+		case !isLanguageTag(alt.tag):
+			why = "not a language tag"
+		case primaryLanguage(alt.tag) == own:
+			why = "the page's own language"
+		case alt.isPage(p):
+			why = "it leads to this same page"
+		default:
+			return observed(true, "hreflang leads to "+safetext.Quote(alt.tag)+", of "+prose.Count(len(list), "version"), alt.evidence(p, "a translation"))
+		}
+		if refused.Note == "" {
+			refused = alt.evidence(p, "not counted: "+why)
+		}
+	}
+	return observed(false, "no hreflang link leads to another language, of "+prose.Count(len(list), "link"), refused)
+}
