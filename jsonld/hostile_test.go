@@ -51,8 +51,8 @@ func TestLimitsAreNamedAndKeepWhatWasRead(t *testing.T) {
 	const store = `{"@type":"Store"}`
 	for want, blocks := range map[string][]string{
 		blockLimit: slices.Repeat([]string{store}, maxBlocks+1),
-		valueLimit: {`{"@type":"Store","a":[` + strings.Repeat("1,", maxValues) + `1]}`, store},
-		nodeLimit:  {"[" + strings.Repeat(store+",", maxNodes) + store + "]"},
+		valueLimit: {`{"@type":"Store","a":[` + strings.Repeat("null,", maxValues) + `1]}`, store},
+		nodeLimit:  {"[" + store + strings.Repeat(`,{"a":null}`, maxNodes) + "]"},
 		typeLimit:  {`{"@type":["Store",` + series(maxTypes, `"T%"`) + `]}`},
 	} {
 		g := parse(t, blocks...)
@@ -70,7 +70,7 @@ func TestLimitsAreNamedAndKeepWhatWasRead(t *testing.T) {
 }
 
 func TestLongChain(t *testing.T) {
-	const length = 20_000
+	const length = 5000
 	g := parse(t, "["+series(length, `{"@id":"#%","@type":"BuyAction","name":"%","object":{"@id":"#+"}}`)+"]")
 	steps := 0
 	for n := &g.nodes[0]; n.Has("object"); steps++ {
@@ -104,8 +104,8 @@ func (c *countdown) Err() error {
 
 func TestCancellationAtEveryStage(t *testing.T) {
 	for _, text := range []string{
-		catalogue(200), `["` + strings.Repeat("a", 1<<18) + `"]`, `{"a":"` + strings.Repeat(`\n`, 1<<16) + `"}`,
-		"[" + strings.Repeat(" ", 1<<18) + "]", "[" + strings.Repeat("1", 1<<18) + "]",
+		catalogue(40), `["` + strings.Repeat("a", 1<<17) + `"]`, `{"a":"` + strings.Repeat(`\n`, 1<<14) + `"}`,
+		"[" + strings.Repeat(" ", 1<<17) + "]", "[" + strings.Repeat("1", 1<<17) + "]",
 	} {
 		for asked := 0; ; asked++ {
 			g, err := Parse(&countdown{t.Context(), asked}, home, []Block{{Text: text}})

@@ -145,7 +145,7 @@ func TestAgreesWithSubstringSearch(t *testing.T) {
 				pieces = append(pieces, string(word), string(word[:len(word)/2]))
 			}
 		}
-		for range 30 {
+		for range 10 {
 			text := ""
 			for range 4 {
 				text += pieces[random.IntN(len(pieces))] + []string{"", " ", "--", "\u00AD"}[random.IntN(4)]

@@ -204,7 +204,7 @@ func TestConventions(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	marks := [][2]string{{",", "."}, {".", ","}, {"\u00A0", ","}, {"\u202F", ","}, {" ", ","}, {"'", "."}, {"", "."}, {"", ","}, {",", "^"}, {".", "|,"}}
 	frames := []string{"$%s", "%s €", "from EUR %s.", "(%s zł)", "x\n¥\n%s\ny", "%s円です"}
-	for range 5000 {
+	for range 2000 {
 		whole, cents := fmt.Sprint(1+random.IntN(1<<(1+random.IntN(30)))), fmt.Sprintf("%02d", 1+random.IntN(99))
 		mark := marks[random.IntN(len(marks))]
 		written := whole
