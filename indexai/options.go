@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -48,8 +49,9 @@ type Options struct {
 	// means all.
 	Sample int
 	// Only and Skip choose rules by id or prefix, such as "IAI-L2B". Rules left
-	// out are not reported and do not affect [Report.Passed], and requests that
-	// only they need are not made. Leaving rules out never raises the level.
+	// out are not reported, and requests that only they need are not made. Only
+	// still reports a failure that keeps its rules from being judged, such as a
+	// missing manifest. Leaving rules out never raises the level.
 	Only, Skip []string
 	// Progress, if set, is told how many endpoints have been checked. Calls may
 	// come from any goroutine, but one at a time.
@@ -76,8 +78,9 @@ type Site struct {
 // settings are Options that have been checked.
 type settings struct {
 	Options
-	omitted [ruleCount]bool
-	origins []string // AllowOrigins, normalised
+	skipped [ruleCount]bool
+	omitted [ruleCount]bool // skipped, or not among Only
+	origins []string        // AllowOrigins, normalised
 }
 
 func newSettings(opts Options) (*settings, error) {
@@ -99,12 +102,11 @@ func newSettings(opts Options) (*settings, error) {
 	if err != nil {
 		return nil, err
 	}
-	skip, err := matchRules("Skip", opts.Skip)
-	if err != nil {
+	if s.skipped, err = matchRules("Skip", opts.Skip); err != nil {
 		return nil, err
 	}
 	for r := range ruleCount {
-		s.omitted[r] = skip[r] || len(opts.Only) > 0 && !only[r]
+		s.omitted[r] = s.skipped[r] || len(opts.Only) > 0 && !only[r]
 	}
 	return s, nil
 }
@@ -128,20 +130,10 @@ func matchRules(option string, prefixes []string) (matched [ruleCount]bool, err 
 
 // wants reports whether any of the rules was chosen.
 func (s *settings) wants(rules ...rule) bool {
-	for _, r := range rules {
-		if !s.omitted[r] {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(rules, func(r rule) bool { return !s.omitted[r] })
 }
 
 // wantsRange reports whether any rule from first to last was chosen.
 func (s *settings) wantsRange(first, last rule) bool {
-	for r := first; r <= last; r++ {
-		if !s.omitted[r] {
-			return true
-		}
-	}
-	return false
+	return slices.Contains(s.omitted[first:last+1], false)
 }

@@ -62,7 +62,8 @@ type Finding struct {
 
 // An Instance is one place where a rule is not met.
 type Instance struct {
-	// URL is the document's or the request's, if there is one.
+	// URL is the document's or the request's, if there is one. [ValidateBytes]
+	// gives "manifest", "index" or "index page 2" in its place.
 	URL string `json:"url,omitempty"`
 	// Pointer is an RFC 6901 JSON pointer into that document.
 	Pointer string `json:"pointer,omitempty"`
