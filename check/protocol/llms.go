@@ -1,0 +1,83 @@
+package protocol
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/internal/facts"
+	"github.com/readiness/readiness/internal/llmstxt"
+	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/sniff"
+	"github.com/readiness/readiness/internal/snippet"
+)
+
+func llmsCheck() check.Check {
+	return define(check.Info{
+		ID: "PRO-05", Title: "llms.txt structure",
+		Rule: "Reads /llms.txt and any that rel=describedby names. Pass: a title, and links in the format's own form. " +
+			"Warn: no links, or lines that depart from the format. Fail: no title, not text, or a dead pointer. NA: there is none.",
+		Why:    "Tools take the title, the summary and the lists of links from this file by their Markdown form.",
+		Fix:    "Start with one \"# Title\" line and a \"> summary\", then list pages under \"## \" headings as \"- [name](url): notes\".",
+		Source: "llmstxt.org, version 2.1",
+	}, judgeLLMs, func(ctx context.Context, site *check.Site) string {
+		return snippet.Text("# %s\n\n> %s\n\n## Pages\n\n- [Home](%s): what a reader finds there", facts.Name(ctx, site), tagline(ctx, site), site.Homepage(ctx).URL)
+	})
+}
+
+// tagline describes the site for an example, within the shortest limit of any format.
+func tagline(ctx context.Context, site *check.Site) string {
+	meta, _ := site.Homepage(ctx).Page.Meta("description")
+	return cmp.Or(safetext.Excerpt(meta.Content, 99), "What you offer, in a sentence.")
+}
+
+func judgeLLMs(ctx context.Context, site *check.Site) (check.Result, error) {
+	home, err := announcements(ctx, site)
+	r := review{site: site}
+	leads := orGuess(site.Origin(ctx), home.guides, "/llms.txt")
+	for i, file := range get(ctx, site, leads) {
+		whole := file.Cut == nil
+		if file.Found && !whole {
+			r.unread = append(r.unread, file.Evidence())
+			file.Body, file.Cut = file.Body[:strings.LastIndexByte(file.Body, '\n')+1], nil
+		}
+		if !r.arrived(leads[i], file) {
+			continue
+		}
+		switch guide := llmstxt.Parse(file.Body, file.URL); {
+		case guide.TitleLine == 0 && leads[i].guessed() && isStrayText(ctx, site, file):
+			r.dismiss(leads[i], file, "something other than such a document")
+		case !r.fresh(file):
+		case !sniff.IsText(file.Body):
+			r.failAt(check.Evidence{URL: file.URL}, "the file is not text")
+		case whole || guide.TitleLine > 0:
+			r.readGuide(file, guide, whole)
+		}
+	}
+	return r.result("llms.txt", "There is no llms.txt."), err
+}
+
+func (r *review) readGuide(file check.File, guide llmstxt.File, whole bool) {
+	at := check.Evidence{URL: file.URL, Line: guide.TitleLine, Excerpt: guide.Title}
+	if guide.Limit != "" {
+		r.unread = append(r.unread, check.Evidence{URL: file.URL, Note: "read in part: " + guide.Limit})
+	}
+	if guide.TitleLine == 0 {
+		opening, _, _ := strings.Cut(file.Body, "\n")
+		r.failAt(check.Evidence{URL: file.URL, Line: 1, Excerpt: opening}, `it has no title, a line such as "# Name", which is the one part that the format requires`)
+	}
+	for _, p := range guide.Problems {
+		if !strings.HasPrefix(p.Reason, "there is no title") {
+			r.warnAt(check.Evidence{URL: file.URL, Line: p.Line}, p.Reason)
+		}
+	}
+	if len(guide.Links) == 0 && whole {
+		r.warnAt(at, "it links to no page")
+	}
+	r.describe(at, "an llms.txt with "+prose.Count(len(guide.Links), "link")+" in "+prose.Count(len(guide.Sections), "section"))
+	if guide.Summary == "" {
+		r.note(check.Evidence{URL: file.URL}, "it has no summary, which is optional")
+	}
+}

@@ -1,0 +1,158 @@
+package protocol
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/facts"
+	"github.com/readiness/readiness/internal/sniff"
+	"github.com/readiness/readiness/internal/snippet"
+)
+
+const markdownType = "text/markdown"
+
+func markdownCheck() check.Check {
+	return define(check.Info{
+		ID: "PRO-06", Title: "Markdown delivery",
+		Rule: "Asks for the homepage as Markdown, and for its announced twin or /index.md. Pass: what comes is Markdown, and a negotiated reply has Vary: Accept. " +
+			"Warn: a wrong media type, a missing charset, or cacheable HTML without Vary. Fail: cacheable Markdown without Vary, HTML labelled as Markdown, or a dead pointer. NA: no Markdown is offered.",
+		Why:    "Without Vary, a cache gives the Markdown to browsers, or the HTML to agents.",
+		Fix:    "Send Markdown as text/markdown; charset=utf-8. Where one address gives both forms, add Vary: Accept to both.",
+		Source: "RFC 9110, section 12.5.5; RFC 7763; llmstxt.org",
+	}, judgeMarkdown, func(ctx context.Context, site *check.Site) string {
+		return snippet.Text("# The reply to GET %s with Accept: text/markdown\nContent-Type: text/markdown; charset=utf-8\nVary: Accept", site.Homepage(ctx).URL)
+	})
+}
+
+func judgeMarkdown(ctx context.Context, site *check.Site) (check.Result, error) {
+	r := review{site: site}
+	page := site.Homepage(ctx)
+	negotiated := facts.Sampled(site.Files(ctx, facts.MarkdownQuery())[0])
+	markChallenge(ctx, site, &negotiated, true)
+	r.readNegotiated(ctx, page.File, negotiated)
+
+	home, err := announcements(ctx, site)
+	twins := home.twins
+	if len(twins) == 0 {
+		twins = guesses("/index.md")
+	}
+	if r.offered || len(r.unread) > 0 { // the page may name itself, to announce negotiation
+		twins = slices.DeleteFunc(slices.Clone(twins), func(l lead) bool { return l.url == page.URL })
+	}
+	for i, file := range get(ctx, site, twins) {
+		r.readTwin(ctx, twins[i], file)
+	}
+	return r.result("The Markdown version", "The homepage is not offered as Markdown."), err
+}
+
+func (r *review) readNegotiated(ctx context.Context, page, file check.File) {
+	mediaType := file.MediaType()
+	same := file.Body != "" && strings.HasPrefix(page.Body, file.Body)
+	switch {
+	case file.Status == http.StatusOK && mediaType == markdownType && sniff.IsHTML(file.Body):
+		r.offered = true
+		r.failAt(header(file, "Content-Type"), "the reply is labelled text/markdown, but is HTML")
+	case !file.Found:
+		file.Problem = "asked for Markdown: " + file.Problem
+		r.arrived(lead{}, file)
+	case mediaType != markdownType && (same || mediaType != "text/plain" && mediaType != "text/x-markdown" || isStrayText(ctx, r.site, file)):
+		r.dismiss(lead{}, file, "something other than Markdown")
+	default:
+		r.fresh(file)
+		r.describe(header(file, "Content-Type"), "its homepage as Markdown on request")
+		r.labelled(file, markdownType)
+		r.requireCharset(file)
+		if !same {
+			r.requireVary(ctx, page, file)
+		}
+	}
+}
+
+func (r *review) requireVary(ctx context.Context, page, file check.File) {
+	if len(file.Via()) > 0 { // the choice was made by the redirect
+		query := facts.MarkdownQuery()
+		query.MaxRedirects = -1
+		if reply, err := r.site.Fetch(ctx, query); err == nil {
+			file.Reply = reply
+		}
+	}
+	const missing = "Vary does not name Accept, so a cache may give the Markdown to browsers"
+	caching := readCaching(file.Header)
+	temporary := file.Status == http.StatusFound || file.Status == http.StatusSeeOther || file.Status == http.StatusTemporaryRedirect
+	switch {
+	case variesByAccept(file.Header):
+	case caching.private || temporary && caching.seconds == 0:
+		r.warnAt(header(file, "Vary"), "Vary does not name Accept, which is safe only while the reply stays out of caches")
+	default:
+		r.failAt(header(file, "Vary"), missing)
+	}
+	if caching = readCaching(page.Header); !variesByAccept(page.Header) && !caching.private && caching.seconds > 0 {
+		r.warnAt(header(page, "Vary"), "the HTML can be cached and its Vary does not name Accept, so a cache may give it to agents")
+	}
+}
+
+func (r *review) readTwin(ctx context.Context, l lead, file check.File) {
+	if file = facts.Sampled(file); !file.Inconclusive {
+		file.Cut = nil // its start is enough
+	}
+	if !r.arrived(l, file) {
+		return
+	}
+	mediaType := file.MediaType()
+	switch {
+	case !sniff.IsText(file.Body), mediaType != markdownType && l.guessed() && !strings.HasPrefix(file.Body, "#") && isStrayText(ctx, r.site, file):
+		r.dismiss(l, file, "something other than Markdown")
+		return
+	case mediaType != "text/plain":
+		r.labelled(file, markdownType)
+	}
+	r.fresh(file)
+	r.requireCharset(file)
+	r.describe(check.Evidence{URL: file.URL}, "a Markdown twin of its homepage")
+}
+
+func (r *review) requireCharset(file check.File) {
+	if !strings.Contains(strings.ToLower(file.Header.Get("Content-Type")), "charset=") && strings.ContainsFunc(file.Body, func(c rune) bool { return c > '~' }) {
+		r.warnAt(header(file, "Content-Type"), "the text is not plain ASCII and its Content-Type names no charset")
+	}
+}
+
+func variesByAccept(h fetch.Header) bool {
+	for name := range strings.SplitSeq(strings.Join(h.Values("Vary"), ","), ",") {
+		if name = strings.TrimSpace(name); name == "*" || strings.EqualFold(name, "Accept") {
+			return true
+		}
+	}
+	return false
+}
+
+// caching is what Cache-Control says.
+type caching struct {
+	public  bool
+	private bool // a shared cache may not reuse the reply as it is
+	maxAge  int
+	seconds int // the longer of max-age and s-maxage
+}
+
+func readCaching(h fetch.Header) (c caching) {
+	for directive := range strings.SplitSeq(strings.ToLower(strings.Join(h.Values("Cache-Control"), ",")), ",") {
+		name, value, _ := strings.Cut(strings.TrimSpace(directive), "=")
+		n, _ := strconv.Atoi(strings.Trim(value, `"`))
+		switch name {
+		case "public":
+			c.public = true
+		case "private", "no-store", "no-cache":
+			c.private = c.private || value == "" // with a value, it covers only the headers named
+		case "max-age":
+			c.maxAge, c.seconds = n, max(c.seconds, n)
+		case "s-maxage":
+			c.seconds = max(c.seconds, n)
+		}
+	}
+	return c
+}

@@ -1,0 +1,126 @@
+package protocol
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/internal/jsondoc"
+	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/snippet"
+)
+
+const (
+	mcpCardType   = "application/mcp-server-card+json"
+	mcpCardSchema = "https://static.modelcontextprotocol.io/schemas/v1/server-card.schema.json"
+)
+
+func mcpCheck() check.Check {
+	return define(check.Info{
+		ID: "PRO-10", Title: "MCP server card",
+		Rule: "Reads the cards that a resource catalog names, and those at mcp/server-card.json, mcp.json and mcp under /.well-known/. Pass: the required fields are right. " +
+			"Warn: the earlier draft's shape, a shape of no draft, or no address to connect to. Fail: a required field is missing or wrong, or a pointer is dead. NA: there is none.",
+		Why:    "The card tells a client what the server is and where to connect, before it connects.",
+		Fix:    "Give the card $schema, name, version, description and remotes, and list it in /.well-known/ard.json as " + mcpCardType + ".",
+		Source: "Model Context Protocol, SEP-2127 and the earlier SEP-1649",
+	}, resultOf(mcpCards), func(ctx context.Context, site *check.Site) string {
+		labels := strings.Split(domain(ctx, site), ".")
+		slices.Reverse(labels)
+		return snippet.JSON(`{
+  "$schema": "`+mcpCardSchema+`",
+  "name": %s,
+  "version": "1.0.0",
+  "description": %s,
+  "remotes": [{"type": "streamable-http", "url": %s}]
+}`, strings.Join(labels, ".")+"/mcp", tagline(ctx, site), site.Origin(ctx)+"/mcp")
+	})
+}
+
+// domain returns the site's host without "www." or a port.
+func domain(ctx context.Context, site *check.Site) string {
+	u, err := url.Parse(site.Origin(ctx))
+	if err != nil {
+		return ""
+	}
+	return hostname.Key(u.Hostname())
+}
+
+type mcpReview struct {
+	review
+	endpoint []lead // the first that speaks streamable HTTP, if any
+}
+
+// mcpCards leads to a server's endpoint.
+var mcpCards = check.Memo(func(ctx context.Context, site *check.Site) (finding, error) {
+	r := mcpReview{review: review{site: site}}
+	paths := []string{wellKnown + "mcp/server-card.json", wellKnown + "mcp.json", wellKnown + "mcp"}
+	catalog, err := resourceCatalog(ctx, site)
+	origin, cards := site.Origin(ctx), catalog.leadsOfType(mcpCardType)
+	for i, l := range cards {
+		if !slices.Contains(paths, strings.TrimPrefix(l.url, origin)) { // those have been asked for already
+			cards[i].accept = mcpCardType + ", application/json;q=0.9, */*;q=0.1"
+		}
+	}
+	r.each(ctx, orGuess(origin, cards, paths...), func(_ check.File, root jsondoc.Value) {
+		switch {
+		case root.Has("serverInfo") && root.Get("$schema").Text() != mcpCardSchema:
+			r.readDraft(root)
+		case root.Has("mcpServers", "servers", "endpoints", "mcp_version") && !root.Has("$schema", "remotes"):
+			r.Warn(root, "has a shape that no draft of the server card defines, so clients may not read it")
+		default:
+			r.readCard(root)
+		}
+	})
+	if !r.offered {
+		r.unread = append(r.unread, catalog.unread...)
+	}
+	return finding{r.result("The MCP server card", "There is no MCP server card."), r.endpoint, r.unread}, err
+})
+
+func (r *mcpReview) readCard(card jsondoc.Value) {
+	if schema := card.Get("$schema"); r.Text(schema) != "" && schema.Text() != mcpCardSchema {
+		r.Warn(schema, "is not "+mcpCardSchema)
+	}
+	name := r.Text(card.Get("name"))
+	if space, own, _ := strings.Cut(name, "/"); name != "" && (len(name) > 200 || !madeOf(space, alphanumeric+".-", 200) || !madeOf(own, alphanumeric+"._-", 200)) {
+		r.Fail(card.Get("name"), "must be a reversed domain, one slash and a name, as in com.example/weather, within 200 characters")
+	}
+	r.Text(card.Get("version"))
+	r.brief(card.Get("description"), 100)
+	remotes := card.Get("remotes")
+	if (r.Optional(remotes, jsondoc.Array) || !remotes.Exists()) && remotes.Len() == 0 {
+		r.Warn(remotes, "gives no address, so a client cannot connect from the card alone")
+	}
+	for remote := range r.objects(remotes) {
+		transport, address := r.OneOf(remote.Get("type"), "streamable-http", "sse"), remote.Get("url")
+		if !strings.Contains(address.Text(), "{") && r.URL(address) != nil && transport == "streamable-http" && r.endpoint == nil {
+			r.endpoint = []lead{leadAt(address)}
+		}
+	}
+	r.describe(place(card), "an MCP server card for "+safetext.Quote(name))
+}
+
+func (r *mcpReview) readDraft(card jsondoc.Value) {
+	r.Warn(card, "has the shape of the earlier draft, with serverInfo, which the final server card replaced")
+	if info := card.Get("serverInfo"); r.Is(info, jsondoc.Object) {
+		r.Texts(info, "name", "version")
+	}
+	if capabilities := card.Get("capabilities"); capabilities.Kind() != jsondoc.Array {
+		r.Is(capabilities, jsondoc.Object)
+	}
+	transport := card.Get("transport")
+	endpoint := transport.Get("endpoint")
+	for _, other := range []jsondoc.Value{card.Get("endpoint"), transport.Get("url"), card.Get("url")} {
+		if !endpoint.Exists() && other.Exists() {
+			endpoint = other
+		}
+	}
+	switch kind := transport.Get("type").Text(); {
+	case !endpoint.Exists() && (kind == "stdio" || card.Has("remotes", "transports")):
+	case r.Text(endpoint) != "" && kind != "sse" && r.endpoint == nil:
+		r.endpoint = []lead{leadAt(endpoint)}
+	}
+}

@@ -1,0 +1,234 @@
+package protocol
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/internal/facts"
+	"github.com/readiness/readiness/internal/jsondoc"
+	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/snippet"
+)
+
+func openAPICheck() check.Check {
+	return define(check.Info{
+		ID: "PRO-08", Title: "OpenAPI document",
+		Rule: "Reads what the homepage, the API catalog or a plugin manifest links to, or else /openapi.json and /openapi.yaml. " +
+			"Pass: it has the required parts; of YAML only the top-level keys are judged. Warn: no operations, or some without an id or a description. " +
+			"Fail: a required part is missing or wrong, or a pointer is dead. NA: there is none.",
+		Why:    "Agents turn each operation into a tool, named by its id and chosen by its description.",
+		Fix:    "Give the document its version, info and paths, and each operation a unique operationId, a summary and its responses.",
+		Source: "OpenAPI Specification, 2.0 to 3.2",
+	}, func(ctx context.Context, site *check.Site) (check.Result, error) {
+		found, err := openAPI(ctx, site)
+		return found.result, err
+	}, func(ctx context.Context, site *check.Site) string {
+		return snippet.JSON(`{
+  "openapi": "3.1.0",
+  "info": {"title": %s, "version": "1.0.0"},
+  "servers": [{"url": %s}],
+  "paths": {"/items": {"get": {
+    "operationId": "listItems",
+    "summary": "List the items",
+    "responses": {"200": {"description": "The items"}}
+  }}}
+}`, facts.Name(ctx, site)+" API", site.Origin(ctx)+"/api")
+	})
+}
+
+func namesOpenAPI(ref string) bool {
+	// Most links are dismissed by one search.
+	return (strings.Contains(ref, ".json") || strings.Contains(ref, ".y")) &&
+		pathEnds(ref, "openapi.json", "openapi.yaml", "openapi.yml", "swagger.json", "swagger.yaml", "swagger.yml")
+}
+
+type apiFinding struct {
+	finding
+	paid []jsondoc.Value // the first operations that have x-payment-info
+}
+
+type apiReview struct {
+	review
+	paid []jsondoc.Value
+}
+
+var openAPI = check.Memo(func(ctx context.Context, site *check.Site) (apiFinding, error) {
+	home, err := announcements(ctx, site)
+	if err != nil {
+		return apiFinding{}, err
+	}
+	catalog, err := apiCatalog(ctx, site)
+	if err != nil {
+		return apiFinding{}, err
+	}
+	r := apiReview{review: review{site: site}}
+	var pointed []lead
+	for _, l := range slices.Concat(home.descriptions, catalog.leads) {
+		pointed = follow(pointed, l)
+	}
+	for i, file := range get(ctx, site, pointed) {
+		r.read(ctx, pointed[i], file)
+	}
+	if !r.offered {
+		usual := orGuess(site.Origin(ctx), pointed, "/openapi.json", "/openapi.yaml")[len(pointed):]
+		for i, file := range get(ctx, site, usual) {
+			if !r.offered {
+				r.read(ctx, usual[i], file)
+			}
+		}
+	}
+	// Waiting for the retired manifest before guessing would cost every site a round trip.
+	manifest, err := plugin(ctx, site)
+	if !r.offered {
+		for i, file := range get(ctx, site, manifest.leads) {
+			r.read(ctx, manifest.leads[i], file)
+		}
+	}
+	if !r.offered {
+		r.unread = slices.Concat(r.unread, catalog.unread, manifest.unread)
+	}
+	return apiFinding{finding{result: r.result("The OpenAPI document", "There is no OpenAPI document."), unread: r.unread}, r.paid}, err
+})
+
+func (r *apiReview) read(ctx context.Context, l lead, file check.File) {
+	// A service-desc link may lead to any kind of description.
+	claimed := namesOpenAPI(l.url) || strings.Contains(l.mediaType, "openapi")
+	if !claimed && file.Status == http.StatusOK && !file.Inconclusive && !declaresOpenAPI(file.Body) {
+		r.dismiss(lead{}, file, "something other than OpenAPI")
+		return
+	}
+	switch yaml := pathEnds(file.URL, ".yaml", ".yml") || strings.Contains(file.MediaType(), "yaml"); {
+	case !file.Found || opensJSON(file.Body) || !yaml && !declaresOpenAPI(file.Body):
+		if root, ok := r.object(ctx, l, file); ok {
+			r.readJSON(root)
+		}
+	case !r.arrived(l, file):
+	case l.guessed() && !declaresOpenAPI(file.Body) && (len(yamlKeys(file.Body)) == 0 || isStrayText(ctx, r.site, file)):
+		r.dismiss(l, file, "something other than OpenAPI")
+	case r.fresh(file):
+		r.readYAML(file)
+	}
+}
+
+func declaresOpenAPI(body string) bool {
+	if !opensJSON(body) {
+		keys := yamlKeys(body)
+		return keys["openapi"].line > 0 || keys["swagger"].line > 0
+	}
+	if root, err := jsondoc.Parse("", body); err == nil {
+		return root.Has("openapi", "swagger")
+	}
+	return strings.Contains(body, `"openapi"`) || strings.Contains(body, `"swagger"`)
+}
+
+// isEarly reports whether a version is from before 3.1, which made paths and responses optional.
+func isEarly(version string) bool { return version == "2.0" || strings.HasPrefix(version, "3.0") }
+
+func isKnownVersion(version string) bool { return version == "2.0" || strings.HasPrefix(version, "3.") }
+
+func (r *apiReview) readJSON(root jsondoc.Value) {
+	at := root.Get("openapi")
+	if swagger := root.Get("swagger"); !at.Exists() && swagger.Exists() {
+		at = swagger
+	}
+	version := r.Text(at)
+	if version != "" && !isKnownVersion(version) {
+		r.Warn(at, "is not a version that tools know: 2.0 or 3.x")
+	}
+	if info := root.Get("info"); r.Is(info, jsondoc.Object) {
+		r.Texts(info, "title", "version")
+	}
+	if servers := root.Get("servers"); r.Optional(servers, jsondoc.Array) {
+		for server := range r.objects(servers) {
+			r.Is(server.Get("url"), jsondoc.String)
+		}
+	}
+	paths := root.Get("paths")
+	if paths.Exists() || isEarly(version) || !root.Has("components", "webhooks") {
+		r.Is(paths, jsondoc.Object)
+	}
+	ops := operations{early: isEarly(version), ids: map[string]bool{}}
+	for path, item := range paths.Members() {
+		switch {
+		case strings.HasPrefix(path, "x-") || r.Errors >= maxErrors:
+		case !strings.HasPrefix(path, "/"):
+			r.Fail(item, "is a path that does not start with a slash")
+		case r.Is(item, jsondoc.Object):
+			r.readPath(item, &ops)
+		}
+	}
+	if ops.count == 0 && !ops.elsewhere && r.Errors == 0 && !root.Has("webhooks") {
+		r.Warn(paths, "holds no operation")
+	}
+	ops.unnamed.report(&r.review, "operationId to name its tool")
+	ops.undescribed.report(&r.review, "summary or description")
+	r.describe(check.Evidence{URL: root.URL()}, "an OpenAPI "+safetext.Excerpt(version, 20)+" document with "+prose.Count(ops.count, "operation"))
+}
+
+type operations struct {
+	early, elsewhere     bool // elsewhere: some path is a reference
+	count                int
+	ids                  map[string]bool
+	unnamed, undescribed lack
+}
+
+// A lack is one warning for all the operations that are without something.
+type lack struct {
+	count int
+	first jsondoc.Value
+}
+
+func (l *lack) add(operation jsondoc.Value) {
+	if l.count++; l.count == 1 {
+		l.first = operation
+	}
+}
+
+func (l lack) report(r *review, what string) {
+	if l.count == 1 {
+		r.Warn(l.first, "has no "+what)
+	} else if l.count > 1 {
+		r.Warn(l.first, "is the first of "+prose.Count(l.count, "operation")+" with no "+what)
+	}
+}
+
+func (r *apiReview) readPath(item jsondoc.Value, ops *operations) {
+	for method, op := range item.Members() {
+		switch method {
+		case "get", "put", "post", "delete", "options", "head", "patch", "trace", "query":
+			if r.Is(op, jsondoc.Object) {
+				r.readOperation(op, ops)
+			}
+		case "$ref", "additionalOperations":
+			ops.elsewhere = true
+		}
+	}
+}
+
+func (r *apiReview) readOperation(op jsondoc.Value, ops *operations) {
+	ops.count++
+	if op.Has("$ref") {
+		return
+	}
+	switch id := op.Get("operationId"); {
+	case id.Text() == "":
+		ops.unnamed.add(op)
+	case ops.ids[id.Text()]:
+		r.Fail(id, "is the id of another operation too")
+	default:
+		ops.ids[id.Text()] = true
+	}
+	if op.Get("summary").Text() == "" && op.Get("description").Text() == "" {
+		ops.undescribed.add(op)
+	}
+	if responses := op.Get("responses"); ops.early || responses.Exists() {
+		r.Is(responses, jsondoc.Object)
+	}
+	if len(r.paid) < maxErrors && op.Has("x-payment-info") {
+		r.paid = append(r.paid, op)
+	}
+}

@@ -1,0 +1,199 @@
+package protocol
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/challenge"
+	"github.com/readiness/readiness/internal/jsondoc"
+	"github.com/readiness/readiness/internal/sniff"
+	"github.com/readiness/readiness/internal/textfile"
+)
+
+// get asks for the leads together, and answers in their order.
+func get(ctx context.Context, site *check.Site, leads []lead) []check.File {
+	queries := make([]fetch.Query, len(leads))
+	for i, l := range leads {
+		if queries[i].URL = l.url; l.accept != "" {
+			queries[i].Header = http.Header{"Accept": {l.accept}}
+		}
+	}
+	files := site.Files(ctx, queries...)
+	for i := range files {
+		markChallenge(ctx, site, &files[i], leads[i].guessed())
+	}
+	return files
+}
+
+// markChallenge makes a file inconclusive if bot protection answered in its place.
+func markChallenge(ctx context.Context, site *check.Site, file *check.File, guessed bool) {
+	switch {
+	case file.Found || file.Err != nil || file.Status == http.StatusNotFound:
+		return
+	case file.Status == http.StatusOK && guessed && site.Homepage(ctx).Challenge == "":
+		return // an app's shell, which would otherwise be searched once for every guess
+	}
+	if sign, ok := challenge.Detect(ctx, file.Status, file.Header.Get, file.Body, nil); ok {
+		file.Inconclusive, file.Problem = true, "a bot challenge from "+sign.Vendor+" came instead"
+	}
+}
+
+// arrived reports whether a whole file came, and records what it means if not.
+func (r *review) arrived(l lead, file check.File) bool {
+	switch {
+	case file.Found && file.Cut == nil:
+		return true
+	case file.Inconclusive:
+		r.offered = r.offered || file.Found
+		r.unread = append(r.unread, file.Evidence())
+	case l.guessed():
+		r.absent = append(r.absent, file.Evidence())
+	case slices.Contains([]int{http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden}, file.Status):
+		r.offered = true
+		r.warnAt(l.from, "the link to "+l.url+" is not open to every agent ("+file.Problem+")")
+	default:
+		r.offered = true
+		r.failAt(l.from, "the link to "+l.url+" leads to no such document ("+file.Problem+")")
+	}
+	return false
+}
+
+// dismiss records a file that turned out to be something else.
+func (r *review) dismiss(l lead, file check.File, why string) {
+	file.Found, file.Inconclusive, file.Problem = false, false, "answered 200 with "+why
+	r.arrived(l, file)
+}
+
+// fresh accepts a file as offered, and reports whether it is yet to be judged.
+func (r *review) fresh(file check.File) bool {
+	r.offered, r.doubtful = true, r.doubtful || file.Inconclusive
+	if slices.Contains(r.bodies, file.Body) {
+		return false
+	}
+	r.bodies = append(r.bodies, file.Body)
+	return true
+}
+
+// object returns the JSON object in a file, if there is one to judge.
+func (r *review) object(ctx context.Context, l lead, file check.File) (jsondoc.Value, bool) {
+	if !r.arrived(l, file) {
+		return jsondoc.Value{}, false
+	}
+	root, err := jsondoc.Parse(file.URL, file.Body)
+	switch {
+	case root.IsErrorReply() || root.Has("jsonrpc"):
+		r.dismiss(l, file, "an error message")
+	case l.guessed() && isStrayJSON(ctx, r.site, file, root, err):
+		r.dismiss(l, file, "something other than such a document")
+	case !r.fresh(file):
+	case errors.Is(err, jsondoc.ErrDepth):
+		r.unread = append(r.unread, check.Evidence{URL: file.URL, Note: err.Error()})
+	default:
+		return root, !r.Syntax(file.URL, err) && r.Is(root, jsondoc.Object)
+	}
+	return jsondoc.Value{}, false
+}
+
+// each judges every JSON object that the leads yield.
+func (r *review) each(ctx context.Context, leads []lead, judge func(check.File, jsondoc.Value)) {
+	remote := make([]lead, 0, len(leads))
+	for _, l := range leads {
+		if !l.inline.Exists() {
+			remote = append(remote, l)
+		} else if r.offered = true; r.Is(l.inline, jsondoc.Object) {
+			judge(check.File{}, l.inline)
+		}
+	}
+	for i, file := range get(ctx, r.site, remote) {
+		if root, ok := r.object(ctx, remote[i], file); ok {
+			judge(file, root)
+		}
+	}
+}
+
+// first judges only the first of the leads at which something is offered, as a
+// client would. judge is told which.
+func (r *review) first(ctx context.Context, leads []lead, judge func(index int, root jsondoc.Value)) {
+	before := r.offered
+	r.offered = false
+	for i, file := range get(ctx, r.site, leads) {
+		if root, ok := r.object(ctx, leads[i], file); ok {
+			judge(i, root)
+		}
+		if r.offered {
+			return
+		}
+	}
+	r.offered = before
+}
+
+// missingPage is what the site gives for a path that it cannot have.
+func missingPage(ctx context.Context, site *check.Site) (fetch.Reply, error) {
+	return site.Fetch(ctx, fetch.Query{URL: check.MissingPath, MaxBytes: site.Limits().FileBytes})
+}
+
+// catchAll returns the body of a catch-all route that is not HTML. Site.Files
+// has seen through any other, and any whose bytes stay the same.
+func catchAll(ctx context.Context, site *check.Site) (body string, ok bool) {
+	reply, err := missingPage(ctx, site)
+	return reply.Body, err == nil && reply.Status == http.StatusOK && strings.TrimSpace(reply.Body) != "" && !sniff.IsHTML(reply.Body)
+}
+
+// isStrayJSON reports whether a guess at a JSON document hit something that was
+// not put there as one. root and err come from parsing the file.
+func isStrayJSON(ctx context.Context, site *check.Site, file check.File, root jsondoc.Value, err error) bool {
+	if err != nil && !opensJSON(file.Body) && !strings.HasSuffix(file.MediaType(), "json") {
+		return true
+	}
+	if body, ok := catchAll(ctx, site); ok {
+		// A route that stamps its replies keeps their shape.
+		if other, _ := jsondoc.Parse("", body); other.Kind() == root.Kind() && sameMembers(root, other) {
+			return true
+		}
+	}
+	// A route may catch only what is under /.well-known/.
+	if !strings.Contains(file.URL, wellKnown) {
+		return false
+	}
+	witness := ucpPath
+	if strings.HasSuffix(file.URL, witness) {
+		witness = a2aFormerPath
+	}
+	reply, err := site.Fetch(ctx, fetch.Query{URL: witness})
+	return err == nil && reply.Status == http.StatusOK && reply.Body == file.Body && reply.URL != file.URL
+}
+
+const wellKnown = "/.well-known/"
+
+func opensJSON(body string) bool {
+	text, _ := textfile.Decode(body)
+	text = strings.TrimSpace(text)
+	return strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
+}
+
+func sameMembers(a, b jsondoc.Value) bool {
+	names := func(v jsondoc.Value) (list []string) {
+		for name := range v.Members() {
+			if list = append(list, name); len(list) == 100 {
+				break
+			}
+		}
+		slices.Sort(list)
+		return list
+	}
+	return slices.Equal(names(a), names(b))
+}
+
+// isStrayText is isStrayJSON for a guess at a text file that lacks the marks of its format.
+func isStrayText(ctx context.Context, site *check.Site, file check.File) bool {
+	if root, _ := jsondoc.Parse("", file.Body); root.IsErrorReply() {
+		return true
+	}
+	_, ok := catchAll(ctx, site)
+	return ok
+}
