@@ -138,33 +138,63 @@ type bodyStore struct {
 	known []string
 }
 
-// read returns what r gave before it ended. It gathers pooled chunks and then
-// allocates once, so nothing is sized by a Content-Length or copied twice.
-// Only a body that the session will keep anyway is remembered.
-func (s *bodyStore) read(r io.Reader, keep bool) (string, error) {
-	var few [16][]byte
-	parts, size := few[:0], 0
-	defer func() {
-		for _, part := range parts {
-			chunks.Put((*[chunkBytes]byte)(part[:chunkBytes]))
-		}
-	}()
-	var err error
-	for err == nil {
+// A gatherer collects a body in pooled chunks and then allocates once, so that
+// nothing is sized by a Content-Length or copied twice. What has arrived can be
+// taken from it even while a Read is stuck.
+type gatherer struct {
+	mu    sync.Mutex
+	parts [][]byte
+	size  int
+	few   [4][]byte
+}
+
+// fill reads r to its end.
+func (g *gatherer) fill(r io.Reader) error {
+	for {
 		chunk, _ := chunks.Get().(*[chunkBytes]byte)
-		filled := 0
-		for n := 0; filled < chunkBytes && err == nil; filled += n {
-			n, err = r.Read(chunk[filled:])
+		g.mu.Lock()
+		if g.parts == nil {
+			g.parts = g.few[:0]
 		}
-		parts, size = append(parts, chunk[:filled]), size+filled
+		g.parts = append(g.parts, chunk[:0])
+		g.mu.Unlock()
+		for filled := 0; filled < chunkBytes; {
+			n, err := r.Read(chunk[filled:])
+			g.grow(n)
+			if filled += n; err == io.EOF { //nolint:errorlint // only a bare EOF is a clean end
+				return nil
+			} else if err != nil {
+				return err
+			}
+		}
 	}
-	if err == io.EOF { //nolint:errorlint // only a bare EOF is a clean end
-		err = nil
+}
+
+func (g *gatherer) grow(n int) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	last := &g.parts[len(g.parts)-1]
+	*last, g.size = (*last)[:len(*last)+n], g.size+n
+}
+
+// text returns what has arrived. Only a body that the session will keep anyway
+// is remembered in the store.
+func (g *gatherer) text(store *bodyStore, keep bool) string {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if !keep || g.size < minKnownBytes {
+		return join(g.parts, g.size)
 	}
-	if !keep || size < minKnownBytes {
-		return join(parts, size), err
+	return store.intern(g.parts, g.size)
+}
+
+func (g *gatherer) recycle() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, part := range g.parts {
+		chunks.Put((*[chunkBytes]byte)(part[:chunkBytes]))
 	}
-	return s.intern(parts, size), err
+	g.parts, g.size, g.few = nil, 0, [len(g.few)][]byte{}
 }
 
 func (s *bodyStore) intern(parts [][]byte, size int) string {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/readiness/readiness/internal/hint"
 	"github.com/readiness/readiness/internal/safetext"
 )
 
@@ -127,7 +128,7 @@ func describe(err error) (Failure, string) {
 		return ErrRefused, ErrRefused.Error()
 	// net/http has no types for these two.
 	case strings.Contains(text, "headers exceeded"), strings.Contains(text, "header list"), strings.Contains(text, "1xx"):
-		return ErrLimit, headerLimitDetail
+		return ErrLimit, hint.HeadersTooLarge
 	case errors.As(err, &op) && op.Op == "dial":
 		return ErrRefused, "no connection could be made"
 	case op != nil, errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF),

@@ -3,13 +3,13 @@ package fetch
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
 	"sync"
 	"time"
 
+	"github.com/readiness/readiness/internal/hint"
 	"github.com/readiness/readiness/internal/hostname"
 	"github.com/readiness/readiness/internal/safetext"
 	"github.com/readiness/readiness/internal/task"
@@ -23,13 +23,17 @@ type exchange struct {
 	host     string
 	maxBytes int64
 	shared   bool
+	hint     hint.Hint
 	pipe     *io.PipeWriter // takes the body of a stream; nil if it is buffered
 	outcome  *task.Future[Reply]
 	ctx      context.Context
 	cancel   context.CancelCauseFunc
 	ended    chan struct{}
 
+	gathered gatherer
+
 	mu     sync.Mutex
+	head   Reply     // of a buffered body that is being read
 	placed bool      // holds a place at the session's gate
 	body   io.Closer // open, and not yet closed
 }
@@ -41,6 +45,7 @@ func (s *Session) start(owner context.Context, h *hop, pipe *io.PipeWriter) *exc
 		shared: h.shareable() && !h.Unshared, outcome: task.NewFuture[Reply](), ended: make(chan struct{}),
 	}
 	e.ctx, e.cancel = context.WithCancelCause(s.network)
+	e.hint = hint.Hint{MaxBytes: h.MaxBytes, Header: h.Header.Clone(), Tally: &s.tally}
 	req := s.request(h)
 	s.running.Go(func() {
 		defer e.cancel(nil)
@@ -55,20 +60,17 @@ func (s *Session) start(owner context.Context, h *hop, pipe *io.PipeWriter) *exc
 }
 
 func (e *exchange) run(req *Request) {
-	fault := "the Fetcher ended its goroutine"
+	returned := false
 	defer func() {
-		if p := recover(); p != nil {
-			fault = "the Fetcher panicked: " + safetext.Excerpt(fmt.Sprint(p), 200)
-		}
-		if fault != "" {
-			e.fail(&Error{Failure: ErrFailed, Detail: fault})
+		if !returned {
+			e.fail(&Error{Failure: ErrFailed, Detail: hint.Crashed(recover())})
 		}
 		e.release()
 	}()
 	if err := e.perform(req); err != nil {
 		e.fail(err)
 	}
-	fault = ""
+	returned = true
 }
 
 func (e *exchange) perform(req *Request) error {
@@ -87,7 +89,7 @@ func (e *exchange) perform(req *Request) error {
 	defer timeout.timer.Stop()
 
 	began := time.Now()
-	resp, err := s.fetcher.Fetch(context.WithValue(e.ctx, timeoutKey{}, timeout), req)
+	resp, err := s.fetcher.Fetch(context.WithValue(hint.With(e.ctx, &e.hint), timeoutKey{}, timeout), req)
 	if resp != nil && resp.Body != nil {
 		e.mu.Lock()
 		e.body = resp.Body
@@ -98,11 +100,11 @@ func (e *exchange) perform(req *Request) error {
 	case err != nil:
 		return err
 	case resp == nil || resp.Status == 0:
-		return &Error{Failure: ErrFailed, Detail: "the Fetcher returned neither a status nor an error"}
+		return &Error{Failure: ErrFailed, Detail: hint.NoResponse}
 	}
 	header, ok := readOnly(resp.Header)
 	if !ok {
-		return &Error{Failure: ErrLimit, Detail: headerLimitDetail}
+		return &Error{Failure: ErrLimit, Detail: hint.HeadersTooLarge}
 	}
 	var raw io.Reader = http.NoBody
 	if resp.Body != nil {
@@ -125,14 +127,24 @@ func (e *exchange) deliver(reply Reply, raw io.Reader) {
 		_ = e.pipe.CloseWithError(e.explain(copyChunks(e.pipe, body)))
 		return
 	}
-	text, err := e.session.bodies.read(body, e.shared)
-	reply.Body, reply.Cut = text, e.explain(err)
-	if errors.Is(reply.Cut, context.Canceled) {
-		e.fail(err)
-		return
-	}
+	e.mu.Lock()
+	e.head = reply
+	e.mu.Unlock()
+	defer e.gathered.recycle()
+	err := e.gathered.fill(body)
+	reply.Body, err = e.gathered.text(&e.session.bodies, e.shared), e.explain(err)
 	// Closing first frees the connection before the next request looks for one.
 	e.release()
+	e.settle(reply, err)
+}
+
+// settle gives a buffered exchange its outcome. cut comes from explain.
+func (e *exchange) settle(reply Reply, cut error) {
+	if _, worded := cut.(*Error); cut != nil && !worded { //nolint:errorlint // explain never wraps
+		e.outcome.Set(Reply{}, cut)
+		return
+	}
+	reply.Cut = cut
 	e.outcome.Set(reply, nil)
 }
 
@@ -167,10 +179,19 @@ func (e *exchange) abandonIfStuck() {
 	if e.pipe != nil {
 		_ = e.pipe.CloseWithError(e.explain(e.ctx.Err()))
 	}
-	if !task.Within(e.ended, task.Grace) {
-		e.fail(e.ctx.Err())
-		e.release()
+	if task.Within(e.ended, task.Grace) {
+		return
 	}
+	e.mu.Lock()
+	reply := e.head
+	e.mu.Unlock()
+	if reply.Status == 0 {
+		e.fail(e.ctx.Err())
+	} else {
+		reply.Body = e.gathered.text(nil, false)
+		e.settle(reply, e.explain(e.ctx.Err()))
+	}
+	e.release()
 }
 
 // release closes the body and gives up the place at the gate, each at most once.

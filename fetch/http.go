@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/readiness/readiness/internal/hint"
 	"github.com/readiness/readiness/internal/hostname"
 )
 
@@ -56,7 +57,7 @@ func NewHTTP(opts HTTPOptions) *HTTP {
 		TLSHandshakeTimeout:    connectTimeout,
 		ForceAttemptHTTP2:      true,
 		DisableCompression:     true,
-		MaxResponseHeaderBytes: maxHeaderBytes,
+		MaxResponseHeaderBytes: hint.MaxHeaderBytes,
 		MaxIdleConns:           256,
 		MaxIdleConnsPerHost:    64,
 		IdleConnTimeout:        30 * time.Second,

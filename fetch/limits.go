@@ -34,9 +34,7 @@ type Limits struct {
 }
 
 const (
-	defaultRedirects  = 5
-	maxHeaderBytes    = 256 << 10
-	headerLimitDetail = "the headers are larger than the limit of 256 KiB"
+	defaultRedirects = 5
 	// stubBytes bounds the body of a redirect or a missing page. An audit meets
 	// dozens, and sites make them as large as any other page.
 	stubBytes = 16 << 10

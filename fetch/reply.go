@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/readiness/readiness/internal/hint"
 )
 
 // A Reply is where a [Query] ended, whatever the status. Each caller gets its
@@ -60,15 +62,12 @@ func (h Header) All() iter.Seq2[string, string] {
 // readOnly takes a Fetcher's headers, which may be spelled in any case and be of
 // any size. It reports false if they are over the limit.
 func readOnly(fields http.Header) (Header, bool) {
-	size, canonical := 0, true
-	for name, values := range fields {
-		canonical = canonical && name == http.CanonicalHeaderKey(name)
-		for _, value := range values {
-			size += len(name) + len(value)
-		}
-	}
-	if size > maxHeaderBytes {
+	if hint.HeaderBytes(fields) > hint.MaxHeaderBytes {
 		return Header{}, false
+	}
+	canonical := true
+	for name := range fields {
+		canonical = canonical && name == http.CanonicalHeaderKey(name)
 	}
 	if canonical {
 		return Header{fields}, true

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/readiness/readiness/internal/hint"
 	"github.com/readiness/readiness/internal/safetext"
 	"github.com/readiness/readiness/internal/task"
 )
@@ -62,6 +63,7 @@ type Session struct {
 	hosts   *task.Gate
 	running task.Group
 	bodies  bodyStore
+	tally   hint.Tally
 
 	mu     sync.Mutex
 	shared map[string]*exchange
