@@ -1,9 +1,10 @@
-// Package prose words counts and lists for messages.
+// Package prose words counts and lists for messages, and wraps them.
 package prose
 
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // Count returns "1 word" or "2 words", for a noun whose plural adds an s.
@@ -30,4 +31,22 @@ func List(items []string) string {
 	default:
 		return strings.Join(items[:n-1], ", ") + " and " + items[n-1]
 	}
+}
+
+// Wrap breaks text at spaces into lines of at most width characters. A longer
+// word, such as a URL, stays whole on a line of its own.
+func Wrap(text string, width int) (lines []string) {
+	line, length := "", 0
+	for word := range strings.FieldsSeq(text) {
+		size := utf8.RuneCountInString(word)
+		switch {
+		case line == "":
+			line, length = word, size
+		case length+1+size <= width:
+			line, length = line+" "+word, length+1+size
+		default:
+			lines, line, length = append(lines, line), word, size
+		}
+	}
+	return append(lines, line)
 }

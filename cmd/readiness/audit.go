@@ -1,0 +1,121 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/readiness/readiness"
+	"github.com/readiness/readiness/indexai"
+	"github.com/readiness/readiness/internal/auditflags"
+	"github.com/readiness/readiness/internal/cli"
+	"github.com/readiness/readiness/llm"
+	"github.com/readiness/readiness/llm/openai"
+)
+
+type auditCommand struct {
+	source   cli.Source
+	output   outputFlags
+	gate     gateFlags
+	opts     readiness.Options
+	snapshot bool
+	model    string
+}
+
+func newAudit() *cobra.Command {
+	var c auditCommand
+	cmd := &cobra.Command{
+		Use:   "audit URL|DIR",
+		Short: "Audit a site, or a static site's build folder",
+		Example: `  readiness audit example.com
+  readiness audit ./public --min-score 70 --fail-on DSC
+  readiness audit localhost:3000 --base-url https://example.com
+  readiness audit example.com --record site.har --output report.html`,
+		Args: siteArgument(&c.source),
+		RunE: c.run,
+	}
+	registerSource(cmd, &c.source)
+	c.output.register(cmd, reportFormats)
+	c.gate.register(cmd)
+	auditflags.Register(cmd.Flags(), &c.opts)
+	cmd.Flags().BoolVar(&c.snapshot, "snapshot", false, "ask the model of --model one question about the site")
+	cmd.Flags().StringVar(&c.model, "model", "", "the snapshot's model, as `openai/NAME`, at $OPENAI_BASE_URL with $OPENAI_API_KEY")
+	return cmd
+}
+
+func registerSource(cmd *cobra.Command, source *cli.Source) {
+	source.Register(cmd)
+	cmd.Flags().StringVar(&source.BaseURL, "base-url", "", "the public `URL` that a folder or a preview stands for")
+}
+
+// siteArgument requires the site, unless a recording can name it.
+func siteArgument(source *cli.Source) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 && source.Replay != "" {
+			return nil
+		}
+		return cli.Args("one URL or folder")(cmd, args)
+	}
+}
+
+func (c *auditCommand) run(cmd *cobra.Command, args []string) error {
+	if err := cmp.Or(c.output.settle(), c.gate.load(cmd), c.chooseModel()); err != nil {
+		return err
+	}
+	target, err := c.source.OpenSiteOrFolder(cmd.Context(), strings.Join(args, ""))
+	if err != nil {
+		return err
+	}
+	progress := cli.NewProgress(cmd)
+	progress.Update("Auditing " + target.URL)
+	opts := c.opts
+	opts.Fetcher, opts.UserAgent, opts.Header, opts.Limits = target.Fetcher, target.UserAgent, target.Header, target.Limits
+	opts.Now, opts.Resolver = target.Now, resolverFor(target)
+	opts.Progress = func(done, total int) {
+		progress.Update(fmt.Sprintf("Auditing %s: %d of %d checks", target.URL, done, total))
+	}
+	report, err := readiness.Audit(cmd.Context(), target.URL, opts)
+	progress.Clear()
+	closeErr := target.Close()
+	if err != nil {
+		return errors.Join(err, closeErr)
+	}
+	// The report is written even if its recording could not be.
+	if err := errors.Join(c.output.report(cmd, report), closeErr); err != nil {
+		return err
+	}
+	return c.gate.judge(report)
+}
+
+func resolverFor(target *cli.Target) indexai.Resolver {
+	if target.Live {
+		return net.DefaultResolver
+	}
+	return nil
+}
+
+func (c *auditCommand) chooseModel() error {
+	if !c.snapshot {
+		if c.model != "" {
+			return errors.New("--model is for the snapshot; add --snapshot")
+		}
+		return nil
+	}
+	name := cmp.Or(c.model, os.Getenv("READINESS_MODEL"))
+	if name == "" || strings.HasPrefix(name, "anthropic/") {
+		return errors.New("--snapshot needs a model at an OpenAI-compatible endpoint: give --model openai/NAME or set READINESS_MODEL, and set OPENAI_API_KEY or OPENAI_BASE_URL")
+	}
+	model, err := openai.New(strings.TrimPrefix(name, "openai/"), openai.Options{MaxRetries: 1})
+	if err != nil {
+		// A snapshot that cannot be taken says why in the report, and fails nothing.
+		model = llm.Func(func(context.Context, *llm.Request) (*llm.Response, error) { return nil, err })
+	}
+	c.opts.Snapshot = model
+	return nil
+}

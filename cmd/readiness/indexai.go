@@ -1,0 +1,90 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/readiness/readiness/indexai"
+	"github.com/readiness/readiness/internal/auditflags"
+	"github.com/readiness/readiness/internal/cli"
+	"github.com/readiness/readiness/render"
+)
+
+type indexAICommand struct {
+	source cli.Source
+	output outputFlags
+	opts   indexai.Options
+	level  indexai.Level
+}
+
+func newIndexAI() *cobra.Command {
+	var c indexAICommand
+	cmd := &cobra.Command{
+		Use:   "indexai URL|DIR",
+		Short: "Validate a site against the index-ai standard; exit 1 unless it passes",
+		Example: `  readiness indexai example.com
+  readiness indexai ./public --strict --target-level 2b`,
+		Args: siteArgument(&c.source),
+		RunE: c.run,
+	}
+	registerSource(cmd, &c.source)
+	c.output.register(cmd, reportFormats)
+	flags := cmd.Flags()
+	flags.BoolVar(&c.opts.Strict, "strict", false, "let warnings fail the site too")
+	flags.BoolVar(&c.opts.StrictSecurity, "strict-security", false, "let an internal address fail the site")
+	flags.StringSliceVar(&c.opts.AllowOrigins, "allow-origin", nil, "accept endpoints on these `ORIGINS` too")
+	flags.IntVar(&c.opts.Sample, "sample", 0, "check only `N` endpoints, evenly spread (default: all)")
+	auditflags.IDs(flags, &c.opts.Only, "only", "check only the rules with these `IDS` or starts of ids, such as IAI-L1")
+	auditflags.IDs(flags, &c.opts.Skip, "skip", "leave out the rules with these `IDS` or starts of ids")
+	flags.Func("target-level", "exit 1 if the site is below `LEVEL`: 1, 2a, 2b or 3", func(value string) (err error) {
+		c.level, err = indexai.ParseLevel(value)
+		return err
+	})
+	return cmd
+}
+
+func (c *indexAICommand) run(cmd *cobra.Command, args []string) error {
+	if err := c.output.settle(); err != nil {
+		return err
+	}
+	target, err := c.source.OpenSiteOrFolder(cmd.Context(), strings.Join(args, ""))
+	if err != nil {
+		return err
+	}
+	progress := cli.NewProgress(cmd)
+	progress.Update("Validating " + target.URL)
+	opts := c.opts
+	opts.Fetcher, opts.UserAgent, opts.Header, opts.Limits = target.Fetcher, target.UserAgent, target.Header, target.Limits
+	opts.Now, opts.Resolver = target.Now, resolverFor(target)
+	opts.Progress = func(done, total int) {
+		progress.Update(fmt.Sprintf("Validating %s: %d of %d endpoints", target.URL, done, total))
+	}
+	report, err := indexai.Validate(cmd.Context(), target.URL, opts)
+	progress.Clear()
+	closeErr := target.Close()
+	if err == nil {
+		err = c.output.write(cmd, func(w io.Writer, opts render.Options) error { return render.IndexAI(w, report, c.output.format, opts) })
+	}
+	if err := errors.Join(err, closeErr); err != nil {
+		return err
+	}
+	return c.judge(report)
+}
+
+func (c *indexAICommand) judge(report *indexai.Report) error {
+	var missed cli.Missed
+	if !report.Passed {
+		missed = append(missed, "the site does not pass")
+	}
+	if c.level != "" && !report.Level.AtLeast(c.level) {
+		missed = append(missed, fmt.Sprintf("the level is %s, below the target of %s", report.Level, c.level))
+	}
+	if missed == nil {
+		return nil
+	}
+	return missed
+}

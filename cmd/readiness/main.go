@@ -1,0 +1,29 @@
+// Command readiness tells how ready a website is for AI agents.
+//
+//	readiness audit https://example.com
+//	readiness audit ./public --min-score 70
+//
+// It exits with 0 if the work was done and every gate was met, 1 if a gate was
+// missed, and 2 if the work could not be done. Run "readiness help" for the rest.
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/readiness/readiness/internal/cli"
+)
+
+func main() { cli.Main(newRoot()) }
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "readiness",
+		Short: "Tell how ready a website is for AI agents",
+		Long: `Tell how ready a website is for AI agents.
+
+Reports go to standard output; progress and errors go to standard error.
+Exit codes: 0 done and gates met, 1 a gate missed, 2 the work could not be done.`,
+	}
+	root.AddCommand(newAudit(), newIndexAI(), newDiff(), newRender(), newChecks(), newExplain())
+	return root
+}

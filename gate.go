@@ -1,0 +1,150 @@
+package readiness
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/indexai"
+	"github.com/readiness/readiness/internal/idmatch"
+	"github.com/readiness/readiness/internal/prose"
+)
+
+// ErrInconclusive is matched by the error of a [Gate] that would rest on an
+// inconclusive score or check.
+var ErrInconclusive = errors.New("inconclusive")
+
+// A Gate is what a report must meet, as in CI. The zero value is met by any.
+type Gate struct {
+	// MinScore is the least overall score, from 0 to 100.
+	MinScore int
+	// MinLevel is the least level. A partial score has none.
+	MinLevel int
+	// FailOn names checks that must not fail, by id or the start of one. A check
+	// whose worst status is warn must not warn either, if its whole id is given.
+	FailOn []string
+	// Baseline, if set, is a report from which no check may regress. See [Compare].
+	Baseline *Report
+	// Waive names checks that FailOn and Baseline spare. It never changes the score
+	// or the level.
+	Waive []string
+}
+
+// Missed returns a sentence for each way in which r misses the gate, and none if
+// it meets it. Those sentences may quote the site.
+//
+// An outage can raise a score as well as lower it, so a gate that rests on one is
+// not met or missed: the error is [ErrInconclusive], beside any certain misses. For
+// a gate that cannot be applied to r the error is [ErrOptions].
+func (g Gate) Missed(r *Report) ([]string, error) {
+	standings := r.standings()
+	var ran []string
+	for _, s := range standings {
+		ran = append(ran, s.ID)
+	}
+	watched, err := idmatch.Expand(g.FailOn, ran)
+	if err != nil {
+		return nil, fmt.Errorf("%w: in FailOn, of the checks that ran, %w", ErrOptions, err)
+	}
+	waived, err := idmatch.Expand(g.Waive, append(ran, knownIDs(g.Baseline)...))
+	if err != nil {
+		return nil, fmt.Errorf("%w: in Waive, %w", ErrOptions, err)
+	}
+	if err := g.appliesTo(r); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrOptions, err)
+	}
+
+	missed, doubts := g.judgeScore(r)
+	for _, s := range standings {
+		switch {
+		case waived[s.ID]:
+		case s.doubtful() && (watched[s.ID] || g.Baseline != nil && s.Scored):
+			doubts = append(doubts, s.ID)
+		case watched[s.ID] && (s.Status == check.Fail || s.Status == check.Warn && g.forbidsWarning(s.ID)):
+			missed = append(missed, fmt.Sprintf("%s is %s: %s", s.ID, s.Status, s.Message))
+		}
+	}
+	if g.Baseline != nil {
+		diff := Compare(g.Baseline, r)
+		for _, c := range diff.Regressions {
+			if !waived[c.ID] {
+				missed = append(missed, strings.TrimSuffix(fmt.Sprintf("%s regressed (%s): %s", c.ID, cmp.Or(c.Detail, string(c.Old+" → "+c.New)), c.Message), ": "))
+			}
+		}
+		for _, c := range diff.Inconclusive {
+			if !waived[c.ID] && (c.New != check.Pass || slices.ContainsFunc(standings, func(s standing) bool { return s.ID == c.ID && s.doubtful() })) {
+				doubts = append(doubts, c.ID)
+			}
+		}
+	}
+	if len(doubts) > 0 {
+		slices.Sort(doubts)
+		return missed, fmt.Errorf("the gate is %w, since an outage, a limit or a broken check left %s open; audit again", ErrInconclusive, prose.List(slices.Compact(doubts)))
+	}
+	return missed, nil
+}
+
+func (g Gate) appliesTo(r *Report) error {
+	switch {
+	case g.MinScore < 0 || g.MinScore > 100:
+		return fmt.Errorf("the minimum score %d is not from 0 to 100", g.MinScore)
+	case g.MinLevel < 0:
+		return fmt.Errorf("the minimum level %d is negative", g.MinLevel)
+	case g.MinLevel > 0 && r.Score.Level == nil:
+		return errors.New("a minimum level needs every scored check to run, and some were left out")
+	case g.MinScore > 0 && r.Score.Overall == nil && !r.Score.Inconclusive:
+		return errors.New("a minimum score needs a scored check that applies, and there was none")
+	}
+	return nil
+}
+
+func (g Gate) judgeScore(r *Report) (missed, doubts []string) {
+	if g.MinScore == 0 && g.MinLevel == 0 {
+		return nil, nil
+	}
+	if r.Score.Inconclusive {
+		doubts = []string{"the score"}
+		for _, result := range r.Checks {
+			if result.Scored && (standing{Result: result}).doubtful() {
+				doubts = append(doubts, result.ID)
+			}
+		}
+		return nil, doubts
+	}
+	if g.MinScore > 0 && *r.Score.Overall < g.MinScore {
+		missed = append(missed, fmt.Sprintf("the score is %d, below the minimum of %d", *r.Score.Overall, g.MinScore))
+	}
+	if g.MinLevel > 0 && *r.Score.Level < g.MinLevel {
+		missed = append(missed, fmt.Sprintf("the level is %d, below the minimum of %d", *r.Score.Level, g.MinLevel))
+	}
+	return missed, nil
+}
+
+// forbidsWarning reports whether FailOn names a check outright that can do no
+// worse than warn. Naming it would otherwise have no effect at all.
+func (g Gate) forbidsWarning(id string) bool {
+	if !slices.ContainsFunc(g.FailOn, func(named string) bool { return strings.EqualFold(strings.TrimSpace(named), id) }) {
+		return false
+	}
+	return slices.ContainsFunc(Checks(), func(info check.Info) bool { return info.ID == id && !slices.Contains(info.Statuses, check.Fail) }) ||
+		slices.ContainsFunc(indexai.Rules(), func(rule indexai.Rule) bool { return rule.ID == id && rule.Severity == indexai.Warn })
+}
+
+// knownIDs lists what may be waived although it did not run this time.
+func knownIDs(baseline *Report) (ids []string) {
+	for _, info := range Checks() {
+		ids = append(ids, info.ID)
+	}
+	for _, rule := range indexai.Rules() {
+		ids = append(ids, rule.ID)
+	}
+	if baseline != nil {
+		for _, result := range baseline.Checks {
+			ids = append(ids, result.ID)
+		}
+	}
+	return ids
+}

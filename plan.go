@@ -1,0 +1,172 @@
+package readiness
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/check/capability"
+	"github.com/readiness/readiness/check/instant"
+	"github.com/readiness/readiness/check/legibility"
+	"github.com/readiness/readiness/check/protocol"
+	"github.com/readiness/readiness/indexai"
+	"github.com/readiness/readiness/internal/idmatch"
+	"github.com/readiness/readiness/internal/task"
+	"github.com/readiness/readiness/score"
+)
+
+// Checks describes the built-in checks, in the order of a report, in a new slice.
+// The rules of index-ai are in [indexai.Rules].
+func Checks() []check.Info {
+	checks := builtIn(legibility.Options{})
+	infos := make([]check.Info, len(checks))
+	for i, c := range checks {
+		infos[i] = c.Info()
+		infos[i].Statuses = slices.Clone(infos[i].Statuses)
+	}
+	return infos
+}
+
+func builtIn(opts legibility.Options) []check.Check {
+	return slices.Concat(instant.Checks(), capability.Checks(), legibility.Checks(opts), protocol.Checks())
+}
+
+// A plan is what a set of Options comes to, worked out before anything is fetched.
+// It is not changed afterwards.
+type plan struct {
+	checks []check.Check
+	infos  []check.Info // of checks
+	model  *score.Model
+	scored map[string]bool
+	// runsIndexAI is set if any of its rules is chosen. Then skippedRules holds the rest.
+	runsIndexAI  bool
+	skippedRules []string
+}
+
+var defaultPlan = sync.OnceValues(func() (*plan, error) { return buildPlan(Options{}) })
+
+// newPlan validates opts. The error is an ErrOptions.
+func newPlan(opts Options) (*plan, error) {
+	if len(opts.Checks)+len(opts.Only)+len(opts.Skip)+len(opts.Legibility.Skip) == 0 && opts.Model == nil && opts.Legibility.Audience == "" {
+		return defaultPlan()
+	}
+	p, err := buildPlan(opts)
+	if err != nil {
+		return nil, optionsError(err)
+	}
+	return p, nil
+}
+
+func optionsError(err error) error {
+	if errors.Is(err, ErrOptions) {
+		return err
+	}
+	return fmt.Errorf("%w: %w", ErrOptions, err)
+}
+
+func buildPlan(opts Options) (*plan, error) {
+	if err := opts.Legibility.Validate(); err != nil {
+		return nil, err
+	}
+	checks := append(builtIn(opts.Legibility), opts.Checks...)
+	infos, err := describe(checks)
+	if err != nil {
+		return nil, err
+	}
+	var ids []string
+	for _, info := range infos {
+		ids = append(ids, info.ID)
+	}
+	p := &plan{model: opts.Model, scored: map[string]bool{}}
+	if err := p.settleModel(ids); err != nil {
+		return nil, err
+	}
+	for _, rule := range indexai.Rules() {
+		ids = append(ids, rule.ID)
+	}
+	chosen, err := choose(ids, opts.Only, opts.Skip)
+	if err != nil {
+		return nil, err
+	}
+	for i, id := range ids {
+		switch {
+		case i < len(checks) && chosen[id]:
+			p.checks, p.infos = append(p.checks, checks[i]), append(p.infos, infos[i])
+		case i < len(checks):
+		case chosen[id]:
+			p.runsIndexAI = true
+		default:
+			p.skippedRules = append(p.skippedRules, id)
+		}
+	}
+	return p, nil
+}
+
+// describe asks each check for its Info, which in a caller's check may panic.
+func describe(checks []check.Check) (infos []check.Info, err error) {
+	for _, c := range checks {
+		if c == nil {
+			return nil, errors.New("one of Checks is nil")
+		}
+		task.Protect(func() (check.Info, error) { return c.Info(), nil }, func(info check.Info, failure error) {
+			infos, err = append(infos, info), failure
+		})
+		if err != nil {
+			return nil, fmt.Errorf("the Info of a %T: %w", c, err)
+		}
+		id := infos[len(infos)-1].ID
+		if id == "" || strings.ContainsFunc(id, func(r rune) bool { return r == ',' || r == ' ' || !unicode.IsPrint(r) }) {
+			return nil, fmt.Errorf("a check has the id %q; give it one without spaces or commas, such as \"ACME-01\"", id)
+		}
+	}
+	return infos, nil
+}
+
+func (p *plan) settleModel(ids []string) error {
+	if p.model == nil {
+		p.model = score.Default()
+	} else if err := p.model.Validate(); err != nil {
+		return err
+	}
+	for _, layer := range p.model.Layers {
+		for _, c := range layer.Checks {
+			if !slices.Contains(ids, c.ID) {
+				return fmt.Errorf("the scoring model names %q, which is no check's id; add that check to Checks", c.ID)
+			}
+			p.scored[c.ID] = true
+		}
+	}
+	return nil
+}
+
+// choose returns the ids that only and skip leave.
+func choose(ids, only, skip []string) (map[string]bool, error) {
+	seen := map[string]bool{}
+	for _, id := range ids {
+		if seen[strings.ToUpper(id)] {
+			return nil, fmt.Errorf("two checks have the id %s", id)
+		}
+		seen[strings.ToUpper(id)] = true
+	}
+	if len(only) == 0 {
+		only = ids
+	}
+	chosen, err := idmatch.Expand(only, ids)
+	if err != nil {
+		return nil, fmt.Errorf("in Only, %w", err)
+	}
+	skipped, err := idmatch.Expand(skip, ids)
+	if err != nil {
+		return nil, fmt.Errorf("in Skip, %w", err)
+	}
+	maps.DeleteFunc(chosen, func(id string, _ bool) bool { return skipped[id] })
+	if len(chosen) == 0 {
+		return nil, errors.New("no check is left after Only and Skip")
+	}
+	return chosen, nil
+}

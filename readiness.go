@@ -1,0 +1,129 @@
+package readiness
+
+import (
+	"context"
+	"errors"
+	"net"
+
+	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/check/capability"
+	"github.com/readiness/readiness/check/legibility"
+	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/indexai"
+	"github.com/readiness/readiness/internal/task"
+)
+
+// indexAISample bounds the endpoints that an audit checks. [indexai.Validate]
+// checks them all.
+const indexAISample = 50
+
+// Audit reads the site at url and reports how ready it is for AI agents. The URL
+// may be a bare host, which is tried over HTTPS and then HTTP.
+//
+// Whatever the site serves gives a Report, and so does running out of
+// [fetch.Limits.Total]: the checks that were cut short are inconclusive. The error
+// is [ErrURL], [ErrOptions], [ErrBlocked], [ErrUnreachable], or that of ctx.
+//
+// Audit leaves nothing running, unless a check, Fetcher or model of yours ignores
+// its context. It may be called concurrently.
+func Audit(ctx context.Context, url string, opts Options) (*Report, error) {
+	plan, err := newPlan(opts)
+	if err != nil {
+		return nil, err
+	}
+	session, err := fetch.NewSession(ctx, url, fetch.Options{
+		Fetcher: opts.Fetcher, UserAgent: opts.UserAgent, Header: opts.Header, Limits: opts.Limits, Logger: opts.Logger,
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer session.Close()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	a := &audit{plan, opts, session, check.NewSite(session, check.Options{Now: opts.Now, Localized: opts.Localized})}
+	report, err := a.run(session.Context())
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return report, err
+}
+
+// An audit is one run of a plan.
+type audit struct {
+	*plan
+	opts    Options
+	session *fetch.Session
+	site    *check.Site
+}
+
+// run starts everything at once, so that what does not need the homepage need not
+// wait for it, and stops it all if there turns out to be no site.
+func (a *audit) run(ctx context.Context) (*Report, error) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	arrival := begin(a, func() (check.Document, error) {
+		home := a.site.Homepage(ctx)
+		if !noSite(home.Err) {
+			return home, nil
+		}
+		stop()
+		return home, home.Err
+	})
+	var validation *task.Future[*indexai.Report]
+	if a.runsIndexAI {
+		validation = begin(a, func() (*indexai.Report, error) { return a.validateIndexAI(ctx) })
+	}
+	var sample *snapshotRun
+	if a.opts.Snapshot != nil {
+		sample = a.beginSnapshot(ctx)
+	}
+
+	results, done := make(map[string]check.Result, len(a.checks)), 0
+	for i, result := range a.site.RunAll(ctx, a.checks) {
+		results[a.infos[i].ID] = result
+		if done++; a.opts.Progress != nil && ctx.Err() == nil {
+			a.opts.Progress(done, len(a.checks))
+		}
+	}
+	home, err := arrival.Wait(context.WithoutCancel(ctx)) // it ends with ctx
+	if err != nil {
+		return nil, err
+	}
+
+	report := a.newReport(home.URL, results)
+	report.Capabilities = capability.Summarize(ctx, a.site, results)
+	report.Legibility = legibility.Summarize(ctx, a.site, a.opts.Legibility, results)
+	if validation != nil {
+		if report.IndexAI, err = validation.Wait(ctx); err != nil {
+			report.IndexAI = &indexai.Report{URL: home.URL, Level: indexai.LevelNone, Inconclusive: true, Findings: []indexai.Finding{}, Evaluated: []string{}}
+		}
+	}
+	if sample != nil {
+		report.Snapshot = sample.wait(ctx)
+	}
+	return report, nil
+}
+
+func begin[T any](a *audit, compute func() (T, error)) *task.Future[T] {
+	future := task.NewFuture[T]()
+	a.session.Go(func() { task.Protect(compute, future.Set) })
+	return future
+}
+
+// noSite reports whether the homepage's error leaves nothing to report on. A bad
+// certificate, a flood of headers and a bad redirect are things that a site serves.
+func noSite(err error) bool {
+	var failure *fetch.Error
+	return errors.As(err, &failure) && len(failure.Via) == 0 &&
+		failure.Failure != fetch.ErrCertificate && failure.Failure != fetch.ErrLimit
+}
+
+func (a *audit) validateIndexAI(ctx context.Context) (*indexai.Report, error) {
+	opts := indexai.Options{Resolver: a.opts.Resolver, Now: a.site.Now(), Sample: indexAISample, Skip: a.skippedRules}
+	if opts.Resolver == nil && a.opts.Fetcher == nil {
+		opts.Resolver = net.DefaultResolver
+	}
+	rules := a.site.Robots(ctx).Rules
+	return indexai.ValidateSite(ctx, indexai.Site{Session: a.session, Page: a.site.Homepage(ctx).Page, Robots: rules}, opts)
+}

@@ -1,0 +1,112 @@
+package readiness
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/check/capability"
+	"github.com/readiness/readiness/check/legibility"
+	"github.com/readiness/readiness/indexai"
+	"github.com/readiness/readiness/internal/textfile"
+	"github.com/readiness/readiness/score"
+)
+
+// SchemaVersion is the version of a Report's JSON. Keys and values may be added
+// without changing it.
+const SchemaVersion = 1
+
+// A Report is the outcome of an audit. It survives a round trip through JSON. Its
+// lists are never nil; a section that did not run is.
+//
+// Much of its text quotes the site, so is untrusted. Package render escapes it.
+type Report struct {
+	SchemaVersion int `json:"schema_version"`
+	// URL is the one audited, normalised, and FinalURL is where it led.
+	URL      string `json:"url"`
+	FinalURL string `json:"final_url"`
+	// AuditedAt is [Options.Now], in UTC and whole seconds.
+	AuditedAt time.Time   `json:"audited_at"`
+	Score     score.Score `json:"score"`
+	// Checks has the built-in checks in the order of [Checks], then the caller's.
+	Checks       []Result            `json:"checks"`
+	Capabilities *capability.Summary `json:"capabilities"`
+	Legibility   *legibility.Summary `json:"legibility"`
+	IndexAI      *indexai.Report     `json:"indexai"`
+	Snapshot     *Snapshot           `json:"snapshot"`
+}
+
+// A Result is one check's verdict, with what it means for the score.
+type Result struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	check.Result
+	// Scored means that the scoring model names the check.
+	Scored bool `json:"scored"`
+	// Critical means that this result forces level 0.
+	Critical bool `json:"critical"`
+	// Gain is how many points the overall score would rise if this check passed.
+	Gain int `json:"gain"`
+}
+
+// Check returns the result of the check with that id, in any case, and whether it ran.
+func (r *Report) Check(id string) (Result, bool) {
+	for _, result := range r.Checks {
+		if strings.EqualFold(result.ID, id) {
+			return result, true
+		}
+	}
+	return Result{}, false
+}
+
+func (a *audit) newReport(finalURL string, results map[string]check.Result) *Report {
+	outcomes := make(map[string]score.Outcome, len(a.scored))
+	for id := range a.scored {
+		if r, ran := results[id]; ran {
+			outcomes[id] = score.Outcome{Status: r.Status, Inconclusive: r.Inconclusive, Severe: r.Severe}
+		}
+	}
+	report := &Report{
+		SchemaVersion: SchemaVersion, URL: a.site.URL(), FinalURL: finalURL, AuditedAt: a.site.Now(),
+		Score: a.model.Score(outcomes), Checks: make([]Result, len(a.infos)),
+	}
+	if a.opts.Localized {
+		report.Score.Version += "+localized"
+	}
+	effects := a.model.Effects(outcomes)
+	for i, info := range a.infos {
+		effect := effects[info.ID]
+		report.Checks[i] = Result{info.ID, info.Title, results[info.ID], a.scored[info.ID], effect.Critical, effect.Gain}
+	}
+	return report
+}
+
+// ReadReport reads one report that was stored as JSON, by this release or another
+// of the same [SchemaVersion]. It also takes the file with a byte-order mark or in
+// UTF-16, as some shells save it.
+func ReadReport(r io.Reader) (*Report, error) {
+	raw, err := io.ReadAll(r)
+	if err != nil {
+		return nil, err
+	}
+	text, _ := textfile.Decode(string(raw))
+	data := []byte(text)
+	var report Report
+	var syntax *json.SyntaxError
+	switch err := json.Unmarshal(data, &report); {
+	case report.SchemaVersion > SchemaVersion:
+		return nil, fmt.Errorf("the report has schema_version %d, and this release reads up to %d; upgrade readiness", report.SchemaVersion, SchemaVersion)
+	case errors.As(err, &syntax):
+		return nil, fmt.Errorf("not one JSON report: line %d: %w", 1+bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n")), err)
+	case err != nil:
+		return nil, fmt.Errorf("not a readiness report: %w", err)
+	case report.SchemaVersion < 1 || report.Checks == nil:
+		return nil, errors.New("not a readiness report: it lacks schema_version or checks")
+	}
+	return &report, nil
+}
