@@ -2,15 +2,14 @@ package fetch
 
 import (
 	"bufio"
-	"compress/flate"
-	"compress/gzip"
-	"compress/zlib"
 	"context"
 	"errors"
 	"io"
+	"net/http"
 	"strings"
 	"sync"
 
+	"github.com/readiness/readiness/internal/inflate"
 	"github.com/readiness/readiness/internal/safetext"
 )
 
@@ -21,20 +20,21 @@ const (
 
 var (
 	chunks      = sync.Pool{New: func() any { return new([chunkBytes]byte) }}
-	gzipReaders = sync.Pool{New: func() any { return new(gzip.Reader) }}
+	gzipReaders = sync.Pool{New: func() any { return new(inflate.Gzip) }}
 )
 
 // A bodyReader undoes a body's Content-Encoding and ends it at a size.
 type bodyReader struct {
+	ctx      context.Context
 	source   io.Reader
 	codings  []string // still to be undone, innermost first
 	limit    int64
 	read     int64
-	borrowed []*gzip.Reader
+	borrowed []*inflate.Gzip
 }
 
 func newBodyReader(ctx context.Context, raw io.Reader, header Header, limit int64) *bodyReader {
-	b := &bodyReader{source: &heedingReader{ctx: ctx, source: raw}, limit: limit}
+	b := &bodyReader{ctx: ctx, source: &heedingReader{ctx: ctx, source: raw}, limit: limit}
 	for _, line := range header.fields["Content-Encoding"] {
 		b.codings = append(b.codings, strings.FieldsFunc(strings.ToLower(line), func(r rune) bool { return r == ',' || r == ' ' })...)
 	}
@@ -76,31 +76,28 @@ func (b *bodyReader) unpack() error {
 		switch codings[i] {
 		case "gzip", "x-gzip":
 			// Clients and recordings may unpack a body and leave the header.
-			if magic[0] == 0x1f && magic[1] == 0x8b {
-				reader, _ := gzipReaders.Get().(*gzip.Reader)
+			if string(magic) == inflate.GzipMagic {
+				reader, _ := gzipReaders.Get().(*inflate.Gzip)
 				b.source, b.borrowed = reader, append(b.borrowed, reader)
 				err = reader.Reset(packed)
 			}
 		case "deflate":
-			// Servers send it with the zlib wrapper that HTTP asks for, and without.
-			if magic[0]&0x0f == 8 && (int(magic[0])<<8|int(magic[1]))%31 == 0 {
-				b.source, err = zlib.NewReader(packed)
-			} else {
-				b.source = flate.NewReader(packed)
-			}
+			b.source, err = inflate.Deflate(packed)
 		case "br", "zstd", "compress":
 			err = &Error{Failure: ErrFailed, Detail: "the body has Content-Encoding " + safetext.Quote(codings[i]) + ", which was not asked for"}
 		}
 		if err != nil {
 			return err
 		}
+		// A few bytes can keep the next layer busy for minutes with no output.
+		b.source = &heedingReader{ctx: b.ctx, source: b.source}
 	}
 	return nil
 }
 
 func (b *bodyReader) recycle() {
 	for _, reader := range b.borrowed {
-		_ = reader.Reset(strings.NewReader("")) // lets go of the body
+		_ = reader.Reset(bufio.NewReaderSize(http.NoBody, 0)) // lets go of the body
 		gzipReaders.Put(reader)
 	}
 }
@@ -115,7 +112,12 @@ func (r *heedingReader) Read(p []byte) (int, error) {
 	if err := r.ctx.Err(); err != nil {
 		return 0, err
 	}
-	return r.source.Read(p)
+	n, err := r.source.Read(p)
+	// A source that stops because time is up may call that a clean end.
+	if err != nil && r.ctx.Err() != nil {
+		err = r.ctx.Err()
+	}
+	return n, err
 }
 
 func copyChunks(w io.Writer, r io.Reader) error {

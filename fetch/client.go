@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -37,11 +38,11 @@ func Client(client *http.Client) Fetcher {
 }
 
 func roundTrip(ctx context.Context, transport http.RoundTripper, req *Request) (*Response, error) {
-	var noTLS atomic.Bool
+	var noTLS atomic.Pointer[Error]
 	ctx, cancel := context.WithCancel(ctx)
 	if req.URL.Scheme == "https" {
 		ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
-			TLSHandshakeDone: func(_ tls.ConnectionState, err error) { noTLS.Store(spokeNoTLS(err)) },
+			TLSHandshakeDone: func(_ tls.ConnectionState, err error) { noTLS.Store(handshakeFailure(err)) },
 		})
 	}
 	return untilClosed(cancel, func() (*Response, error) {
@@ -51,26 +52,41 @@ func roundTrip(ctx context.Context, transport http.RoundTripper, req *Request) (
 		}
 		resp, err := transport.RoundTrip(request) //nolint:bodyclose // the Response's reader closes it
 		if err != nil {
-			if noTLS.Load() {
-				return nil, &Error{Failure: ErrRefused, Detail: "the server does not speak TLS on this port", Err: err}
+			if failure := noTLS.Load(); failure != nil {
+				return nil, failure
 			}
 			return nil, err
 		}
 		body := resp.Body
-		if resp.ProtoMajor == 1 && !resp.Close && resp.ContentLength <= maxDrainBytes {
+		switch {
+		case body == nil, body == http.NoBody:
+			body = http.NoBody
+		case resp.StatusCode == http.StatusSwitchingProtocols:
+			// This body is the connection itself, which no context can end.
+			_ = body.Close()
+			body = http.NoBody
+		case resp.ProtoMajor == 1 && !resp.Close && resp.ContentLength <= maxDrainBytes:
 			body = drainingBody{body, cancel}
 		}
 		return &Response{Status: resp.StatusCode, Header: resp.Header, Body: body}, nil
 	})
 }
 
-// spokeNoTLS reports whether a handshake failed for a reason other than the
-// certificate or the clock.
-func spokeNoTLS(err error) bool {
-	var cert *tls.CertificateVerificationError
-	var netErr net.Error
-	slow := errors.As(err, &netErr) && netErr.Timeout()
-	return err != nil && !slow && !errors.As(err, &cert) && !errors.Is(err, context.Canceled)
+// handshakeFailure returns the error of a handshake that failed for a reason
+// other than the certificate or the clock, or nil.
+func handshakeFailure(err error) *Error {
+	var (
+		cert   *tls.CertificateVerificationError
+		record tls.RecordHeaderError
+		netErr net.Error
+	)
+	switch {
+	case err == nil, errors.As(err, &cert), errors.Is(err, context.Canceled), errors.As(err, &netErr) && netErr.Timeout():
+		return nil
+	case errors.As(err, &record):
+		return &Error{Failure: ErrRefused, Detail: "the server does not speak TLS on this port", Err: err}
+	}
+	return &Error{Failure: ErrRefused, Detail: "the TLS handshake failed", Err: err}
 }
 
 const (
@@ -86,9 +102,14 @@ type drainingBody struct {
 }
 
 func (b drainingBody) Close() error {
-	defer time.AfterFunc(maxDrainTime, b.abort).Stop()
+	closeOnce := sync.OnceValue(b.ReadCloser.Close)
+	defer time.AfterFunc(maxDrainTime, func() {
+		defer func() { _ = recover() }() // the call below gets the same panic
+		b.abort()
+		_ = closeOnce() // for a transport that ignores its context
+	}).Stop()
 	_, _ = io.CopyN(io.Discard, b.ReadCloser, maxDrainBytes) // failing costs only the connection
-	return b.ReadCloser.Close()
+	return closeOnce()
 }
 
 // untilClosed calls release once the exchange is over: when its body is closed,

@@ -28,12 +28,16 @@ type dialer struct {
 	connect func(ctx context.Context, network, address string) (net.Conn, error)
 
 	mu   sync.Mutex
+	life context.Context // of the dials since the last closeAll
+	end  context.CancelFunc
 	open map[string]map[*trackedConn]struct{} // by "host:port"
 }
 
 func (d *dialer) dial(ctx context.Context, network, hostPort string) (net.Conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
+	life := d.lifetime()
+	defer context.AfterFunc(life, cancel)()
 	host, port, err := net.SplitHostPort(hostPort)
 	if err != nil {
 		return nil, err
@@ -52,7 +56,20 @@ func (d *dialer) dial(ctx context.Context, network, hostPort string) (net.Conn, 
 	if err != nil {
 		return nil, err
 	}
-	return d.track(hostPort, conn), nil
+	if conn = d.track(hostPort, conn); life.Err() != nil {
+		_ = conn.Close()
+		return nil, net.ErrClosed
+	}
+	return conn, nil
+}
+
+func (d *dialer) lifetime() context.Context {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.life == nil || d.life.Err() != nil {
+		d.life, d.end = context.WithCancel(context.Background())
+	}
+	return d.life
 }
 
 func (d *dialer) resolve(ctx context.Context, host string) ([]netip.Addr, error) {
@@ -158,6 +175,9 @@ func (d *dialer) connected(hostPort string) bool {
 func (d *dialer) closeAll() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	if d.end != nil {
+		d.end()
+	}
 	for _, conns := range d.open {
 		for conn := range conns {
 			_ = conn.Conn.Close()

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -85,14 +86,14 @@ func (e *Error) Unwrap() []error {
 }
 
 // Classify turns the error of a [Fetcher] or a body into a new Error with a
-// Failure and a Detail. ctx is the context that the request ran under.
+// Failure and a Detail. ctx is the context that the request ran under, and
+// err must not be nil.
 func Classify(ctx context.Context, err error) *Error {
 	var known *Error
 	if errors.As(context.Cause(ctx), &known) || errors.As(err, &known) {
 		clone := *known
-		if clone.Detail == "" {
-			clone.Detail = clone.Failure.Error()
-		}
+		clone.Failure = cmp.Or(clone.Failure, ErrFailed)
+		clone.Detail = cmp.Or(clone.Detail, clone.Failure.Error())
 		return &clone
 	}
 	failure, detail := describe(err)
@@ -110,12 +111,12 @@ func describe(err error) (Failure, string) {
 		op      *net.OpError
 		request *url.Error
 	)
-	if errors.As(err, &request) {
+	if errors.As(err, &request) && request.Err != nil {
 		err = request.Err
 	}
 	switch text := err.Error(); {
 	case errors.As(err, &failure):
-		return failure, safetext.Excerpt(text, 200)
+		return cmp.Or(failure, ErrFailed), safetext.Excerpt(text, 200)
 	case errors.As(err, &cert):
 		return ErrCertificate, ErrCertificate.Error() + ": " + certificateFault(cert.Err)
 	case errors.As(err, &dns) && dns.IsNotFound:
@@ -129,10 +130,13 @@ func describe(err error) (Failure, string) {
 	// net/http has no types for these two.
 	case strings.Contains(text, "headers exceeded"), strings.Contains(text, "header list"), strings.Contains(text, "1xx"):
 		return ErrLimit, hint.HeadersTooLarge
+	// Far over the limit, its HTTP/2 client ends the connection and gives no reason.
+	case strings.HasSuffix(text, "connection error: PROTOCOL_ERROR"), strings.HasSuffix(text, "connection error: COMPRESSION_ERROR"):
+		return ErrLimit, "the HTTP/2 reply is malformed, or " + hint.HeadersTooLarge
 	case errors.As(err, &op) && op.Op == "dial":
 		return ErrRefused, "no connection could be made"
 	case op != nil, errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF),
-		strings.Contains(text, "stream error"), strings.Contains(text, "server closed idle connection"):
+		strings.Contains(text, "stream error"), strings.Contains(text, "GOAWAY"), strings.Contains(text, "server closed idle connection"):
 		return ErrFailed, "the connection broke before the reply was complete"
 	default:
 		return ErrFailed, safetext.Excerpt(text, 200)

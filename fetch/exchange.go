@@ -99,6 +99,8 @@ func (e *exchange) perform(req *Request) error {
 	switch {
 	case err != nil:
 		return err
+	case e.ctx.Err() != nil:
+		return e.ctx.Err()
 	case resp == nil || resp.Status == 0:
 		return &Error{Failure: ErrFailed, Detail: hint.NoResponse}
 	}
@@ -191,6 +193,7 @@ func (e *exchange) abandonIfStuck() {
 		reply.Body = e.gathered.text(nil, false)
 		e.settle(reply, e.explain(e.ctx.Err()))
 	}
+	e.leave() // first, since Close may be stuck too
 	e.release()
 }
 
@@ -202,15 +205,19 @@ func (e *exchange) release() {
 	e.mu.Unlock()
 	defer func() {
 		_ = recover() // a Fetcher's Close is no more trusted than its Fetch
-		e.mu.Lock()
-		defer e.mu.Unlock()
-		if e.placed {
-			e.placed = false
-			e.session.hosts.Leave(e.host)
-		}
+		e.leave()
 	}()
 	if body != nil {
 		_ = body.Close()
+	}
+}
+
+func (e *exchange) leave() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.placed {
+		e.placed = false
+		e.session.hosts.Leave(e.host)
 	}
 }
 

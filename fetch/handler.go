@@ -9,6 +9,7 @@ import (
 	"net/url"
 
 	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/internal/safetext"
 	"github.com/readiness/readiness/internal/task"
 )
 
@@ -92,15 +93,22 @@ type pipeWriter struct {
 func (w *pipeWriter) run(h http.Handler, request *http.Request) {
 	failure := &Error{Failure: ErrFailed, Detail: "the handler did not return"}
 	defer func() {
-		if p := recover(); p != nil {
-			failure.Detail = fmt.Sprint("the handler panicked: ", p)
+		if p := recover(); p == http.ErrAbortHandler { //nolint:errorlint // compared as net/http does
+			failure.Detail = "the handler broke off its reply"
+		} else if p != nil {
+			failure.Detail = "the handler panicked: " + safetext.Excerpt(fmt.Sprint(p), 200)
 		}
 		w.response.Set(nil, failure)
 		_ = w.writer.CloseWithError(failure) // no effect after a clean Close
 	}()
+	ctx := request.Context()
 	h.ServeHTTP(w, request)
+	// A handler that returns because the request has ended has not finished it.
+	if err := ctx.Err(); err != nil {
+		w.response.Set(nil, err)
+	}
 	w.Flush()
-	_ = w.writer.Close()
+	_ = w.writer.CloseWithError(ctx.Err())
 }
 
 func (w *pipeWriter) Header() http.Header { return w.header }
@@ -113,6 +121,9 @@ func (w *pipeWriter) WriteHeader(status int) {
 
 func (w *pipeWriter) Write(p []byte) (int, error) {
 	w.WriteHeader(http.StatusOK)
+	if w.status == http.StatusNoContent || w.status == http.StatusNotModified {
+		return 0, http.ErrBodyNotAllowed
+	}
 	held := 0
 	if !w.response.Ready() {
 		held = min(len(p), sniffBytes-len(w.held))

@@ -118,9 +118,9 @@ func (h *HTTP) awaitPioneer(ctx context.Context, hostPort string) (connected fun
 	}
 }
 
-// Close ends every connection, in use or idle. It always returns nil.
+// Close ends every connection, in use, idle or being made. It always returns nil.
 func (h *HTTP) Close() error {
-	h.transport.CloseIdleConnections() // also cancels dials that no request waits for
+	h.transport.CloseIdleConnections()
 	h.dialer.closeAll()
 	return nil
 }

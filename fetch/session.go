@@ -148,7 +148,8 @@ func (s *Session) Close() error {
 
 // Root fetches the session's own URL as a page. A bare host is tried over
 // HTTPS, and over HTTP only if that gives no response. If nothing answers, the
-// error also matches [ErrUnreachable], unless it is an [ErrBlocked].
+// error also matches [ErrUnreachable], unless it is an [ErrBlocked]. Redirects
+// that lead nowhere and headers over the limit count as an answer.
 func (s *Session) Root(ctx context.Context) (Reply, error) {
 	reply, err := s.Do(ctx, Query{URL: s.root.String(), Page: true})
 	if !unanswered(err) {
@@ -166,10 +167,11 @@ func (s *Session) Root(ctx context.Context) (Reply, error) {
 	return Reply{}, fmt.Errorf("%w: %w; check the address and that the site is up", ErrUnreachable, err)
 }
 
-// unanswered reports whether a request was tried and not even a redirect came.
+// unanswered reports whether a request was tried and nothing came, not even a
+// redirect or headers over the limit.
 func unanswered(err error) bool {
 	var failure *Error
-	return errors.As(err, &failure) && len(failure.Via) == 0 && failure.Failure != ErrBlocked && failure.Failure != ErrURL
+	return errors.As(err, &failure) && len(failure.Via) == 0 && !slices.Contains([]Failure{ErrBlocked, ErrURL, ErrLimit}, failure.Failure)
 }
 
 // Do returns the reply to q, whatever its status. A body that ends early is

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"fmt"
 	"net/netip"
 	"net/url"
@@ -36,7 +37,7 @@ func ParseURL(typed string) (u *url.URL, bare bool, err error) {
 		bare, rest = true, "//"+strings.TrimPrefix(text, "//")
 		scheme = "https"
 	}
-	if authority, _, _ := strings.Cut(rest[2:], "/"); strings.Contains(authority, "@") && !strings.ContainsAny(authority, "?#") {
+	if at := strings.IndexAny(rest[2:], "@/?#"); at >= 0 && rest[2+at] == '@' {
 		return nil, false, &Error{Failure: ErrURL, Detail: "the URL holds a user name or password; send credentials in an Authorization header"}
 	}
 	u, err = url.Parse(scheme + ":" + escapeStray(rest))
@@ -50,7 +51,7 @@ func ParseURL(typed string) (u *url.URL, bare bool, err error) {
 }
 
 func typedError(text, fault string) *Error {
-	return &Error{Failure: ErrURL, Detail: fmt.Sprintf("the URL %s %s; give one such as https://example.com", safetext.Quote(text), fault)}
+	return &Error{Failure: ErrURL, Detail: fmt.Sprintf("the URL %s %s; give one such as https://example.com", safetext.Quote(withoutUserinfo(text)), fault)}
 }
 
 // isScheme tells "ftp://host" and "mailto:x" from "host:8080" and "user:pw@host".
@@ -110,6 +111,9 @@ func normalize(u *url.URL) *Error {
 		return &Error{Failure: ErrBlocked, Detail: "not requested: it holds a user name or password"}
 	case len(u.Host)+len(u.Path)+len(u.RawQuery) > maxURLBytes:
 		return &Error{Failure: ErrLimit, Detail: fmt.Sprintf("longer than the limit of %d bytes", maxURLBytes)}
+	}
+	if port := u.Port(); strings.HasPrefix(port, "0") {
+		u.Host = strings.TrimSuffix(u.Host, port) + cmp.Or(strings.TrimLeft(port, "0"), "0")
 	}
 	u.Host = hostname.Authority(u)
 	u.Fragment, u.RawFragment = "", ""
