@@ -107,10 +107,23 @@ func (a *assessment) result() check.Result {
 			values = appendDistinct(values, s.Value)
 		}
 	}
-	r.Message = "Scores " + strconv.Itoa(grade) + " of 5: " + strings.Join(values, "; ") + "."
+	r.Message = "Scores " + strconv.Itoa(grade) + " of 5: " + joinClauses(values) + "."
 	r.Fix, r.Example = strings.Join(a.fixes, " "), strings.Join(a.examples, "\n")
 	if r.Example != "" {
 		r.Fix += " Replace the example's sample values with your own."
 	}
 	return r
+}
+
+// joinClauses names a subject once where clauses in a row share it.
+func joinClauses(clauses []string) string {
+	previous := ""
+	for i, clause := range clauses {
+		subject, rest, ok := strings.Cut(clause, " has ")
+		if ok && subject == previous {
+			clauses[i] = "it has " + rest
+		}
+		previous = subject
+	}
+	return strings.Join(clauses, "; ")
 }

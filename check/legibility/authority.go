@@ -23,11 +23,11 @@ var authority = criterion{
 		"nonprofitStatus, isAccessibleForFree or a gov, edu, mil or org domain; a link to an accrediting body.",
 	why:    "Nothing else in the markup tells a qualified provider from an unqualified one.",
 	fix:    "Declare the credentials and affiliations that you really have, and link to the body that can confirm them.",
-	assess: assessor(assessAuthority),
+	assess: assessAuthority,
 }
 
 func assessAuthority(ctx context.Context, site *check.Site, a *assessment) {
-	m, org := readMarkup(ctx, site), facts.Organization(ctx, site)
+	m, org := readMarkup(ctx, site), ownOrganization(ctx, site)
 	credential := m.declared("hasCredential", "hasCertification", "accreditedBy", "award")
 	if !credential.met {
 		credential.value = "there is no hasCredential, hasCertification or award" // not the term that schema.org lacks
@@ -133,12 +133,19 @@ func findAccreditor(ctx context.Context, site *check.Site) observation {
 		}
 		return nil
 	}
+	own, cleared := site.Origin(ctx)+"/", ""
 	for link := range p.Links() {
-		if host, path := splitAddress(link.Href); host != "" && (isAccreditor(host, path) || namesAccreditor(link.Text)) {
+		if strings.HasPrefix(link.Href, own) {
+			continue
+		}
+		host, path := splitAddress(link.Href)
+		// Links to one host come in runs, and it need be looked up only once.
+		if host != "" && (host != cleared && domainAmong(host, accreditorDomains) != "" || isRecognitionProgram(host, path) || namesAccreditor(link.Text)) {
 			if u := elsewhere(link); u != nil {
 				return found(link, u, "leads to an accrediting body")
 			}
 		}
+		cleared = host
 	}
 	absent := observed(false, "no link leads to an accrediting body on another host")
 	for _, link := range facts.Links(ctx, site) {

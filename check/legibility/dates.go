@@ -2,6 +2,7 @@ package legibility
 
 import (
 	"context"
+	"strconv"
 	"strings"
 	"time"
 
@@ -18,7 +19,7 @@ var dates = criterion{
 	signals: "datePublished; dateModified; a time element with a datetime; there are such dates, all in ISO 8601, and nothing was modified before it was published.",
 	why:     "An agent that cannot date a page must guess from prose or take it for stale.",
 	fix:     "Give the page a datePublished and a dateModified in JSON-LD, and wrap the dates that it shows in time elements.",
-	assess:  assessor(assessDates),
+	assess:  assessDates,
 }
 
 func assessDates(ctx context.Context, site *check.Site, a *assessment) {
@@ -48,7 +49,7 @@ func assessDates(ctx context.Context, site *check.Site, a *assessment) {
 	if elements > 0 {
 		element.met, element.value = true, prose.Count(elements, "time element")+prose.Plural(elements, " has", " have")+" a datetime"
 	}
-	sound := observed(review.count > 0, "every date is ISO 8601 and in order, of "+prose.Count(review.count, "date"))
+	sound := observed(review.count > 0, "the dates are ISO 8601 and in order ("+strconv.Itoa(review.count)+" in all)")
 	soundFix := "Write dates in ISO 8601, as 2026-03-31 or 2026-03-31T09:00:00+01:00."
 	switch {
 	case review.fault != "":

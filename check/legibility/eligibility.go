@@ -17,7 +17,7 @@ var eligibility = criterion{
 		"availableLanguage outside a contact point, or an OfferCatalog. Na on a page with no offering, specific type, visible price or main action.",
 	why:    "A request for free help nearby can be matched only against a declared cost, area and audience.",
 	fix:    "Declare whom your service is for, where, at what cost and whether it is available now.",
-	assess: assessor(assessEligibility),
+	assess: assessEligibility,
 }
 
 func assessEligibility(ctx context.Context, site *check.Site, a *assessment) {
@@ -37,7 +37,7 @@ func assessEligibility(ctx context.Context, site *check.Site, a *assessment) {
 	score("cost", "a price, priceSpecification, priceRange or isAccessibleForFree", findCost(ctx, site, m), "Give the cost as an Offer's price, which is 0 if it is free.")
 	score("status", "availability or businessStatus", status, "Say whether it can be had now in the Offer's availability.")
 	score("language-or-catalog", "availableLanguage outside a contact point, or an OfferCatalog", findLanguageOrCatalog(m),
-		"Give the Service an availableChannel with availableLanguage, or list your services in an OfferCatalog.")
+		"List what you offer in an OfferCatalog, or give a Service an availableChannel with availableLanguage.")
 	a.note("audience-type", "audienceType", Unscored, m.declared("audienceType").value)
 	a.note("geographic-area", "geographicArea", Unscored, m.declared("geographicArea").value)
 	a.note("qualifications", "conditions of eligibility", Unscored,
@@ -64,14 +64,14 @@ func findOffer(ctx context.Context, site *check.Site, m markup) (check.Evidence,
 		action.Evidence.Note = why + strings.TrimPrefix(strings.TrimPrefix(action.What, "a "), "an ")
 		return action.Evidence, true
 	}
-	if match, ok := firstPrice(m.page); ok {
+	if match, ok := firstPrice(facts.PriceText(m.page)); ok {
 		return check.Evidence{URL: m.page.URL(), Line: m.page.LineAt(match.Offset), Excerpt: match.Text, Note: why + "price"}, true
 	}
 	return check.Evidence{}, false
 }
 
-func firstPrice(p *page.Page) (price.Match, bool) {
-	for match := range price.Visible(facts.PriceText(p)) {
+func firstPrice(text price.Text) (price.Match, bool) {
+	for match := range price.Visible(text) {
 		return match, true
 	}
 	return price.Match{}, false
@@ -82,6 +82,14 @@ func findCost(ctx context.Context, site *check.Site, m markup) observation {
 	for _, p := range prices {
 		if p.Amount != "" {
 			return observed(true, p.Property+" is "+safetext.Excerpt(p.Value.Text(), 30), m.at(p.Value.Place(), p.Value.Text(), p.Property))
+		}
+	}
+	// Sites also put one straight on a Service, or on an offer that has no type.
+	for node := range m.graph.Nodes() {
+		if value, ok := firstValue(node, "price"); ok && !node.Is("PriceSpecification") {
+			if _, numeric := price.Structured(value.Text(), value.IsNumber()); numeric {
+				return m.declaredOn(node, "price")
+			}
 		}
 	}
 	cost := m.declared("priceSpecification", "priceRange", "isAccessibleForFree")
@@ -154,10 +162,22 @@ func suggestService(ctx context.Context, site *check.Site, m markup, a *assessme
 	}
 }
 
-// examplePrice returns the first price that the page shows, or else 0.
+// examplePrice returns the first price near the top of the page, or else 0. One
+// further down is more often another thing's.
 func examplePrice(p *page.Page) (amount, currency string) {
+	const reach = 2 << 10
 	amount, currency = "0", "Your currency's code, such as USD"
-	match, ok := firstPrice(p)
+	text := price.Text{Value: p.Text()}
+	if len(text.Value) > reach {
+		text.Value = text.Value[:strings.LastIndexByte(text.Value[:reach], '\n')+1]
+	}
+	for edge := range p.InlineEdges() {
+		if edge.Offset >= len(text.Value) {
+			break
+		}
+		text.Edges = append(text.Edges, price.Edge(edge))
+	}
+	match, ok := firstPrice(text)
 	if !ok {
 		return amount, currency
 	}

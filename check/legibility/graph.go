@@ -46,7 +46,7 @@ func (m markup) declaredBy(nodes iter.Seq[*jsonld.Node], properties ...string) o
 		for node := range nodes {
 			if value, ok := firstValue(node, property); ok {
 				found = append(found, property+" is "+describe(value))
-				o.evidence = append(o.evidence, m.at(value.Place(), value.Text(), property+remarkOn(property)))
+				o.evidence = append(o.evidence, m.at(value.Place(), textOf(value), property+remarkOn(property)))
 				break
 			}
 		}
@@ -84,14 +84,12 @@ func firstValue(node *jsonld.Node, property string) (jsonld.Value, bool) {
 	return jsonld.Value{}, false
 }
 
+func textOf(value jsonld.Value) string { return cmp.Or(value.Node().Text("name"), value.Text()) }
+
 // describe words a value for a message.
 func describe(value jsonld.Value) string {
-	node := value.Node()
-	if text := cmp.Or(node.Text("name"), value.Text()); text != "" {
+	if text := textOf(value); text != "" {
 		return safetext.Quote(text)
-	}
-	if len(node.Types()) > 0 {
-		return "declared as " + facts.TypeName(node)
 	}
 	return "declared"
 }

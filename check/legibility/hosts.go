@@ -31,7 +31,7 @@ func splitAddress(address string) (host, rest string) {
 func domainAmong(host string, domains []string) string {
 	const longest = 64
 	for more := true; more; _, host, more = strings.Cut(host, ".") {
-		if len(host) > longest {
+		if len(host) > longest || !strings.Contains(host, ".") {
 			continue
 		}
 		if i, found := slices.BinarySearch(domains, host); found {
@@ -54,21 +54,23 @@ var accreditorDomains = []string{
 	"texasbar.com", "ukas.com", "utahbar.org", "vsb.org", "vtbar.org", "wisbar.org", "wsba.org", "wscuc.org", "wvbar.org", "wyomingbar.org",
 }
 
-func isAccreditor(host, path string) bool {
-	// Of the Department of Justice, only the office of the BIA recognises providers.
-	if host == "justice.gov" || strings.HasSuffix(host, ".justice.gov") {
-		return strings.HasPrefix(host, "eoir.") || containsFold(path, "eoir") || containsFold(path, "accredit")
-	}
-	return domainAmong(host, accreditorDomains) != ""
+// isRecognitionProgram reports whether an address is of the one office in the
+// Department of Justice that recognises providers: the EOIR, which houses the BIA.
+func isRecognitionProgram(host, path string) bool {
+	return (host == "justice.gov" || strings.HasSuffix(host, ".justice.gov")) &&
+		(strings.HasPrefix(host, "eoir.") || containsFold(path, "eoir") || containsFold(path, "accredit"))
 }
+
+// accreditorNames all start with b, d or s.
+var accreditorNames = []string{"state bar", "bar association", "board of immigration appeals", "bia recogni", "doj recogni", "bia-recogni", "doj-recogni"}
 
 // namesAccreditor reports whether a link's text names one of the method's bodies.
 func namesAccreditor(text string) bool {
 	for i := 0; i < len(text); i++ {
-		if i > 0 && text[i-1] != ' ' {
+		if c := text[i] | 0x20; c != 's' && c != 'b' && c != 'd' || i > 0 && text[i-1] != ' ' {
 			continue
 		}
-		for _, name := range [...]string{"state bar", "bar association", "board of immigration appeals", "bia recogni", "doj recogni", "bia-recogni", "doj-recogni"} {
+		for _, name := range accreditorNames {
 			if end := i + len(name); text[i]|0x20 == name[0] && end <= len(text) && strings.EqualFold(text[i:end], name) &&
 				(name != "state bar" || end == len(text) || (text[end]|0x20)-'a' >= 26) {
 				return true

@@ -20,7 +20,7 @@ var identity = criterion{
 	signals: "The site has an Organization; with a name and a url; with two of logo, description and address; with a sameAs on another host.",
 	why:     "Without a record of your own, an index pieces one together from directories and may confuse you with a namesake.",
 	fix:     "Describe yourself in JSON-LD as an Organization, with a name, url, logo, description, address and sameAs.",
-	assess:  assessor(assessIdentity),
+	assess:  assessIdentity,
 }
 
 func assessIdentity(ctx context.Context, site *check.Site, a *assessment) {
@@ -31,21 +31,28 @@ func assessIdentity(ctx context.Context, site *check.Site, a *assessment) {
 		exists = observed(true, "the site is the "+named(org), m.atNode(org))
 		basics, details, profile = holds(org, 2, "name", "url"), holds(org, 2, "logo", "description", "address"), findProfile(ctx, site, m, org)
 	}
-	a.score("organization", "an Organization for the site", exists, "Add a JSON-LD Organization to the HTML as served.")
-	a.score("name-and-url", "its name and url", basics, "Give the Organization a name and a url.")
-	a.score("details", "two of logo, description and address", details, "Give it at least two of logo, description and address.")
+	own := ownOrganization(ctx, site)
+	if own != org {
+		exists.value = "the best Organization is the " + named(org)
+		exists.evidence[0].Note += ": counted, but it may be somebody else's, so describe your own"
+	}
+	const basicsFix = "Describe yourself in a JSON-LD Organization that has a name and a url."
+	a.score("organization", "an Organization for the site", exists, basicsFix)
+	a.score("name-and-url", "its name and url", basics, basicsFix)
+	a.score("details", "two of logo, description and address", details, "Give your Organization at least two of logo, description and address.")
 	a.score("same-as", "a sameAs on another host", profile, "In sameAs, list the full URLs of your entries in official registers and of your profiles elsewhere.")
 	a.note("verified-profiles", "sameAs leads to verified profiles or official records", NotCheckable, "the profiles are not fetched")
 	m.explainGaps(a)
 	if !a.lacks("name-and-url", "details", "same-as") {
 		return
 	}
-	adviseMerge(a, org)
+	adviseMerge(a, own)
+	lacksDetails := own == nil || !details.met
 	a.suggest(organizationExample(ctx, site, "Organization").
-		addIf(!details.met && !org.Has("logo"), `"logo": %s`, site.Origin(ctx)+"/your-logo.png").
-		addIf(!details.met && !org.Has("description"), `"description": %s`, metaOr(m.page, "What you do, and for whom.", "description", "og:description")).
-		addIf(!details.met && !org.Has("address"), `"address": {"@type": "PostalAddress", "streetAddress": "Your street", "addressLocality": "Your town"}`).
-		addIf(!profile.met, `"sameAs": ["https://register.example/your-entry"]`).script())
+		addIf(lacksDetails && !own.Has("logo"), `"logo": %s`, site.Origin(ctx)+"/your-logo.png").
+		addIf(lacksDetails && !own.Has("description"), `"description": %s`, metaOr(m.page, "What you do, and for whom.", "description", "og:description")).
+		addIf(lacksDetails && !own.Has("address"), `"address": {"@type": "PostalAddress", "streetAddress": "Your street", "addressLocality": "Your town"}`).
+		addIf(own == nil || !profile.met, `"sameAs": ["https://register.example/your-entry"]`).script())
 }
 
 // holds is met if org has at least so many of the properties.
@@ -90,7 +97,7 @@ var serviceType = criterion{
 		"serviceType, category, knowsAbout or description; areaServed or address; provider, brand or publisher (for an Organization, url).",
 	why:    "An agent asked for a plumber or for legal aid filters by type, and a plain Organization matches neither.",
 	fix:    "Declare the most specific type that fits, such as LegalService, Dentist or Service, with what it is, where it serves and who provides it.",
-	assess: assessor(assessServiceType),
+	assess: assessServiceType,
 }
 
 var (
@@ -132,29 +139,30 @@ func assessServiceType(ctx context.Context, site *check.Site, a *assessment) {
 	node := best(where(m.graph.Nodes(), isSpecific), func(n *jsonld.Node) int {
 		return countTrue(n.Has(whatProperties...), n.Has(whereProperties...), n.Has(whoProperties(n)...))
 	})
-	absent := observed(false, "the JSON-LD has no type that says what you do or offer")
+	absent := observed(false, "no type in the JSON-LD says what you do or offer")
 	if org := facts.Organization(ctx, site); node == nil && org != nil {
-		absent = observed(false, absent.value+", only the generic "+facts.TypeName(org), m.atNode(org))
+		absent = observed(false, absent.value+" ("+facts.TypeName(org)+" is generic)", m.atNode(org))
 	}
 	typed, what, area, who := absent, absent, absent, absent
 	if node != nil {
-		typed = observed(true, "the best specific entity is the "+named(node), m.atNode(node))
-		if !jsonld.KnownType(specificType(node)) {
+		typ := safetext.Excerpt(specificType(node), 40)
+		typed = observed(true, "the type "+typ+" says what you do or offer", m.at(node.Place(), node.Text("name"), typ))
+		if !jsonld.KnownType(typ) {
 			typed.evidence[0].Note += ": credited, but not in schema.org, which has Service and GovernmentService"
 		}
 		what, area, who = m.declaredOn(node, whatProperties...), m.declaredOn(node, whereProperties...), m.declaredOn(node, whoProperties(node)...)
 	}
 	areaFix := "Say where it is available, in areaServed."
-	service := node
-	if !node.Is("Service", "Organization") {
-		if service = nil; node != nil {
-			areaFix = "schema.org has no areaServed for a " + facts.TypeName(node) + ", so say where you supply it in a Service, or in a specific Organization such as OnlineStore."
-		}
+	var service *jsonld.Node // what the example adds to
+	if node.Is("Service") || node.Is("Organization") && isOwn(ctx, site, node) {
+		service = node
+	} else if node.Is("Product", "CreativeWork") {
+		areaFix = "In schema.org a " + facts.TypeName(node) + " has no areaServed, so say where you supply it in a Service, or in a specific Organization such as OnlineStore."
 	}
 	a.score("specific-type", "a specific type", typed, "Describe what you offer as a Service or Product, or give your Organization a subtype such as LegalService, MedicalClinic or Bakery.")
-	a.score("what", "serviceType, category, knowsAbout or description", what, "Say what it is, in a description or serviceType.")
+	a.score("what", "serviceType, category, knowsAbout or description", what, "Say what it is, in a description.")
 	a.score("where", "areaServed or address", area, areaFix)
-	a.score("who", "provider, brand or publisher; for an Organization, url", who, "Say who is behind it: a provider or brand, or an Organization's url.")
+	a.score("who", "provider, brand or publisher; for an Organization, url", who, "Say who is behind it, in "+anyOf(whoProperties(node))+".")
 	a.note("type-fits", "the type fits what the page offers", NotCheckable, "it depends on what you really do")
 	m.explainGaps(a)
 	if a.lacks("what", "where", "who") {
@@ -165,7 +173,7 @@ func assessServiceType(ctx context.Context, site *check.Site, a *assessment) {
 
 // serviceTypeExample completes a Service or Organization, or makes a new Service.
 func serviceTypeExample(ctx context.Context, site *check.Site, node *jsonld.Node) string {
-	name, home := facts.DeclaredName(ctx, site), site.Origin(ctx)+"/"
+	name, home := ownName(ctx, site), site.Origin(ctx)+"/"
 	lacksWhat, lacksWho := !node.Has(whatProperties...), !node.Has(whoProperties(node)...)
 	var e *entity
 	if node.Is("Organization") {
@@ -174,7 +182,7 @@ func serviceTypeExample(ctx context.Context, site *check.Site, node *jsonld.Node
 			addIf(lacksWho, `"url": %s`, home)
 	} else {
 		e = serviceExample(ctx, site, node).
-			addIf(lacksWhat, `"serviceType": "The kind of service, such as housing advice"`).
+			addIf(lacksWhat, `"serviceType": "The kind of service"`).
 			addIf(lacksWho, `"provider": {"@type": "Organization", "name": %s, "url": %s}`, name, home)
 	}
 	return e.addIf(!node.Has(whereProperties...), `"areaServed": "Your town, region or country"`).script()

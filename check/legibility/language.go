@@ -22,7 +22,7 @@ var languages = criterion{
 		"availableLanguage on a contact point. Only the caller can skip it.",
 	why:    "A search for help in a given language passes over a site that does not say which it speaks.",
 	fix:    "Declare the page's language, link its translations with hreflang, and say in JSON-LD which languages you serve people in.",
-	assess: assessor(assessLanguages),
+	assess: assessLanguages,
 }
 
 func assessLanguages(ctx context.Context, site *check.Site, a *assessment) {
@@ -59,7 +59,7 @@ func assessLanguages(ctx context.Context, site *check.Site, a *assessment) {
 		a.suggest(snippet.Markup(`<link rel="alternate" hreflang="%s" href="%s/%s/">`, other, site.Origin(ctx), other))
 	}
 	if a.lacks("languages", "contact-languages") {
-		adviseMerge(a, facts.Organization(ctx, site))
+		adviseMerge(a, ownOrganization(ctx, site))
 		a.suggest(organizationExample(ctx, site, "Organization").
 			addIf(!spoken.met, `"knowsLanguage": [%s]`, own).
 			addIf(!contact.met, `"contactPoint": {"@type": "ContactPoint", "telephone": "+1-555-0100", "availableLanguage": [%s]}`, own).script())
@@ -80,7 +80,10 @@ func exampleLanguages(tag string) (own, other string) {
 // isLanguageTag reports whether tag is BCP 47 and names a language.
 func isLanguageTag(tag string) bool {
 	const longest = 64
-	if len(tag) < 2 || len(tag) > longest || strings.Contains(tag, "_") {
+	switch {
+	case tag == "en", tag == "en-US", tag == "en-GB": // most pages, without the parser's cost
+		return true
+	case len(tag) < 2 || len(tag) > longest || strings.Contains(tag, "_"):
 		return false
 	}
 	parsed, err := language.Raw.Parse(tag)
@@ -93,10 +96,10 @@ func primaryLanguage(tag string) string {
 	if i := strings.IndexAny(tag, "-_"); i >= 0 {
 		tag = tag[:i]
 	}
-	if !isLanguageTag(tag) {
+	base, err := language.ParseBase(tag)
+	if err != nil || base == (language.Base{}) {
 		return ""
 	}
-	base, _, _ := language.Make(tag).Raw()
 	return base.String()
 }
 
@@ -162,8 +165,8 @@ func findTranslation(ctx context.Context, site *check.Site) observation {
 	// Without a lang, the page's link to itself tells its language.
 	own := primaryLanguage(p.Lang())
 	for i := 0; own == "" && i < len(list) && ctx.Err() == nil; i++ {
-		if list[i].isPage(p) {
-			own = primaryLanguage(list[i].tag)
+		if primary := primaryLanguage(list[i].tag); primary != "" && list[i].isPage(p) {
+			own = primary
 		}
 	}
 	var refused check.Evidence
@@ -179,11 +182,11 @@ func findTranslation(ctx context.Context, site *check.Site) observation {
 		case alt.isPage(p):
 			why = "it leads to this same page"
 		default:
-			return observed(true, "hreflang leads to "+safetext.Quote(alt.tag)+", of "+prose.Count(len(list), "version"), alt.evidence(p, "a translation"))
+			return observed(true, "hreflang leads to "+safetext.Quote(alt.tag)+" ("+prose.Count(len(list), "version")+" in all)", alt.evidence(p, "a translation"))
 		}
 		if refused.Note == "" {
 			refused = alt.evidence(p, "not counted: "+why)
 		}
 	}
-	return observed(false, "no hreflang link leads to another language, of "+prose.Count(len(list), "link"), refused)
+	return observed(false, "hreflang names "+prose.Count(len(list), "version")+", but none in another language", refused)
 }

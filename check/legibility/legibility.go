@@ -1,7 +1,9 @@
 package legibility
 
 import (
+	"cmp"
 	"context"
+	"sync/atomic"
 
 	"github.com/readiness/readiness/check"
 )
@@ -15,26 +17,24 @@ type criterion struct {
 	signals, why, fix string
 	// The method's stakes for each audience.
 	publicInterest, commercial Stakes
-	// assess is memoised, so that the summary reads what the check found.
-	assess func(context.Context, *check.Site) (*assessment, error)
+	// assess notes the criterion's signals in a.
+	assess func(ctx context.Context, site *check.Site, a *assessment)
 }
 
 // criteria are in the method's order.
-var criteria = []*criterion{
+var criteria = [...]*criterion{
 	&identity, &serviceType, &authority,
 	&agentContract, &initialHTML, &languages,
 	&pageType, &outline, &landmarks,
 	&dates, &timeSensitive, &eligibility,
 }
 
-// assessor memoises a function that notes a criterion's signals in a.
-func assessor(measure func(ctx context.Context, site *check.Site, a *assessment)) func(context.Context, *check.Site) (*assessment, error) {
-	return check.Memo(func(ctx context.Context, site *check.Site) (*assessment, error) {
-		a := &assessment{signals: make([]Signal, 0, 8)}
-		measure(ctx, site, a)
-		return a, ctx.Err()
-	})
-}
+// A ledger is where a site's checks leave what they measured, for its summary. An
+// entry is only ever replaced by an equal one. One memo for all twelve, each filled
+// in by its own check, spares an audit eleven goroutines.
+type ledger [len(criteria)]atomic.Pointer[assessment]
+
+var ledgerOf = check.Memo(func(context.Context, *check.Site) (*ledger, error) { return new(ledger), nil })
 
 // Checks returns the checks MLI-I1 to MLI-C3 in the method's order, in a new
 // slice. They may serve many audits at once. What [Options.Validate] would refuse
@@ -44,13 +44,14 @@ func Checks(opts Options) []check.Check {
 	checks := make([]check.Check, len(criteria))
 	for i, c := range criteria {
 		reason, skipped := skips[c.id]
-		checks[i] = &criterionCheck{c, skipped, reason}
+		checks[i] = &criterionCheck{c, i, skipped, reason}
 	}
 	return checks
 }
 
 type criterionCheck struct {
 	*criterion
+	index   int
 	skipped bool
 	reason  string
 }
@@ -68,9 +69,12 @@ func (c *criterionCheck) Run(ctx context.Context, site *check.Site) (check.Resul
 	if c.skipped {
 		return check.Result{Status: check.NA, Message: "Skipped on request: " + c.reason}, nil
 	}
-	a, err := c.assess(ctx, site)
-	if err != nil {
+	a := &assessment{signals: make([]Signal, 0, 8)}
+	c.assess(ctx, site, a)
+	entries, err := ledgerOf(ctx, site)
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return check.Result{}, err
 	}
+	entries[c.index].Store(a)
 	return a.result(), nil
 }

@@ -38,7 +38,7 @@ func (o Options) Validate() error {
 	for _, key := range slices.Sorted(maps.Keys(o.Skip)) {
 		id := criterionID(key)
 		switch other, twice := spelled[id]; {
-		case !slices.ContainsFunc(criteria, func(c *criterion) bool { return c.id == id }):
+		case !slices.ContainsFunc(criteria[:], func(c *criterion) bool { return c.id == id }):
 			return fmt.Errorf("legibility: cannot skip %q: the criteria are I1 to I3, R1 to R3, S1 to S3 and C1 to C3", key)
 		case twice:
 			return fmt.Errorf("legibility: %s is skipped twice, as %q and %q", id, other, key)

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/facts"
 	"github.com/readiness/readiness/internal/prose"
 	"github.com/readiness/readiness/internal/safetext"
 	"github.com/readiness/readiness/jsonld"
@@ -20,7 +19,7 @@ var pageType = criterion{
 	signals: "A WebPage, Article, Service or Product, or a subtype; one more specific than plain WebPage; a BreadcrumbList; its items have names and the positions 1 to n.",
 	why:     "The type tells an agent how to read the page, and the breadcrumb where in the site it is.",
 	fix:     "Declare the page's type, such as AboutPage or FAQPage, with a BreadcrumbList.",
-	assess:  assessor(assessPageType),
+	assess:  assessPageType,
 }
 
 var pageTypes = []string{"WebPage", "Article", "Service", "Product", "SocialService"}
@@ -39,7 +38,8 @@ func assessPageType(ctx context.Context, site *check.Site, a *assessment) {
 	m := readMarkup(ctx, site)
 	typed := observed(false, "the JSON-LD gives the page no type")
 	specific := typed
-	node := first(where(m.graph.OfType(pageTypes...), func(n *jsonld.Node) bool { return specificPageType(n) != "" }))
+	specifics := where(m.graph.OfType(pageTypes...), func(n *jsonld.Node) bool { return specificPageType(n) != "" })
+	node := best(specifics, func(n *jsonld.Node) int { return countTrue(n.TopLevel()) })
 	if node != nil {
 		typed = observed(true, "the page declares the type "+specificPageType(node), m.atNode(node))
 		specific = typed
@@ -67,11 +67,12 @@ func assessPageType(ctx context.Context, site *check.Site, a *assessment) {
 
 	address := pageAddress(ctx, site)
 	if !specific.met {
+		adviseMerge(a, node)
 		a.suggest(newEntity(guessPageType(address), pageID(ctx, site, node)).add(`"name": %s`, pageName(m.page)).add(`"url": %s`, address).script())
 	}
 	if !order.met {
 		const item = `  {"@type": "ListItem", "position": %d, "name": %%s, "item": %%s}`
-		items, values := fmt.Sprintf(item, 1), []string{facts.DeclaredName(ctx, site), site.Origin(ctx) + "/"}
+		items, values := fmt.Sprintf(item, 1), []string{ownName(ctx, site), site.Origin(ctx) + "/"}
 		if address != values[1] {
 			items, values = items+",\n"+fmt.Sprintf(item, 2), append(values, pageName(m.page), address)
 		}
@@ -111,7 +112,7 @@ type trail struct {
 func readTrail(list *jsonld.Node) trail {
 	names := map[int]string{}
 	var last *jsonld.Node
-	highest := 0
+	top := 0
 	for value := range list.Values("itemListElement") {
 		item := value.Node()
 		if item == nil {
@@ -129,17 +130,17 @@ func readTrail(list *jsonld.Node) trail {
 		case taken && (list.ID() == "" || safetext.Clip(other, 200) != safetext.Clip(name, 200)):
 			return trail{fault: "two breadcrumb items have the position " + strconv.Itoa(position), culprit: item}
 		}
-		if names[position] = name; position > highest {
-			highest, last = position, item
+		if names[position] = name; position > top {
+			top, last = position, item
 		}
 	}
 	switch {
 	case len(names) == 0:
 		return trail{fault: "the BreadcrumbList has no items", culprit: list}
-	case highest != len(names):
-		return trail{fault: "the breadcrumb has " + prose.Count(len(names), "item") + " but its positions run to " + strconv.Itoa(highest), culprit: last}
+	case top != len(names):
+		return trail{fault: "the breadcrumb has " + prose.Count(len(names), "item") + " but its positions run to " + strconv.Itoa(top), culprit: last}
 	}
-	return trail{length: highest}
+	return trail{length: top}
 }
 
 // wholeNumber reads "2" or "2.0", and gives 0 for anything else.

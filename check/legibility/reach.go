@@ -23,7 +23,7 @@ var agentContract = criterion{
 	signals: "A real robots.txt; it names an AI agent, to allow or to refuse it; a real llms.txt or llms-full.txt; a sitemap, declared in robots.txt or at /sitemap.xml.",
 	why:     "These files tell an agent whether it is welcome and where the content is.",
 	fix:     "Serve a robots.txt that names the AI agents and your sitemap, and an llms.txt.",
-	assess:  assessor(assessAgentContract),
+	assess:  assessAgentContract,
 }
 
 // llmsFullBytes is enough of a file that can run to megabytes to tell that it is real.
@@ -146,7 +146,7 @@ var initialHTML = criterion{
 		"50 words outside noscript, and no framed third-party form on a page without a native one.",
 	why:    "Most agents run no JavaScript and cannot fill in a form inside another site's frame.",
 	fix:    "Render the text, the landmarks and the form on the server.",
-	assess: assessor(assessInitialHTML),
+	assess: assessInitialHTML,
 }
 
 const (

@@ -19,7 +19,7 @@ var outline = criterion{
 	signals: "Exactly one h1, which is not empty; an h2; headings that never skip a level on the way down; ids on at least half of the h2 and h3.",
 	why:     "An agent maps a page by its headings, and cites a part by its id.",
 	fix:     "Use one h1, then h2 and h3 in order, each with an id.",
-	assess:  assessor(assessOutline),
+	assess:  assessOutline,
 }
 
 // maxListed bounds the places that one signal points at; its value has the count.
@@ -120,7 +120,7 @@ var landmarks = criterion{
 		"a nav, and where there are several, a label on each.",
 	why:    "Landmarks let an agent tell the content from the menus around it.",
 	fix:    "Build the page from header, nav, main and footer, and use section and article in place of div where they fit.",
-	assess: assessor(assessLandmarks),
+	assess: assessLandmarks,
 }
 
 func countSemantic(p *page.Page) (n int) {
@@ -162,13 +162,14 @@ func assessLandmarks(ctx context.Context, site *check.Site, a *assessment) {
 	a.score("semantic-ratio", "a semantic ratio of 0.1", ratio,
 		"Bring the ratio up to 0.1: use section, article and aside in place of div where they fit, and drop needless wrappers.")
 	a.score("labelled-navs", "a nav, and a label on each of several", nav, navFix)
-	if !all.met {
-		a.suggest(`<header>
-  <nav aria-label="Main">Your menu</nav>
-</header>
-<main>Your content</main>
-<footer>Your contact details</footer>`)
-	} else if !nav.met {
-		a.suggest(`<nav aria-label="What this menu is for">Your menu</nav>`)
+	for _, part := range [...]struct{ tag, example string }{
+		{"header", "<header>Your name and logo</header>"},
+		{"nav", `<nav aria-label="What this menu is for">Your menu</nav>`},
+		{"main", "<main>The content of this page</main>"},
+		{"footer", "<footer>Your contact details</footer>"},
+	} {
+		if p.Count(part.tag) == 0 || part.tag == "nav" && !nav.met {
+			a.suggest(part.example)
+		}
 	}
 }

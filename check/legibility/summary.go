@@ -115,7 +115,7 @@ func Summarize(ctx context.Context, site *check.Site, opts Options, results map[
 		Findings: make([]Finding, 0, len(criteria)),
 	}
 	skips := opts.skips()
-	for _, c := range criteria {
+	for i, c := range criteria {
 		result, ran := results[idPrefix+c.id]
 		if !ran {
 			s.Partial = true
@@ -125,7 +125,7 @@ func Summarize(ctx context.Context, site *check.Site, opts Options, results map[
 		if reason, skipped := skips[c.id]; skipped {
 			outcome.SkipReason = reason
 		} else {
-			outcome.fill(ctx, site, c, result)
+			outcome.fill(ctx, site, i, result)
 		}
 		s.Criteria, s.Inconclusive = append(s.Criteria, outcome), s.Inconclusive || outcome.Inconclusive
 		if outcome.Score != nil && *outcome.Score < highest {
@@ -146,15 +146,18 @@ func (c *criterion) stakes(audience Audience) Stakes {
 	return cmp.Or(c.publicInterest, Unstated)
 }
 
-func (o *Criterion) fill(ctx context.Context, site *check.Site, c *criterion, result check.Result) {
+func (o *Criterion) fill(ctx context.Context, site *check.Site, index int, result check.Result) {
 	// A check that ran out of time may since have finished, but that is a matter
 	// of timing, so its measurements are left alone.
 	if result.Status == check.Error || result.Status == check.NA && result.Inconclusive {
 		o.Inconclusive = true
 		return
 	}
-	a, err := c.assess(ctx, site)
-	if o.Inconclusive = result.Inconclusive || err != nil; err != nil {
+	var a *assessment
+	if entries, err := ledgerOf(ctx, site); err == nil {
+		a = entries[index].Load()
+	}
+	if o.Inconclusive = result.Inconclusive || a == nil; a == nil {
 		return
 	}
 	o.SkipReason, o.Signals = a.skipReason, slices.Clone(a.signals)

@@ -22,12 +22,12 @@ var timeSensitive = criterion{
 		"Given a validThrough, or text with a deadline or an offer's end: validThrough or priceValidUntil. Na if none of this is on the page.",
 	why:    "Hours and deadlines in prose cannot be filtered on, so an agent cannot say who is open or what closes soon.",
 	fix:    "Repeat the page's opening hours, event dates and deadlines in JSON-LD.",
-	assess: assessor(assessTimeSensitive),
+	assess: assessTimeSensitive,
 }
 
 func assessTimeSensitive(ctx context.Context, site *check.Site, a *assessment) {
 	m := readMarkup(ctx, site)
-	cues := cue.Scan(m.page.Text(), m.page.Lang())
+	cues := cue.Scan(ctx, m.page.Text(), m.page.Lang())
 	assessEvent(site, m, a, cues)
 	assessHours(ctx, site, m, a, cues.Hours)
 	assessValidity(site, m, a, cues.Deadline)
@@ -112,7 +112,8 @@ func assessEvent(site *check.Site, m markup, a *assessment, cues cue.Cues) {
 	day := site.Now().AddDate(0, 1, 0).Format(time.DateOnly)
 	from, to := day+"T18:00:00+00:00", day+"T20:00:00+00:00"
 	if known := cmp.Or(event.Text("startDate"), event.Text("endDate")); date.IsISO(known) {
-		from, to = known, known
+		from, _, _ = strings.Cut(known, "T")
+		to = from
 	}
 	adviseMerge(a, event)
 	a.suggest(newEntity(typeUnder(event, "Event"), event.ID()).add(`"name": %s`, cmp.Or(event.Text("name"), "The name of the event")).
@@ -142,7 +143,7 @@ func assessHours(ctx context.Context, site *check.Site, m markup, a *assessment,
 	} else if !hours.met {
 		hours.value = "there is no openingHoursSpecification"
 	}
-	org := facts.Organization(ctx, site)
+	org := ownOrganization(ctx, site)
 	business := org
 	if !business.Is("LocalBusiness") {
 		business = first(m.graph.OfType("LocalBusiness"))
@@ -168,7 +169,7 @@ func assessHours(ctx context.Context, site *check.Site, m markup, a *assessment,
 	switch {
 	case business != org && business != nil:
 		a.suggest(newEntity(typeUnder(business, "LocalBusiness"), business.ID()).
-			add(`"name": %s`, cmp.Or(business.Text("name"), facts.DeclaredName(ctx, site))).add(`"openingHoursSpecification": ` + week).script())
+			add(`"name": %s`, cmp.Or(business.Text("name"), ownName(ctx, site))).add(`"openingHoursSpecification": ` + week).script())
 	case business == org:
 		a.suggest(organizationExample(ctx, site, "LocalBusiness").add(`"openingHoursSpecification": ` + week).script())
 	default: // only a place has opening hours

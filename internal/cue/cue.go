@@ -7,7 +7,10 @@
 // numbers that stand close together, so it is a sign and not a proof.
 package cue
 
-import "strings"
+import (
+	"context"
+	"strings"
+)
 
 // A Span is a stretch of the text, in bytes. The zero Span is no stretch.
 type Span struct{ Start, End int }
@@ -25,12 +28,13 @@ type Cues struct {
 
 // Scan reads text once and allocates nothing. The text is a page's visible text:
 // single spaces, and "\n" between blocks. lang is the tag that the page declares.
-func Scan(text, lang string) Cues {
+// If ctx ends, the rest of the text is left unread.
+func Scan(ctx context.Context, text, lang string) Cues {
 	s := scanner{text: text, lexicon: lexiconFor(lang)}
 	r := reader{text: text}
-	held := s.next()
+	held := s.next(ctx)
 	for held.kind != none {
-		t := s.next()
+		t := s.next(ctx)
 		if !r.absorb(&held, t) {
 			r.relate(held)
 			held = t
@@ -102,7 +106,7 @@ func (r *reader) relate(t token) {
 		if t.kind == weekday {
 			r.findEnd(t)
 		}
-	case clock, clockRange, bareRange:
+	case clock, clockRange, bareRange, allDay:
 		r.time = t
 		r.findHours(r.day, t)
 	case calendarDate:
@@ -150,6 +154,8 @@ func (r *reader) findHours(first, second token) {
 	gap, dayFirst := second.start-first.end, first.kind.isDay()
 	var hours bool
 	switch day := r.day.kind; {
+	case r.time.kind == allDay: // "within 24 hours" is a promise
+		hours = dayFirst && (gap <= touching || near(r.opening, second, 1, 0))
 	case day == shortDay: // "sun" and "so" are also words
 		hours = dayFirst && gap <= touching && (r.time.kind != clock || near(r.opening, first, inPhrase, 1))
 	case r.time.kind == bareRange:

@@ -1,11 +1,14 @@
 package cue
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
 	"unicode/utf8"
 )
+
+var ctx = context.Background()
 
 // kinds names the cues found: Hours, Event, Deadline, Called off.
 func kinds(c Cues) string {
@@ -34,6 +37,10 @@ var samples = []struct{ lang, want, text string }{
 	{"en", "H", "Tuesday: 9:00"},
 	{"en", "H", "Drop by on Tuesdays between 9 and 12 o'clock"},
 	{"en", "H", "Thursday 10am to noon"},
+	{"en", "H", "Monday:\n24hr"},
+	{"en", "H", "Sunday: open 24 hours"},
+	{"en", "", "We reply Monday to Friday within 24 hours."},
+	{"en", "", "Delivery on weekdays, 3-5 business days"},
 	{"en", "", "See you on Monday."},
 	{"en", "", "She said on Monday at 10:30 that it was over."},
 	{"en", "", "Monday, March 3, 2025 10:32 AM"},
@@ -128,7 +135,7 @@ var samples = []struct{ lang, want, text string }{
 
 func TestScan(t *testing.T) {
 	for _, s := range samples {
-		if got := kinds(Scan(s.text, s.lang)); got != s.want {
+		if got := kinds(Scan(ctx, s.text, s.lang)); got != s.want {
 			t.Errorf("Scan(%q, %q) finds %q, want %q", s.text, s.lang, got, s.want)
 		}
 	}
@@ -136,9 +143,17 @@ func TestScan(t *testing.T) {
 
 func TestScanKeepsTheFirstCue(t *testing.T) {
 	const text = "Welcome.\nWe are open Monday to Friday, 9:00 to 17:00, and Saturday 10:00 to 14:00."
-	span := Scan(text, "en").Hours
+	span := Scan(ctx, text, "en").Hours
 	if got, want := text[span.Start:span.End], "Monday to Friday, 9:00 to 17:00"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestScanStopsWithItsContext(t *testing.T) {
+	ended, cancel := context.WithCancel(ctx)
+	cancel()
+	if got := kinds(Scan(ended, "Mon-Fri 9am-5pm", "en")); got != "" {
+		t.Errorf("found %q after the context ended", got)
 	}
 }
 
@@ -150,6 +165,11 @@ func TestEveryTermIsFound(t *testing.T) {
 		for k, terms := range local {
 			for term := range strings.SplitSeq(terms, ",") {
 				term = strings.TrimSuffix(strings.TrimSpace(term), "*")
+				for _, text := range []string{term + " and", strings.ToUpper(term) + ", and", term + "\nand"} {
+					if term != "" && lexiconFor(language).skipPlain(text, 0) != 0 {
+						t.Errorf("%s: %q is passed over", language, text)
+					}
+				}
 				if got, end := lexiconFor(language).match(term, 0); term != "" && (got != kind(k) || end != len(term)) {
 					t.Errorf("%s: %q is read as kind %d up to byte %d, want kind %d", language, term, got, end, k)
 				}
@@ -160,7 +180,7 @@ func TestEveryTermIsFound(t *testing.T) {
 
 func TestScanAllocatesNothing(t *testing.T) {
 	for _, s := range samples {
-		if n := testing.AllocsPerRun(1, func() { Scan(s.text, s.lang) }); n > 0 {
+		if n := testing.AllocsPerRun(1, func() { Scan(ctx, s.text, s.lang) }); n > 0 {
 			t.Errorf("Scan(%q, %q) allocates %v times", s.text, s.lang, n)
 		}
 	}
@@ -172,7 +192,7 @@ var hostile = map[string]string{
 
 func TestHostileTextGivesNoCue(t *testing.T) {
 	for name, unit := range hostile {
-		if got := kinds(Scan(strings.Repeat(unit, 1<<17), "en")); got != "" {
+		if got := kinds(Scan(ctx, strings.Repeat(unit, 1<<17), "en")); got != "" {
 			t.Errorf("%s: found %q", name, got)
 		}
 	}
@@ -183,7 +203,7 @@ func FuzzScan(f *testing.F) {
 		f.Add(s.text, s.lang)
 	}
 	f.Fuzz(func(t *testing.T, text, lang string) {
-		c := Scan(text, lang)
+		c := Scan(ctx, text, lang)
 		for _, span := range []Span{c.Hours, c.Event, c.Deadline, c.CalledOff} {
 			if span.Found() && (span.Start >= span.End || span.End > len(text) || !utf8.ValidString(text[span.Start:span.End]) && utf8.ValidString(text)) {
 				t.Errorf("%v is no stretch of %q", span, text)
@@ -199,7 +219,7 @@ func BenchmarkScan(b *testing.B) {
 			b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) {
 				b.SetBytes(int64(len(text)))
 				for b.Loop() {
-					Scan(text, "en")
+					Scan(ctx, text, "en")
 				}
 			})
 		}

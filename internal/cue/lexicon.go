@@ -17,6 +17,93 @@ type lexicon struct {
 	edges []edge
 	shift uint32
 	nodes uint16
+	// starts has a bit for each three byte classes with which a term can start.
+	starts [1 << 15 / 64]uint64
+	// wide has a bit for each character of a script without spaces that starts a term.
+	wide [1 << 16 / 64]uint64
+}
+
+// Byte classes. The ASCII letters, in either case, are 1 to 26.
+const (
+	separator = 0
+	notable   = 27 // a digit, a line break, "%" or part of a longer character
+)
+
+var classes = func() (table [256]uint8) {
+	for c := range table {
+		switch letter := uint8(c|0x20) - 'a'; {
+		case c >= utf8.RuneSelf, isDigit(byte(c)), c == '\n', c == '%':
+			table[c] = notable
+		case letter < 26:
+			table[c] = letter + 1
+		}
+	}
+	return table
+}()
+
+// skipPlain passes over the ASCII words and East Asian characters that can start
+// no term, and returns where to look more closely. i is not inside a word.
+func (l *lexicon) skipPlain(text string, i int) int {
+	for i+3 <= len(text) {
+		first := classes[text[i]]
+		if first == separator {
+			i++
+			continue
+		}
+		// The three bytes of a kana, a Han character or a Hangul syllable.
+		if c := text[i]; c >= 0xE3 && c <= 0xED {
+			r := uint(c&0xF)<<12 | uint(text[i+1]&0x3F)<<6 | uint(text[i+2]&0x3F)
+			if text[i+1]&0xC0 != 0x80 || text[i+2]&0xC0 != 0x80 || l.wide[r/64]&(1<<(r%64)) != 0 {
+				break
+			}
+			i += 3
+			continue
+		}
+		key := uint(first)<<10 | uint(classes[text[i+1]])<<5 | uint(classes[text[i+2]])
+		if first == notable || l.starts[key/64%uint(len(l.starts))]&(1<<(key%64)) != 0 {
+			break
+		}
+		end := i + 1
+		for end < len(text) && classes[text[end]]-1 < 26 {
+			end++
+		}
+		if end == len(text) || classes[text[end]] == notable && text[end] != '\n' {
+			break // the word may go on
+		}
+		i = end
+	}
+	return i
+}
+
+// noteStart marks how a term starts. A letter outside ASCII has several bytes and
+// may fold to one inside it, so anything may follow one.
+func (l *lexicon) noteStart(term string) {
+	if r, size := utf8.DecodeRuneInString(term); size == 3 {
+		l.wide[r/64] |= 1 << (r % 64)
+	}
+	var known []uint
+	for _, c := range term {
+		if c = fold(c); c >= utf8.RuneSelf || len(known) == 3 {
+			break
+		}
+		known = append(known, uint(classes[c]))
+	}
+	mark := func(prefix uint, free int) {
+		for key := prefix << (5 * free); key < (prefix+1)<<(5*free); key++ {
+			l.starts[key/64] |= 1 << (key % 64)
+		}
+	}
+	var prefix uint
+	for i, class := range known {
+		if prefix = prefix<<5 | class; i < 2 {
+			mark(prefix<<5|notable, 1-i)
+		}
+	}
+	if len(known) == 3 {
+		mark(prefix, 0)
+	} else if len(known) == 2 && len(term) == 2 {
+		mark(prefix<<5|separator, 0)
+	}
 }
 
 // An edge leads from a node over one folded character. The root is node 0.
@@ -69,6 +156,7 @@ func newLexicon(sources ...*vocabulary) *lexicon {
 
 func (l *lexicon) add(term string, k kind) {
 	term, isStem := strings.CutSuffix(term, "*")
+	l.noteStart(term)
 	last := new(edge)
 	for _, c := range term {
 		from := last.to

@@ -32,20 +32,32 @@ func (s *scanner) number(i int) number {
 // returns the end of the whole figure, so that no part of 1,299.50 is read alone.
 func (s *scanner) numeric(start int) (kind, int) {
 	n := s.number(start)
-	if end := s.dayFirst(n); end > 0 {
-		return calendarDate, end
-	}
-	if k, end := s.figureDate(n); k != none {
-		return k, end
-	}
-	if k, end := s.hours(start); k != none {
-		return k, end
+	if n.between(0, 31) || n.isYear() {
+		if k, end := s.dateOrTime(start, n); k != none {
+			return k, end
+		}
 	}
 	for n.digits > 0 {
 		start = n.end
 		n = s.number(s.skip(start, ".", ",", "-", "/", ":"))
 	}
 	return none, start
+}
+
+func (s *scanner) dateOrTime(start int, n number) (kind, int) {
+	if end := s.dayFirst(n); end > 0 {
+		return calendarDate, end
+	}
+	if k, end := s.figureDate(n); k != none {
+		return k, end
+	}
+	if n.between(24, 24) {
+		i := s.skip(n.end, " ", "-")
+		if end := s.skipFolded(i, "hours", "hrs", "hr"); end > i {
+			return allDay, end
+		}
+	}
+	return s.hours(start)
 }
 
 // dayFirst returns the end of "7 November", "7th of Nov 2026", "7–8 November" or
@@ -128,7 +140,7 @@ func (s *scanner) hours(start int) (kind, int) {
 		switch last, lastSure := s.timeOfDay(s.skip(s.skipSpace(i), "las ", "午後", "午前", "下午", "晚上", "오후 ")); {
 		case last > 0 && (sure || lastSure):
 			return clockRange, last
-		case last > 0:
+		case last > 0 && !s.unitAt(s.skipSpace(last)):
 			return bareRange, last
 		}
 	}
@@ -136,6 +148,12 @@ func (s *scanner) hours(start int) (kind, int) {
 		return clock, end
 	}
 	return none, 0
+}
+
+// unitAt reports whether the word at i shows that a range counts something else.
+func (s *scanner) unitAt(i int) bool {
+	return s.skipFolded(i, "days", "business", "working", "weeks", "months", "years", "minutes", "mins", "hours", "times", "people", "guests",
+		"tage", "werktage", "jours", "días", "dias", "giorni", "dagen", "werkdagen", "dni", "дня", "дней", "gün", "iş") > i
 }
 
 // timeOfDay returns the end of what could be a time, or 0, and whether it can be

@@ -1,6 +1,7 @@
 package cue
 
 import (
+	"context"
 	"unicode"
 	"unicode/utf8"
 )
@@ -33,6 +34,7 @@ const (
 	clock        // 9:00, 9am
 	clockRange   // 9:00 to 17:00
 	bareRange    // 9-12
+	allDay       // 24 hours
 )
 
 func (k kind) isDay() bool { return k == weekday || k == shortDay || k == recurringDay }
@@ -51,12 +53,23 @@ type scanner struct {
 	at      int
 	line    int
 	lastEnd int
+	pollAt  int // where to look at the context next
 }
 
 // next returns the next token, whose kind is none at the end of the text.
-func (s *scanner) next() token {
+func (s *scanner) next(ctx context.Context) token {
+	const pollBytes = 64 << 10
 	for text := s.text; s.at < len(text); {
-		start := s.at
+		if s.at >= s.pollAt {
+			if ctx.Err() != nil {
+				break
+			}
+			s.pollAt = s.at + pollBytes
+		}
+		start := s.lexicon.skipPlain(text[:min(s.pollAt, len(text))], s.at)
+		if s.at = start; start == len(text) {
+			break
+		}
 		c, size := rune(text[start]), 1
 		if c >= utf8.RuneSelf {
 			c, size = utf8.DecodeRuneInString(text[start:])
