@@ -47,7 +47,7 @@ func (f finding) leadsOfType(mediaType string) (leads []lead) {
 // resourceCatalog leads to MCP server cards and A2A agent cards.
 var resourceCatalog = check.Memo(func(ctx context.Context, site *check.Site) (finding, error) {
 	home, err := announcements(ctx, site)
-	r := ardReview{review: review{site: site}}
+	r := ardReview{review: home.review(site)}
 	rules, pointed := r.robotsFile(ctx), slices.Clone(home.resources)
 	for line := range rules.Rules.Lines("agentmap") {
 		if !isAbsolute(line.Value) {

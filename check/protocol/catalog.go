@@ -32,7 +32,7 @@ func catalogCheck() check.Check {
 // apiCatalog leads to descriptions of APIs.
 var apiCatalog = check.Memo(func(ctx context.Context, site *check.Site) (finding, error) {
 	home, err := announcements(ctx, site)
-	r := review{site: site}
+	r := home.review(site)
 	var descriptions []lead
 	r.each(ctx, orGuess(site.Origin(ctx), home.catalogs, wellKnown+"api-catalog"), func(file check.File, root jsondoc.Value) {
 		r.labelled(file, "application/linkset+json")

@@ -2,7 +2,6 @@ package protocol
 
 import (
 	"context"
-	"iter"
 	"slices"
 	"strings"
 
@@ -48,8 +47,8 @@ func judgeUCP(ctx context.Context, site *check.Site) (check.Result, error) {
 			return
 		}
 		version := r.date(ucp.Get("version"))
-		switch first := version != "" && version <= ucpFirst; {
-		case first:
+		switch {
+		case version != "" && version <= ucpFirst:
 			r.readFirstUCP(ucp)
 			r.leniently(func() { r.readUCPDelivery(file) })
 		case version > ucpLatest:
@@ -76,7 +75,7 @@ func (r *review) readUCPDelivery(file check.File) {
 }
 
 func (r *review) readUCP(ucp jsondoc.Value) {
-	for service := range r.registry(ucp.Get("services")) {
+	r.readRegistry(ucp.Get("services"), func(service jsondoc.Value) {
 		switch transport := service.Get("transport"); r.Text(transport) {
 		case "rest", "mcp", "a2a":
 			r.SecureURL(service.Get("endpoint"))
@@ -84,28 +83,25 @@ func (r *review) readUCP(ucp jsondoc.Value) {
 		default:
 			r.Warn(transport, "is not rest, mcp, a2a or embedded")
 		}
-	}
-	for range r.registry(ucp.Get("payment_handlers")) { //nolint:revive // the walk itself judges them
-	}
+	})
+	r.readRegistry(ucp.Get("payment_handlers"), nil)
 	if capabilities := ucp.Get("capabilities"); capabilities.Exists() {
-		for range r.registry(capabilities) { //nolint:revive // as above
-		}
+		r.readRegistry(capabilities, nil)
 	}
 }
 
-// registry judges a map of reversed-domain names to arrays of versioned entries, and yields them.
-func (r *review) registry(names jsondoc.Value) iter.Seq[jsondoc.Value] {
-	return func(yield func(jsondoc.Value) bool) {
-		r.Is(names, jsondoc.Object)
-		for name, entries := range names.Members() {
-			if !strings.Contains(strings.Trim(name, "."), ".") || !madeOf(name, lowerCase+digits+"._-", len(name)) {
-				r.Fail(entries, "must be named by a reversed domain in lower case, as in dev.ucp.shopping")
-			}
-			r.Is(entries, jsondoc.Array)
-			for entry := range r.objects(entries) {
-				if r.date(entry.Get("version")); !yield(entry) {
-					return
-				}
+// readRegistry judges a map of reversed-domain names to arrays of versioned
+// entries. further, if not nil, judges the rest of each entry.
+func (r *review) readRegistry(names jsondoc.Value, further func(entry jsondoc.Value)) {
+	r.Is(names, jsondoc.Object)
+	for name, entries := range names.Members() {
+		if !strings.Contains(strings.Trim(name, "."), ".") || !madeOf(name, lowerCase+digits+"._-", len(name)) {
+			r.Fail(entries, "must be named by a reversed domain in lower case, as in dev.ucp.shopping")
+		}
+		r.Is(entries, jsondoc.Array)
+		for entry := range r.objects(entries) {
+			if r.date(entry.Get("version")); further != nil {
+				further(entry)
 			}
 		}
 	}

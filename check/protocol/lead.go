@@ -2,14 +2,15 @@ package protocol
 
 import (
 	"context"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/facts"
 	"github.com/readiness/readiness/internal/hostname"
 	"github.com/readiness/readiness/internal/jsondoc"
+	"github.com/readiness/readiness/internal/linkheader"
 	"github.com/readiness/readiness/page"
 )
 
@@ -97,15 +98,36 @@ func pathEnds(ref string, names ...string) bool {
 // announced is what the homepage points at, in its Link header or its markup.
 type announced struct {
 	catalogs, descriptions, resources, formerResources, guides, twins []lead
+
+	unread []check.Evidence
+}
+
+// unreadHome says why the homepage may hold more than was seen, if it may. An
+// API that has no homepage, or keeps it for its clients, hides nothing.
+func unreadHome(home check.Document) []check.Evidence {
+	switch home.Status {
+	case http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusNotFound, http.StatusGone:
+		home.Found = true
+	}
+	if home.Found && !home.Inconclusive {
+		return nil
+	}
+	return []check.Evidence{home.Evidence()}
+}
+
+// review starts the review of something that the homepage may point at.
+func (a announced) review(site *check.Site) review {
+	return review{site: site, unread: slices.Clip(a.unread)}
 }
 
 var announcements = check.Memo(func(ctx context.Context, site *check.Site) (announced, error) {
-	var a announced
-	home := site.Page(ctx)
-	for _, link := range facts.HeaderLinks(ctx, site) {
+	// Site.Page would cast doubt even on an error in a file that was read whole.
+	reply := site.Homepage(ctx)
+	home, a := reply.Page, announced{unread: unreadHome(reply)}
+	for _, link := range linkheader.Parse(reply.Header.Values("Link"), reply.URL) {
 		if list := a.listFor(page.Relation{Rel: link.Rel, Href: link.Ref, Type: link.Type}); list != nil {
-			from := check.Evidence{URL: home.URL(), Header: "Link", Excerpt: link.Ref}
-			*list = follow(*list, lead{url: resolve(home.URL(), link.Ref), from: from, mediaType: link.Type})
+			from := check.Evidence{URL: reply.URL, Header: "Link", Excerpt: link.Ref}
+			*list = follow(*list, lead{url: resolve(reply.URL, link.Ref), from: from, mediaType: link.Type})
 		}
 	}
 	for link := range home.Relations() {

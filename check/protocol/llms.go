@@ -35,7 +35,7 @@ func tagline(ctx context.Context, site *check.Site) string {
 
 func judgeLLMs(ctx context.Context, site *check.Site) (check.Result, error) {
 	home, err := announcements(ctx, site)
-	r := review{site: site}
+	r := home.review(site)
 	leads := orGuess(site.Origin(ctx), home.guides, "/llms.txt")
 	for i, file := range get(ctx, site, leads) {
 		whole := file.Cut == nil
@@ -47,7 +47,7 @@ func judgeLLMs(ctx context.Context, site *check.Site) (check.Result, error) {
 			continue
 		}
 		switch guide := llmstxt.Parse(file.Body, file.URL); {
-		case guide.TitleLine == 0 && leads[i].guessed() && isStrayText(ctx, site, file):
+		case isStrayText(ctx, site, file, guide.TitleLine > 0):
 			r.dismiss(leads[i], file, "something other than such a document")
 		case !r.fresh(file):
 		case !sniff.IsText(file.Body):

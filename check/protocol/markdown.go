@@ -47,6 +47,7 @@ func judgeMarkdown(ctx context.Context, site *check.Site) (check.Result, error) 
 	for i, file := range get(ctx, site, twins) {
 		r.readTwin(ctx, twins[i], file)
 	}
+	r.unread = append(r.unread, home.unread...)
 	return r.result("The Markdown version", "The homepage is not offered as Markdown."), err
 }
 
@@ -60,7 +61,7 @@ func (r *review) readNegotiated(ctx context.Context, page, file check.File) {
 	case !file.Found:
 		file.Problem = "asked for Markdown: " + file.Problem
 		r.arrived(lead{}, file)
-	case mediaType != markdownType && (same || mediaType != "text/plain" && mediaType != "text/x-markdown" || isStrayText(ctx, r.site, file)):
+	case mediaType != markdownType && (same || mediaType != "text/plain" && mediaType != "text/x-markdown" || isStrayText(ctx, r.site, file, hasHeading(file.Body))):
 		r.dismiss(lead{}, file, "something other than Markdown")
 	default:
 		r.fresh(file)
@@ -81,7 +82,6 @@ func (r *review) requireVary(ctx context.Context, page, file check.File) {
 			file.Reply = reply
 		}
 	}
-	const missing = "Vary does not name Accept, so a cache may give the Markdown to browsers"
 	caching := readCaching(file.Header)
 	temporary := file.Status == http.StatusFound || file.Status == http.StatusSeeOther || file.Status == http.StatusTemporaryRedirect
 	switch {
@@ -89,7 +89,7 @@ func (r *review) requireVary(ctx context.Context, page, file check.File) {
 	case caching.private || temporary && caching.seconds == 0:
 		r.warnAt(header(file, "Vary"), "Vary does not name Accept, which is safe only while the reply stays out of caches")
 	default:
-		r.failAt(header(file, "Vary"), missing)
+		r.failAt(header(file, "Vary"), "Vary does not name Accept, so a cache may give the Markdown to browsers")
 	}
 	if caching = readCaching(page.Header); !variesByAccept(page.Header) && !caching.private && caching.seconds > 0 {
 		r.warnAt(header(page, "Vary"), "the HTML can be cached and its Vary does not name Accept, so a cache may give it to agents")
@@ -105,7 +105,7 @@ func (r *review) readTwin(ctx context.Context, l lead, file check.File) {
 	}
 	mediaType := file.MediaType()
 	switch {
-	case !sniff.IsText(file.Body), mediaType != markdownType && l.guessed() && !strings.HasPrefix(file.Body, "#") && isStrayText(ctx, r.site, file):
+	case !sniff.IsText(file.Body), isStrayText(ctx, r.site, file, mediaType == markdownType || hasHeading(file.Body)):
 		r.dismiss(l, file, "something other than Markdown")
 		return
 	case mediaType != "text/plain":
@@ -114,6 +114,10 @@ func (r *review) readTwin(ctx context.Context, l lead, file check.File) {
 	r.fresh(file)
 	r.requireCharset(file)
 	r.describe(check.Evidence{URL: file.URL}, "a Markdown twin of its homepage")
+}
+
+func hasHeading(text string) bool {
+	return strings.HasPrefix(text, "#") || strings.Contains(text, "\n#")
 }
 
 func (r *review) requireCharset(file check.File) {

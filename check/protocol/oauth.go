@@ -66,17 +66,30 @@ var oauthMetadata = check.Memo(func(ctx context.Context, site *check.Site) (oaut
 	own := oauthmeta.Discover(ctx, ask, resource, challenges)
 	cards, err := mcpCards(ctx, site)
 	if len(cards.leads) == 0 {
-		return own, err
+		return doubted(own, cards.unread...), err
 	}
 	// Asking for JSON alone keeps a server from opening an event stream.
 	endpoint := cards.leads[0].url
-	reply, _ := site.Fetch(ctx, fetch.Query{URL: endpoint, Header: http.Header{"Accept": {"application/json"}}, MaxBytes: 1, MaxRedirects: -1})
+	reply, failure := site.Fetch(ctx, fetch.Query{URL: endpoint, Header: http.Header{"Accept": {"application/json"}}, MaxBytes: 1})
 	server := oauthmeta.Discover(ctx, ask, endpoint, reply.Header.Values("WWW-Authenticate"))
-	if server.Resource != nil && own.Resource != nil && server.Resource.URL == own.Resource.URL {
-		return server, err // the one document is the endpoint's, and is judged as that
+	if failure != nil || reply.Status == http.StatusTooManyRequests || reply.Status >= http.StatusInternalServerError {
+		server = doubted(server, check.Evidence{URL: endpoint, Note: "the MCP endpoint did not say whether it needs a token"})
+	}
+	if server.Resource != nil && own.Resource != nil && server.Resource.Resource == own.Resource.Resource {
+		return server, err // the origin's document is the endpoint's, and is judged as that
 	}
 	return combine(server, own), err
 })
+
+// doubted makes the absence of metadata inconclusive, if a pointer to it may have gone unread.
+func doubted(found oauthmeta.Metadata, unread ...check.Evidence) oauthmeta.Metadata {
+	for _, e := range unread {
+		if !found.Offered() {
+			found.Unread, found.Inconclusive = append(found.Unread, problem(e, e.Note, false)), true
+		}
+	}
+	return found
+}
 
 // combine adds b to a, without what they share.
 func combine(a, b oauthmeta.Metadata) oauthmeta.Metadata {

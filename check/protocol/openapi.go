@@ -107,7 +107,7 @@ func (r *apiReview) read(ctx context.Context, l lead, file check.File) {
 			r.readJSON(root)
 		}
 	case !r.arrived(l, file):
-	case l.guessed() && !declaresOpenAPI(file.Body) && (len(yamlKeys(file.Body)) == 0 || isStrayText(ctx, r.site, file)):
+	case l.guessed() && !declaresOpenAPI(file.Body) && (len(yamlKeys(file.Body)) == 0 || isStrayText(ctx, r.site, file, false)):
 		r.dismiss(l, file, "something other than OpenAPI")
 	case r.fresh(file):
 		r.readYAML(file)

@@ -41,8 +41,6 @@ func judgePayment(ctx context.Context, site *check.Site) (check.Result, error) {
 	r := review{site: site}
 	if home := site.Homepage(ctx); home.Status == http.StatusPaymentRequired {
 		r.readTerms(home.File)
-	} else if home.Inconclusive && !home.Found {
-		r.unread = append(r.unread, home.Evidence())
 	}
 	var resources []lead
 	r.leniently(func() {

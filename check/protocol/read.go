@@ -152,7 +152,7 @@ func isStrayJSON(ctx context.Context, site *check.Site, file check.File, root js
 	}
 	if body, ok := catchAll(ctx, site); ok {
 		// A route that stamps its replies keeps their shape.
-		if other, _ := jsondoc.Parse("", body); other.Kind() == root.Kind() && sameMembers(root, other) {
+		if other, _ := jsondoc.Parse("", body); opensJSON(body) == opensJSON(file.Body) && other.Kind() == root.Kind() && sameMembers(root, other) {
 			return true
 		}
 	}
@@ -189,11 +189,28 @@ func sameMembers(a, b jsondoc.Value) bool {
 	return slices.Equal(names(a), names(b))
 }
 
-// isStrayText is isStrayJSON for a guess at a text file that lacks the marks of its format.
-func isStrayText(ctx context.Context, site *check.Site, file check.File) bool {
-	if root, _ := jsondoc.Parse("", file.Body); root.IsErrorReply() {
-		return true
+// isStrayText is isStrayJSON for a text file. marked says that it bears the
+// marks of its format, so that only a close likeness to the catch-all counts.
+func isStrayText(ctx context.Context, site *check.Site, file check.File, marked bool) bool {
+	if opensJSON(file.Body) {
+		if root, _ := jsondoc.Parse("", file.Body); root.IsErrorReply() {
+			return true
+		}
 	}
-	_, ok := catchAll(ctx, site)
-	return ok
+	body, ok := catchAll(ctx, site)
+	return ok && (!marked || differByAStamp(file.Body, body))
+}
+
+// differByAStamp reports whether two texts are the same but for one short
+// stretch, such as a time or a request's id.
+func differByAStamp(a, b string) bool {
+	shorter, longer := min(len(a), len(b)), max(len(a), len(b))
+	head, tail := 0, 0
+	for head < shorter && a[head] == b[head] {
+		head++
+	}
+	for head+tail < shorter && a[len(a)-1-tail] == b[len(b)-1-tail] {
+		tail++
+	}
+	return longer-head-tail <= min(80, longer/2)
 }

@@ -24,8 +24,9 @@ func signalsCheck() check.Check {
 }
 
 func judgeSignals(ctx context.Context, site *check.Site) (check.Result, error) {
-	r := review{site: site}
-	file, headers := r.robotsFile(ctx), site.Header(ctx)
+	home := site.Homepage(ctx)
+	r := review{site: site, unread: unreadHome(home)}
+	file := r.robotsFile(ctx)
 	var stated []string
 	for _, name := range [...]string{"Content-Signal", "Content-Usage"} {
 		for line := range file.Rules.Lines(name) {
@@ -34,8 +35,8 @@ func judgeSignals(ctx context.Context, site *check.Site) (check.Result, error) {
 				r.warnAt(lineOf(file, line), name+" comes before any User-agent line, so it addresses no crawler")
 			}
 		}
-		for _, value := range headers.Values(name) {
-			stated = r.readPreferences(check.Evidence{URL: site.Homepage(ctx).URL, Header: name, Excerpt: value}, name, value, stated)
+		for _, value := range home.Header.Values(name) {
+			stated = r.readPreferences(check.Evidence{URL: home.URL, Header: name, Excerpt: value}, name, value, stated)
 		}
 	}
 	if len(stated) > 0 {
