@@ -1,13 +1,6 @@
-// Package render writes reports for people and for other programs.
-//
-// A report quotes the audited site. In every format that text stays text: it
-// cannot steer a terminal, run in a browser or a spreadsheet, or form a link.
-// The same report always gives the same bytes. The functions only read what they
-// are given, and may be called concurrently.
 package render
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 
@@ -22,7 +15,7 @@ type Format string
 const (
 	Text     Format = "text"     // for a terminal
 	JSON     Format = "json"     // the whole report, which readiness.ReadReport reads
-	HTML     Format = "html"     // one file that needs no scripts and makes no requests
+	HTML     Format = "html"     // one file that has no scripts and makes no requests
 	Markdown Format = "markdown" // for a pull request, or as a fix list for a coding agent
 	SARIF    Format = "sarif"    // version 2.1.0, for code scanning
 	JUnit    Format = "junit"    // XML, for the test view of a CI system
@@ -36,30 +29,61 @@ type Options struct {
 	Verbose bool
 	// Color lets Text use ANSI colours.
 	Color bool
-	// Width is the column at which Text wraps. Zero means 100.
+	// Width is the column at which Text wraps, kept between 40 and 120. Zero means 100.
 	Width int
 }
 
-// Report writes an audit's report. An unknown format is a [readiness.ErrOptions].
+// Report writes an audit's report. The error is that of w, or a
+// [readiness.ErrOptions] for an unknown format or a nil report.
 func Report(w io.Writer, r *readiness.Report, format Format, opts Options) error {
-	return writeJSON(w, r, format, opts)
-}
-
-// IndexAI writes an index-ai report.
-func IndexAI(w io.Writer, r *indexai.Report, format Format, opts Options) error {
-	return writeJSON(w, r, format, opts)
-}
-
-// Diff writes the changes between two reports, as Text, JSON or Markdown.
-func Diff(w io.Writer, d *readiness.Diff, format Format, opts Options) error {
-	return writeJSON(w, d, format, opts)
-}
-
-func writeJSON[T any](w io.Writer, value *T, format Format, _ Options) error {
-	if format != JSON {
-		return fmt.Errorf("%w: cannot write this as %q", readiness.ErrOptions, format)
+	if r == nil {
+		return errNoReport
 	}
-	enc := json.NewEncoder(w)
-	enc.SetIndent("", "  ")
-	return enc.Encode(value)
+	switch format {
+	case Text, "":
+		return write(w, auditText(newAudit(r), opts))
+	case JSON:
+		return writeJSON(w, r)
+	}
+	return unknown(format)
+}
+
+// IndexAI writes an index-ai report. Its errors are those of [Report].
+func IndexAI(w io.Writer, r *indexai.Report, format Format, opts Options) error {
+	if r == nil {
+		return errNoReport
+	}
+	switch format {
+	case Text, "":
+		return write(w, validationText(newValidation(r), opts))
+	case JSON:
+		return writeJSON(w, r)
+	}
+	return unknown(format)
+}
+
+// Diff writes the changes between two reports, as Text, JSON or Markdown. Its errors
+// are those of [Report].
+func Diff(w io.Writer, d *readiness.Diff, format Format, opts Options) error {
+	if d == nil {
+		return errNoReport
+	}
+	switch format {
+	case Text, "":
+		return write(w, diffText(d, opts))
+	case JSON:
+		return writeJSON(w, d)
+	}
+	return fmt.Errorf("%w: a diff is written as text, json or markdown, not %q", readiness.ErrOptions, format)
+}
+
+var errNoReport = fmt.Errorf("%w: the report is nil", readiness.ErrOptions)
+
+func unknown(format Format) error {
+	return fmt.Errorf("%w: the format %q is not text, json, html, markdown, sarif, junit, csv or badge", readiness.ErrOptions, format)
+}
+
+func write(w io.Writer, document string) error {
+	_, err := io.WriteString(w, document)
+	return err
 }

@@ -38,3 +38,31 @@ func Line(e check.Evidence, origin string) string {
 	}
 	return strings.Join(parts, ": ")
 }
+
+// Best returns the one piece that says most: the first that has a line or an
+// excerpt, or else the first with a note, a pointer or a header.
+func Best(list []check.Evidence) (best check.Evidence, ok bool) {
+	for _, e := range list {
+		if e.Line > 0 || e.Excerpt != "" {
+			return e, true
+		}
+		if !ok && (e.Note != "" || e.Pointer != "" || e.Header != "") {
+			best, ok = e, true
+		}
+	}
+	return best, ok
+}
+
+// noHomepage starts the note that check.Site gives a verdict on a page that never came.
+const noHomepage = "no real homepage, so an empty page was judged: "
+
+// Unseen reports whether the evidence is of a verdict on a homepage that never came,
+// and what came instead, as in "answered 503".
+func Unseen(list []check.Evidence) (instead string, ok bool) {
+	for _, e := range list {
+		if instead, ok := strings.CutPrefix(e.Note, noHomepage); ok {
+			return instead, true
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,233 @@
+package render
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/readiness/readiness"
+	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/internal/evidence"
+	"github.com/readiness/readiness/internal/hostname"
+)
+
+// A family is the part of a report to which a result belongs.
+type family string
+
+const (
+	scored       family = "score"
+	capabilities family = "capabilities"
+	criteria     family = "legibility"
+	protocols    family = "protocols"
+	unscored     family = "other"
+	indexAI      family = "index-ai"
+)
+
+func familyOf(r readiness.Result) family {
+	switch prefix, _, _ := strings.Cut(r.ID, "-"); {
+	case r.Scored:
+		return scored
+	case prefix == "CAP":
+		return capabilities
+	case prefix == "MLI":
+		return criteria
+	case prefix == "PRO":
+		return protocols
+	}
+	return unscored
+}
+
+// A tone is how good something is. Each format has its own colour for it.
+type tone string
+
+const (
+	good    tone = "good"
+	fair    tone = "fair"
+	poor    tone = "poor"
+	neutral tone = "neutral"
+)
+
+func statusTone(status check.Status) tone {
+	switch status {
+	case check.Pass:
+		return good
+	case check.Warn:
+		return fair
+	case check.Fail, check.Error:
+		return poor
+	}
+	return neutral
+}
+
+// An entry is the result of a check or of an index-ai rule, as every format sees it.
+// Here and in the other views, text is not yet escaped, and names are exported for
+// the HTML template.
+type entry struct {
+	readiness.Result
+	// Worth says what passing would gain, as in "+7 points".
+	Worth  string
+	family family
+	origin string
+}
+
+// Open reports whether there is something to fix.
+func (e entry) Open() bool { return e.Status == check.Fail || e.Status == check.Warn }
+
+func (e entry) Tone() tone { return statusTone(e.Status) }
+
+func (e entry) Name() string { return strings.TrimSpace(e.ID + " " + e.Title) }
+
+func (e entry) Label() string {
+	if e.Status == check.NA {
+		return "n/a"
+	}
+	return cmp.Or(string(e.Status), "?")
+}
+
+// Tags say what the result means for the score.
+func (e entry) Tags() []string {
+	var tags []string
+	if e.Critical {
+		tags = append(tags, "critical: forces level 0")
+	}
+	if e.Worth != "" {
+		tags = append(tags, e.Worth)
+	}
+	if e.Inconclusive {
+		tags = append(tags, "inconclusive")
+	}
+	return tags
+}
+
+// Place returns where a piece of the entry's evidence is.
+func (e entry) Place(piece check.Evidence) string { return evidence.Place(piece, e.origin) }
+
+// grounds returns a line for each piece of evidence, or for the best alone.
+func (e entry) grounds(all bool) []string {
+	pieces := e.Evidence
+	if !all {
+		best, ok := evidence.Best(pieces)
+		if !ok {
+			return nil
+		}
+		pieces = []check.Evidence{best}
+	}
+	lines := make([]string, len(pieces))
+	for i, piece := range pieces {
+		lines[i] = evidence.Line(piece, e.origin)
+	}
+	return lines
+}
+
+// A group sorts the entries of one section by what a reader should do about them.
+type group struct {
+	// Attention has failures and warnings, the most urgent first, and then broken
+	// checks, notes and statuses that this release does not know.
+	Attention []entry
+	// Doubtful ones passed or did not apply, but inconclusively.
+	Doubtful, Passed, NotApplicable []entry
+}
+
+func (g *group) add(e entry) {
+	switch {
+	case e.Status != check.Pass && e.Status != check.NA:
+		g.Attention = append(g.Attention, e)
+	case e.Inconclusive:
+		g.Doubtful = append(g.Doubtful, e)
+	case e.Status == check.Pass:
+		g.Passed = append(g.Passed, e)
+	default:
+		g.NotApplicable = append(g.NotApplicable, e)
+	}
+}
+
+func (g *group) sort() {
+	slices.SortStableFunc(g.Attention, func(a, b entry) int {
+		return cmp.Or(first(a.Critical, b.Critical), first(a.Open(), b.Open()), cmp.Compare(b.Gain, a.Gain),
+			first(a.Status == check.Fail, b.Status == check.Fail))
+	})
+}
+
+// first orders true before false.
+func first(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
+
+// A fold is a list of entries that need no more than a mention.
+type fold struct {
+	Label   string
+	Entries []entry
+}
+
+// Folds returns those of the group's quiet lists that are not empty.
+func (g group) Folds() []fold {
+	folds := []fold{{"Inconclusive", g.Doubtful}, {"Passed", g.Passed}, {"Not applicable", g.NotApplicable}}
+	return slices.DeleteFunc(folds, func(f fold) bool { return len(f.Entries) == 0 })
+}
+
+func (g group) Empty() bool { return len(g.Attention) == 0 && len(g.Folds()) == 0 }
+
+// Tally counts the entries, as in "2 failed, 1 warning, 20 passed".
+func (g group) Tally() string {
+	var failed, warned int
+	for _, e := range g.Attention {
+		switch e.Status {
+		case check.Fail:
+			failed++
+		case check.Warn:
+			warned++
+		}
+	}
+	var parts []string
+	count := func(n int, one, many string) {
+		if n > 0 {
+			parts = append(parts, counted(n, one, many))
+		}
+	}
+	count(failed, "failed", "failed")
+	count(warned, "warning", "warnings")
+	count(len(g.Attention)-failed-warned, "other", "others")
+	count(len(g.Doubtful), "inconclusive", "inconclusive")
+	count(len(g.Passed), "passed", "passed")
+	count(len(g.NotApplicable), "not applicable", "not applicable")
+	return strings.Join(parts, ", ")
+}
+
+func counted(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return strconv.Itoa(n) + " " + many
+}
+
+func ids(entries []entry) string {
+	list := make([]string, len(entries))
+	for i, e := range entries {
+		list[i] = e.ID
+	}
+	return strings.Join(list, ", ")
+}
+
+// webURL parses an absolute http or https URL, and returns nil for anything else.
+func webURL(address string) *url.URL {
+	u, err := url.Parse(address)
+	if err != nil || !hostname.IsWeb(u) || u.Host == "" || u.User != nil {
+		return nil
+	}
+	return u
+}
+
+func originOf(address string) string {
+	if u := webURL(address); u != nil {
+		return u.Scheme + "://" + u.Host
+	}
+	return ""
+}

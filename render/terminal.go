@@ -1,0 +1,229 @@
+package render
+
+import (
+	"cmp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/safetext"
+)
+
+// A style is the parameters of an ANSI colour sequence.
+type style string
+
+const (
+	plain style = ""
+	bold  style = "1"
+	faint style = "2"
+)
+
+func (t tone) style() style {
+	switch t {
+	case good:
+		return "32"
+	case fair:
+		return "33"
+	case poor:
+		return "31"
+	}
+	return plain
+}
+
+func (t tone) strong() style { return style(strings.TrimSuffix("1;"+string(t.style()), ";")) }
+
+// A span is text in one style.
+type span struct {
+	style style
+	text  string
+}
+
+// A terminal lays out lines of text. Everything that it is given is escaped.
+type terminal struct {
+	Options
+	lines []string
+}
+
+func newTerminal(opts Options) *terminal {
+	if opts.Width <= 0 {
+		opts.Width = 100
+	}
+	opts.Width = min(max(opts.Width, 40), 120)
+	return &terminal{Options: opts}
+}
+
+func (t *terminal) String() string { return strings.Join(t.lines, "\n") + "\n" }
+
+func (t *terminal) gap() { t.lines = append(t.lines, "") }
+
+// line writes spans on one line.
+func (t *terminal) line(spans ...span) {
+	var b strings.Builder
+	for _, s := range spans {
+		if text := safetext.Terminal(s.text); t.Color && s.style != plain && text != "" {
+			b.WriteString("\x1b[" + string(s.style) + "m" + text + "\x1b[0m")
+		} else {
+			b.WriteString(text)
+		}
+	}
+	t.lines = append(t.lines, disarm(strings.TrimRight(b.String(), " ")))
+}
+
+// disarm escapes what the runners of GitHub Actions, Azure Pipelines and TeamCity
+// would obey as a command in a job's output.
+func disarm(line string) string {
+	if strings.HasPrefix(strings.TrimSpace(line), "::") {
+		line = strings.Replace(line, "::", `\x3a:`, 1)
+	}
+	for _, command := range []string{"#[", "#vso[", "#teamcity["} {
+		line = strings.ReplaceAll(line, "#"+command, `#\x23`+command[1:])
+	}
+	return line
+}
+
+// wrap writes text after a lead, with further lines indented to match. Unless the
+// output is verbose it keeps to most lines, where most is not 0.
+func (t *terminal) wrap(most int, text span, lead ...span) {
+	indent := 0
+	for _, s := range lead {
+		indent += utf8.RuneCountInString(safetext.Terminal(s.text))
+	}
+	indent = min(indent, t.Width/2)
+	room := t.Width - indent
+	lines := prose.Wrap(safetext.Terminal(text.text), room)
+	if !t.Verbose && most > 0 {
+		if len(lines) > most {
+			lines = append(lines[:most-1], lines[most-1]+" "+lines[most])
+		}
+		for i, line := range lines {
+			if utf8.RuneCountInString(line) > room {
+				lines[i] = safetext.Clip(line, room-1)
+			}
+		}
+	}
+	if len(lines) == 0 {
+		lines = []string{""}
+	}
+	for _, line := range lines {
+		t.line(append(lead, span{text.style, line})...)
+		lead = []span{margin(indent)}
+	}
+}
+
+// say writes text, if there is any, at an indent.
+func (t *terminal) say(indent, most int, s style, text string) {
+	if text != "" {
+		t.wrap(most, span{s, text}, margin(indent))
+	}
+}
+
+func (t *terminal) heading(title, verdict string) {
+	t.gap()
+	t.wrap(0, span{plain, verdict}, span{bold, title}, margin(2))
+}
+
+// gauge writes a name, a bar and a figure.
+func (t *terminal) gauge(name string, nameWidth int, share *int, value string) {
+	full, empty := bar(share, min(20, t.Width-nameWidth-9))
+	t.line(margin(2), span{plain, padded(name, nameWidth+2)}, span{percentTone(share).style(), full}, span{faint, empty},
+		margin(5-utf8.RuneCountInString(value)), span{plain, value})
+}
+
+func margin(n int) span { return span{plain, strings.Repeat(" ", max(n, 0))} }
+
+// padded fills text out to a width, and always ends it with a space.
+func padded(text string, width int) string {
+	return text + margin(max(width-utf8.RuneCountInString(text), 1)).text
+}
+
+func (t *terminal) caveats(list []caveat) {
+	for _, c := range list {
+		t.gap()
+		t.wrap(0, span{plain, c.Text}, span{fair.strong(), c.Label + ": "})
+		for _, cause := range c.Causes {
+			t.say(2, 2, plain, cause)
+		}
+	}
+}
+
+// detail is the indent of what stands under an entry's name.
+const detail = 8
+
+func label(e entry) []span {
+	return []span{margin(2), {e.Tone().strong(), padded(strings.ToUpper(e.Label()), detail-2)}}
+}
+
+// entry writes a result with its message, evidence and fix.
+func (t *terminal) entry(e entry) {
+	name, tags := span{bold, e.Name()}, span{plain, strings.Join(e.Tags(), ", ")}
+	if e.Critical {
+		tags.style = poor.style()
+	}
+	if tags.text != "" && detail+utf8.RuneCountInString(name.text+tags.text)+2 <= t.Width {
+		t.line(append(label(e), name, margin(2), tags)...)
+	} else {
+		t.wrap(1, name, label(e)...)
+		t.say(detail, 0, tags.style, tags.text)
+	}
+	t.say(detail, 3, plain, e.Message)
+	for _, line := range e.grounds(t.Verbose) {
+		t.wrap(2, span{faint, line}, margin(detail), span{faint, "See: "})
+	}
+	if e.Fix != "" {
+		t.wrap(4, span{plain, e.Fix}, margin(detail), span{bold, "Fix: "})
+	}
+	if t.Verbose && e.Example != "" {
+		for line := range strings.Lines(printable(e.Example)) {
+			t.line(margin(detail+5), span{faint, strings.TrimSuffix(line, "\n")})
+		}
+	}
+}
+
+// brief writes a result on one line.
+func (t *terminal) brief(e entry) {
+	name := e.ID
+	if tags := e.Tags(); len(tags) > 0 {
+		name += " (" + strings.Join(tags, ", ") + ")"
+	}
+	t.wrap(1, span{plain, name + " " + cmp.Or(e.Message, e.Title)}, label(e)...)
+}
+
+// entries writes the first results in full, for as long as all can still be listed
+// in about so many lines, and the rest briefly. The first, and any that is critical,
+// is always in full.
+func (t *terminal) entries(list []entry, lines int) {
+	end, full := len(t.lines)+lines, true
+	for i, e := range list {
+		if start := len(t.lines); full {
+			t.entry(e)
+			if full = t.Verbose || i == 0 || e.Critical || len(t.lines)+len(list)-i-1 <= end; full {
+				continue
+			}
+			t.lines = t.lines[:start]
+		}
+		t.brief(e)
+	}
+}
+
+// folds writes a line for each quiet list, or all of its results if verbose.
+func (t *terminal) folds(folds []fold) {
+	for _, f := range folds {
+		if !t.Verbose {
+			t.wrap(0, span{faint, ids(f.Entries)}, margin(2), span{faint, f.Label + ": "})
+			continue
+		}
+		for _, e := range f.Entries {
+			t.entry(e)
+		}
+	}
+}
+
+// printable escapes all that could steer a display, but keeps lines apart. Tabs
+// become spaces.
+func printable(text string) string {
+	lines := strings.Split(strings.ReplaceAll(text, "\t", "    "), "\n")
+	for i, line := range lines {
+		lines[i] = safetext.Terminal(strings.TrimSuffix(line, "\r"))
+	}
+	return strings.Join(lines, "\n")
+}
