@@ -11,6 +11,7 @@ import (
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/capability"
 	"github.com/readiness/readiness/internal/evidence"
+	"github.com/readiness/readiness/internal/prose"
 	"github.com/readiness/readiness/score"
 )
 
@@ -45,7 +46,7 @@ func newAudit(r *readiness.Report) *audit {
 	for _, result := range r.Checks {
 		e := entry{Result: result, family: familyOf(result), origin: origin}
 		if e.Gain > 0 {
-			e.Worth = "+" + counted(e.Gain, "point", "points")
+			e.Worth = "+" + prose.Count(e.Gain, "point")
 		}
 		a.entries = append(a.entries, e)
 	}
@@ -65,8 +66,8 @@ func newAudit(r *readiness.Report) *audit {
 	a.findSteps()
 	switch {
 	case blind:
-		a.Caveats = append(a.Caveats, caveat{Label: "Inconclusive", Text: "The homepage was never seen: " + instead +
-			". The score is that of an empty page, so do not rely on it. Audit again once the page is served."})
+		a.Caveats = append(a.Caveats, caveat{Label: "Inconclusive", Text: "The homepage was never seen (" + instead +
+			"). The score is that of an empty page, so do not rely on it. Audit again once the page is served."})
 	case r.Score.Inconclusive:
 		a.Caveats = append(a.Caveats, caveat{"Inconclusive", "Some checks could not see all that they needed, so the true score may be higher or lower.", causes(a.entries, scored)})
 	}
@@ -107,7 +108,7 @@ func causes(entries []entry, of family) []string {
 	var lines []string
 	for i, reason := range reasons {
 		if i == most {
-			return append(lines, "and "+counted(len(reasons)-most, "other cause", "other causes"))
+			return append(lines, "and "+prose.Count(len(reasons)-most, "other cause"))
 		}
 		who := ids(touched[reason])
 		if n := len(touched[reason]); n > most {
@@ -173,6 +174,10 @@ func (a *audit) rankCriteria() {
 // capabilities and legibility say nothing.
 func (a *audit) Blind() bool { return len(a.Unseen) > 0 }
 
+func (a *audit) UnseenVerdict() string {
+	return prose.Count(len(a.Unseen), "check") + " inconclusive without the homepage"
+}
+
 // Level words the level, or the lack of one.
 func (a *audit) Level() string { return levelName(a.Score) }
 
@@ -190,7 +195,11 @@ func (a *audit) Tone() tone {
 // Goal words the next level and what it takes.
 func (a *audit) Goal() string {
 	next := a.Score.Next
-	return fmt.Sprintf("Level %d (%s) takes %s, for a score of %d", next.Level, next.Name, counted(len(a.Steps), "fix", "fixes"), next.Overall)
+	goal := fmt.Sprintf("Level %d (%s) takes %d %s", next.Level, next.Name, len(a.Steps), prose.Plural(len(a.Steps), "fix", "fixes"))
+	if a.Score.Inconclusive {
+		return goal + ", as far as could be seen"
+	}
+	return goal + ", for a score of " + strconv.Itoa(next.Overall)
 }
 
 // Stamp says when and by which rules the site was scored.
@@ -219,7 +228,7 @@ func (a *audit) ActionsVerdict() string {
 	if c == nil || a.Blind() {
 		return ""
 	}
-	return fmt.Sprintf("%d/100, %s declared", c.Score, counted(len(c.Items), "action", "actions")) + qualified(false, c.Inconclusive)
+	return fmt.Sprintf("%d/100, %s declared", c.Score, prose.Count(len(c.Items), "action")) + qualified(false, c.Inconclusive)
 }
 
 // LegibilityVerdict sums up legibility, or is empty if there is nothing to say.

@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/internal/evidence"
 	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/internal/prose"
 )
 
 // A family is the part of a report to which a result belongs.
@@ -189,7 +191,7 @@ func (g group) Tally() string {
 	var parts []string
 	count := func(n int, one, many string) {
 		if n > 0 {
-			parts = append(parts, counted(n, one, many))
+			parts = append(parts, strconv.Itoa(n)+" "+prose.Plural(n, one, many))
 		}
 	}
 	count(failed, "failed", "failed")
@@ -201,17 +203,22 @@ func (g group) Tally() string {
 	return strings.Join(parts, ", ")
 }
 
-func counted(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return strconv.Itoa(n) + " " + many
-}
-
+// ids lists the entries' ids, with a run of three or more as in "DSC-05–10".
 func ids(entries []entry) string {
-	list := make([]string, len(entries))
-	for i, e := range entries {
-		list[i] = e.ID
+	var list []string
+	for i := 0; i < len(entries); i++ {
+		id := entries[i].ID
+		stem := strings.TrimRight(id, "0123456789")
+		n, err := strconv.Atoi(id[len(stem):])
+		run := 1
+		for err == nil && i+run < len(entries) && entries[i+run].ID == fmt.Sprintf("%s%0*d", stem, len(id)-len(stem), n+run) {
+			run++
+		}
+		if run >= 3 {
+			i += run - 1
+			id += "–" + entries[i].ID[len(stem):]
+		}
+		list = append(list, id)
 	}
 	return strings.Join(list, ", ")
 }

@@ -44,8 +44,14 @@ func Report(w io.Writer, r *readiness.Report, format Format, opts Options) error
 		return write(w, auditText(newAudit(r), opts))
 	case JSON:
 		return writeJSON(w, r)
+	case HTML:
+		return writeHTML(w, "audit", newAudit(r), opts)
+	case Markdown:
+		return write(w, auditMarkdown(newAudit(r), opts))
+	case Badge:
+		return write(w, auditBadge(newAudit(r)))
 	}
-	return unknown(format)
+	return newAudit(r).listing().write(w, format)
 }
 
 // IndexAI writes an index-ai report. Its errors are those of [Report].
@@ -58,8 +64,14 @@ func IndexAI(w io.Writer, r *indexai.Report, format Format, opts Options) error 
 		return write(w, validationText(newValidation(r), opts))
 	case JSON:
 		return writeJSON(w, r)
+	case HTML:
+		return writeHTML(w, "validation", newValidation(r), opts)
+	case Markdown:
+		return write(w, validationMarkdown(newValidation(r), opts))
+	case Badge:
+		return write(w, validationBadge(newValidation(r)))
 	}
-	return unknown(format)
+	return newValidation(r).listing().write(w, format)
 }
 
 // Diff writes the changes between two reports, as Text, JSON or Markdown. Its errors
@@ -73,15 +85,13 @@ func Diff(w io.Writer, d *readiness.Diff, format Format, opts Options) error {
 		return write(w, diffText(d, opts))
 	case JSON:
 		return writeJSON(w, d)
+	case Markdown:
+		return write(w, diffMarkdown(d, opts))
 	}
 	return fmt.Errorf("%w: a diff is written as text, json or markdown, not %q", readiness.ErrOptions, format)
 }
 
 var errNoReport = fmt.Errorf("%w: the report is nil", readiness.ErrOptions)
-
-func unknown(format Format) error {
-	return fmt.Errorf("%w: the format %q is not text, json, html, markdown, sarif, junit, csv or badge", readiness.ErrOptions, format)
-}
 
 func write(w io.Writer, document string) error {
 	_, err := io.WriteString(w, document)

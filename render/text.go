@@ -88,7 +88,7 @@ func (t *terminal) unseen(a *audit) {
 	if !a.Blind() {
 		return
 	}
-	t.heading("Not judged", counted(len(a.Unseen), "check is", "checks are")+" inconclusive without the homepage")
+	t.heading("Not judged", a.UnseenVerdict())
 	if !t.Verbose {
 		t.say(2, 0, faint, ids(a.Unseen))
 		return

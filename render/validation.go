@@ -8,6 +8,7 @@ import (
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/indexai"
+	"github.com/readiness/readiness/internal/prose"
 )
 
 // A validation is an index-ai report arranged for reading.
@@ -32,7 +33,7 @@ func newValidation(r *indexai.Report) *validation {
 		e := entry{family: indexAI, origin: origin}
 		e.ID, e.Title, e.Result.Result = f.ID, rules[f.ID].Title, findingResult(f)
 		if f.Count > 1 {
-			e.Worth = counted(f.Count, "place", "places")
+			e.Worth = prose.Count(f.Count, "place")
 		}
 		if f.Severity == indexai.Fail {
 			v.denied[rules[f.ID].Denies] = true
@@ -159,7 +160,7 @@ func (v *validation) Facts() []fact {
 		facts = append(facts, fact{"Manifest", strings.TrimSuffix(m.URL+", "+m.Name, ", ")})
 	}
 	if x := v.Index; x != nil {
-		value := counted(x.Nodes, "node", "nodes") + " on " + counted(x.Pages, "page", "pages")
+		value := prose.Count(x.Nodes, "node") + " on " + prose.Count(x.Pages, "page")
 		if !x.Complete {
 			value += ", not read whole"
 		}
@@ -169,11 +170,14 @@ func (v *validation) Facts() []fact {
 		facts = append(facts, fact{"Endpoints", fmt.Sprintf("%d of %d checked, %d measured", e.Checked, e.Total, e.Measured)})
 	}
 	if g := v.Graph; g != nil && g.Attempted {
-		facts = append(facts, fact{"Graph", strings.Join([]string{counted(g.Nodes, "node", "nodes"), counted(g.Roots, "root", "roots"),
-			counted(g.Pairs, "pair", "pairs"), counted(g.Cycles, "cycle", "cycles"), counted(g.Dangling, "dangling id", "dangling ids")}, ", ")})
+		facts = append(facts, fact{"Graph", strings.Join([]string{prose.Count(g.Nodes, "node"), prose.Count(g.Roots, "root"),
+			prose.Count(g.Pairs, "pair"), prose.Count(g.Cycles, "cycle"), prose.Count(g.Dangling, "dangling id")}, ", ")})
 	}
 	if m := v.MCP; m != nil {
-		facts = append(facts, fact{"MCP", fmt.Sprintf("%s, protocol %s, %d of %s conforming", m.URL, cmp.Or(m.Protocol, "unknown"), m.Conforming, counted(m.Tools, "tool", "tools"))})
+		facts = append(facts, fact{"MCP", fmt.Sprintf("%s, protocol %s, %d of %s conforming", m.URL, cmp.Or(m.Protocol, "unknown"), m.Conforming, prose.Count(m.Tools, "tool"))})
 	}
 	return facts
 }
+
+// Unclimbed returns a validation with no failures, whose ladder suits an absent site.
+func (*validation) Unclimbed() *validation { return &validation{Report: new(indexai.Report)} }

@@ -10,11 +10,13 @@ import (
 )
 
 // Place returns where the evidence is, as in "/robots.txt line 4". A URL on origin
-// is given as its path.
+// is given as its path, or as "homepage".
 func Place(e check.Evidence, origin string) string {
 	parts := []string{e.URL}
 	if path, ok := strings.CutPrefix(e.URL, origin+"/"); ok && origin != "" {
-		parts[0] = "/" + path
+		if parts[0] = "/" + path; path == "" {
+			parts[0] = "homepage"
+		}
 	}
 	if e.Line > 0 {
 		parts = append(parts, "line "+strconv.Itoa(e.Line))
@@ -28,15 +30,17 @@ func Place(e check.Evidence, origin string) string {
 	return strings.TrimSpace(strings.Join(parts, " "))
 }
 
-// Line returns the place, the note and the excerpt as one line.
+// Line returns the evidence whole, as in "/robots.txt line 4: Disallow: / (shuts out all)".
 func Line(e check.Evidence, origin string) string {
-	var parts []string
-	for _, part := range []string{Place(e, origin), e.Note, e.Excerpt} {
-		if part != "" {
-			parts = append(parts, part)
-		}
+	said := e.Excerpt + e.Note
+	if e.Excerpt != "" && e.Note != "" {
+		said = e.Excerpt + " (" + e.Note + ")"
 	}
-	return strings.Join(parts, ": ")
+	place := Place(e, origin)
+	if place == "" || said == "" {
+		return place + said
+	}
+	return place + ": " + said
 }
 
 // Best returns the one piece that says most: the first that has a line or an
