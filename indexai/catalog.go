@@ -9,7 +9,7 @@ var catalog = [ruleCount]struct {
 	passes   string
 	fix      string
 }{
-	manifestFound: {"IAI-L1-01", Fail, Level1, "Manifest is published", "No manifest was found",
+	manifestFound: {"IAI-L1-01", Fail, Level1, "Manifest is published", "There is no manifest to read",
 		"A manifest answers 200 without authentication: at /.well-known/index-ai.json, at /index-ai.json, or where the page's link tag or Link header points.",
 		"Serve the manifest at /.well-known/index-ai.json, open to everyone."},
 	manifestRobots: {"IAI-L1-02", Fail, Level1, "robots.txt allows the manifest", "robots.txt keeps agents from the manifest",

@@ -139,6 +139,9 @@ func (v *validation) discover() *attempt {
 	expected := "a manifest with status 200"
 	if a.absent && a.profile == Canonical {
 		expected = "a manifest at " + canonicalURLPath + " or " + aliasURLPath + ", or one named by a link tag or Link header"
+		if outage, _ := v.visit.whyNot200(v.visit.home, v.visit.homeErr); outage.inconclusive {
+			c = cause{c.found + ", and " + outage.found + " for the page that could name another place", true}
+		}
 	}
 	l.addCause(manifestFound, place{url: a.url}, c, expected)
 	return nil

@@ -74,7 +74,7 @@ func judgeMediaType(l *ledger, r rule, at place, reply fetch.Reply, allowed ...s
 			return
 		}
 	}
-	l.add(r, at, quoteOrNothing(mediaType), strings.Join(allowed, " or "))
+	l.add(r, at, quoteOrNothing(reply.Header.Get("Content-Type")), strings.Join(allowed, " or "))
 }
 
 func judgeCORS(l *ledger, r rule, reply fetch.Reply) {

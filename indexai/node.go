@@ -76,11 +76,10 @@ func (x *index) judgeSummary(c *fieldCheck, content *jsonview.Fields) {
 	if !c.need(summary, aText) {
 		return
 	}
-	x.v.scanProse(c, summary, factualSummary)
+	text := x.v.scanProse(c, summary, factualSummary)
 	if lang := language.Text(); lang == "zh" || lang == "ja" || lang == "th" {
 		return
 	}
-	text := summary.Text()
 	words := countWords(x.v.ctx, text)
 	if words < 20 && !language.Exists() && isUnspaced(text) {
 		return

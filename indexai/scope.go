@@ -12,7 +12,7 @@ import (
 const (
 	maxURLBytes = 8000
 	// maxOrigins bounds the robots.txt files that a manifest can make us hold.
-	maxOrigins = 16
+	maxOrigins = 8
 
 	expectedOrigin = "a public http or https URL on the manifest's origin, or on one in access.fetch_allowlist"
 	expectedRobots = "a robots.txt that allows it"

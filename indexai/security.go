@@ -33,24 +33,25 @@ func (v *validation) scanJSON(c *fieldCheck, root jsonview.Value) {
 	}
 }
 
-// scanProse looks at a description or summary. Sales talk breaks salesRule.
-func (v *validation) scanProse(c *fieldCheck, prose jsonview.Value, salesRule rule) {
-	v.scanFor(c, prose, textscan.SalesWord, salesRule, "plain facts")
-	v.scanForOverride(c, prose)
+// scanProse looks at a description or summary, and returns its text. Sales talk
+// breaks salesRule.
+func (v *validation) scanProse(c *fieldCheck, prose jsonview.Value, salesRule rule) string {
+	text := v.scanForOverride(c, prose)
+	v.scanFor(c, c.at(prose), text, textscan.SalesWord, salesRule, "plain facts")
+	return text
 }
 
-func (v *validation) scanForOverride(c *fieldCheck, prose jsonview.Value) {
-	v.scanFor(c, prose, textscan.Override, noOverride, "text that gives an agent no such order")
-}
-
-func (v *validation) scanFor(c *fieldCheck, prose jsonview.Value, class textscan.Class, r rule, expected string) {
-	if !aString.fits(prose) {
-		return
+func (v *validation) scanForOverride(c *fieldCheck, prose jsonview.Value) (text string) {
+	if text = prose.Text(); text != "" {
+		v.scanFor(c, c.at(prose), text, textscan.Override, noOverride, "text that gives an agent no such order")
 	}
+	return text
+}
+
+func (v *validation) scanFor(c *fieldCheck, at place, text string, class textscan.Class, r rule, expected string) {
 	c.judged(r)
-	text := prose.Text()
 	for hit := range textscan.Find(v.ctx, text, class) {
-		c.add(r, c.at(prose), quote(text[hit.Start:hit.End]), expected)
+		c.add(r, at, quote(text[hit.Start:hit.End]), expected)
 		return
 	}
 }

@@ -94,7 +94,7 @@ var charsets = func() (table [256]charset) {
 
 // openers holds the classes that can start with each byte.
 var openers = func() (table [256]Class) {
-	for _, c := range []byte("sgAeBpP") {
+	for _, c := range []byte("sgaAeBpP") {
 		table[c] |= Secret
 	}
 	for _, c := range []byte("01iIlL") {

@@ -12,13 +12,15 @@ const (
 	shownBytes = 4
 )
 
-// tokens are the keys that are a prefix and then a run of one charset.
-var tokens = []struct {
+// A token is a kind of key that is a prefix and then a run of one charset.
+type token struct {
 	prefix string
 	body   charset
 	least  int
 	what   string
-}{
+}
+
+var tokens = []token{
 	{"sk-", base64, 20, "an OpenAI-style key"},
 	{"sk_live_", alnum, 20, "a Stripe key"},
 	{"sk_test_", alnum, 20, "a Stripe key"},
@@ -33,6 +35,10 @@ var tokens = []struct {
 	{"AIza", base64, 35, "a Google API key"},
 }
 
+// foldedTokens are what keys become in a host name, which is put in lower case
+// before it is shown.
+var foldedTokens = []token{{"akia", lower | digit, 16, ""}, {"aiza", base64, 35, ""}}
+
 func (s *scanner) secret(i int) Hit {
 	hit := Hit{Class: Secret, Start: i, shown: shownBytes}
 	switch s.text[i] {
@@ -43,8 +49,12 @@ func (s *scanner) secret(i int) Hit {
 		hit.shown = len("BEGIN")
 	case 'p', 'P':
 		return s.password(i)
+	case 'a':
+		if s.eager {
+			_, hit.End = s.token(i, foldedTokens)
+		}
 	default:
-		hit.What, hit.End = s.token(i)
+		hit.What, hit.End = s.token(i, tokens)
 	}
 	return hit
 }
@@ -52,11 +62,11 @@ func (s *scanner) secret(i int) Hit {
 // cutAt reports whether a secret may have been cut short at i.
 func (s *scanner) cutAt(i int) bool { return s.eager && s.has(i, ellipsis) }
 
-func (s *scanner) token(i int) (what string, end int) {
+func (s *scanner) token(i int, kinds []token) (what string, end int) {
 	if i+shownBytes >= len(s.text) {
 		return "", 0
 	}
-	for _, t := range tokens {
+	for _, t := range kinds {
 		// Ordinary words end in "sk", so even Redact wants that one to start a word.
 		if t.prefix[1] != s.text[i+1] || !s.has(i, t.prefix) || t.prefix == "sk-" && s.followsWord(i) {
 			continue
@@ -70,7 +80,7 @@ func (s *scanner) token(i int) (what string, end int) {
 }
 
 func (s *scanner) jwt(i int) int {
-	if i < s.noJWTBefore || !s.has(i, "eyJ") {
+	if i < s.noJWTBefore || !s.has(i, "eyJ") && (!s.eager || !s.has(i, "eyj")) {
 		return 0
 	}
 	start := i + len("eyJ")
