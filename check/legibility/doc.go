@@ -1,6 +1,6 @@
 // Package legibility scores how well a page declares, in a form that machines
 // read, who is behind it, whom it serves and when. It holds the twelve criteria of
-// the MLI method that MX for Good (mxforgood.tech) publishes, as the checks MLI-I1
+// the MLI method that mxforgood.tech publishes, as the checks MLI-I1
 // to MLI-C3. An audit runs them by default, and they never change its score.
 //
 // The method names the criteria and their signals. The rubric and the names of

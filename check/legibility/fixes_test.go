@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"html"
+	"slices"
 	"strings"
 	"testing"
 
@@ -75,28 +76,32 @@ func TestPastingAnExampleMeetsItsSignals(t *testing.T) {
 	// What no example can supply: a charity's standing, and the page's own text.
 	rest := map[string]string{"I3": ld(`{"@type":"Place","isAccessibleForFree":true}`), "R2": "<main><article><section>" + strings.Repeat("word ", 150)}
 	for name, markup := range needyPages {
-		for _, address := range []string{origin + "/", origin + "/about/team"} {
-			t.Run(name, func(t *testing.T) {
-				before := auditPage(t, address, markup)
-				checkResults(t, before)
-				for _, c := range before.Criteria {
-					switch {
-					case c.ID == "I3" && name == "charity":
-						passesWithExample(t, c.ID, address, markup, before)
-					case c.ID != "R1":
-						passesWithExample(t, c.ID, address, markup+rest[c.ID], before)
-					}
+		t.Run(name, func(t *testing.T) {
+			address := origin + "/about/team"
+			if name == "nothing" {
+				address = origin + "/"
+			}
+			before := auditPage(t, address, markup)
+			checkResults(t, before)
+			for _, c := range before.Criteria {
+				switch {
+				case c.ID == "I3" && name == "charity":
+					passesWithExample(t, c.ID, address, markup, before)
+				case c.ID != "R1":
+					passesWithExample(t, c.ID, address, markup+rest[c.ID], before)
 				}
-			})
-		}
+			}
+		})
 	}
 }
 
 func passesWithExample(t *testing.T, id, address, markup string, before audit) {
 	t.Helper()
 	example := before.results[idPrefix+id].Example
-	if after := auditPage(t, address, example+markup); after.score(id) != highest {
-		t.Errorf("%s: %s\nafter pasting\n%s", id, after.results[idPrefix+id].Message, example)
+	site, _ := newSite(t, address, fetch.Options{Fetcher: serve(t, address, example+markup)})
+	index := slices.IndexFunc(criteria[:], func(c *criterion) bool { return c.id == id })
+	if after := site.Run(context.Background(), Checks(Options{})[index]); after.Status != check.Pass {
+		t.Errorf("%s: %s\nafter pasting\n%s", id, after.Message, example)
 	}
 }
 

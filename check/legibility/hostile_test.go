@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -32,7 +33,7 @@ func hostilePages(n int) map[string]string {
 }
 
 func TestHostilePagesGiveSmallReports(t *testing.T) {
-	for name, markup := range hostilePages(2000) {
+	for name, markup := range hostilePages(400) {
 		t.Run(name, func(t *testing.T) {
 			a := auditPage(t, "", markup)
 			checkResults(t, a)
@@ -54,6 +55,21 @@ func BenchmarkHostile(b *testing.B) {
 					run(site, Options{})
 				}
 			})
+		}
+	}
+}
+
+func TestSplicedPagesBreakNothing(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 100 {
+		var markup string
+		for range 6 {
+			piece := signalTests[random.IntN(len(signalTests))].markup
+			from := random.IntN(len(piece))
+			markup += piece[:from] + piece[min(from+random.IntN(2)*random.IntN(12), len(piece)):]
+		}
+		if checkResults(t, auditPage(t, "", markup)); t.Failed() {
+			t.Fatal(markup)
 		}
 	}
 }

@@ -60,7 +60,7 @@ func (c *criterionCheck) Info() check.Info {
 	return check.Info{
 		ID: idPrefix + c.id, Title: c.title, Why: c.why, Fix: c.fix,
 		Rule:     "Scores 1 to 5 by the share of its signals that are met: 5 passes, 2 to 4 warn and 1 fails. " + c.signals,
-		Source:   "MLI method by MX for Good, criterion " + c.id + "; the rubric is ours",
+		Source:   "MLI method of mxforgood.tech, criterion " + c.id + "; the rubric is ours",
 		Statuses: []check.Status{check.Pass, check.Warn, check.Fail, check.NA},
 	}
 }

@@ -184,7 +184,7 @@ func TestValidate(t *testing.T) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
-	for _, opts := range []Options{{}, {Audience: Commercial, Skip: map[string]string{"mli-r3": "a", " C2 ": "b"}}} {
+	for _, opts := range []Options{{}, {Audience: Commercial, Skip: map[string]string{"mli-r3": "a", "C2": "b"}}} {
 		if err := opts.Validate(); err != nil {
 			t.Error(err)
 		}

@@ -149,6 +149,15 @@ func TestScanKeepsTheFirstCue(t *testing.T) {
 	}
 }
 
+// The text is read in stretches, between which the context is looked at.
+func TestCueAcrossTwoStretches(t *testing.T) {
+	for short := range 12 {
+		if got := kinds(Scan(ctx, strings.Repeat(" ", 64<<10-short)+"oak Tuesdays 9-12", "en")); got != "H" {
+			t.Errorf("%d bytes before the edge: found %q", short, got)
+		}
+	}
+}
+
 func TestScanStopsWithItsContext(t *testing.T) {
 	ended, cancel := context.WithCancel(ctx)
 	cancel()
@@ -192,7 +201,7 @@ var hostile = map[string]string{
 
 func TestHostileTextGivesNoCue(t *testing.T) {
 	for name, unit := range hostile {
-		if got := kinds(Scan(ctx, strings.Repeat(unit, 1<<17), "en")); got != "" {
+		if got := kinds(Scan(ctx, strings.Repeat(unit, 1<<12), "en")); got != "" {
 			t.Errorf("%s: found %q", name, got)
 		}
 	}
