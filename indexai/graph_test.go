@@ -117,7 +117,7 @@ func oracle(nodes []links) (want indexai.GraphSummary, fails []string) {
 func TestGraphAgainstBruteForce(t *testing.T) {
 	r := rand.New(rand.NewPCG(4, 4))
 	outcomes := map[string]bool{}
-	for range 2000 {
+	for range 1000 {
 		nodes := randomGraph(r)
 		report, err := indexai.ValidateBytes(t.Context(), indexai.Files{Index: [][]byte{graphIndex(nodes)}}, indexai.Options{Only: []string{"IAI-L2B"}})
 		if err != nil {

@@ -60,8 +60,11 @@ func (v *validation) scanFor(c *fieldCheck, at place, text string, class textsca
 // whole page has thousands.
 func (v *validation) scanText(l *ledger, at place, body string) {
 	l.judged(noMarkup, noSecretInText, noInternalAddress, nothingSensitive)
-	at.line = 1
 	counted, inProse := 0, leaks|textscan.Markup
+	if !textscan.Holds(v.ctx, body, inProse) {
+		return // most texts need not be told from their code
+	}
+	at.line = 1
 	for span := range mdcode.Split(v.ctx, body) {
 		text, wanted, secretRule := body[span.Start:span.End], inProse, noSecretInText
 		if span.Code {

@@ -11,6 +11,9 @@ import (
 
 // finish turns the ledger into the report.
 func (v *validation) finish() (*Report, error) {
+	if err := v.ctx.Err(); err != nil {
+		return nil, err
+	}
 	report := v.report
 	report.Level, report.Passed = v.level(), v.sawManifest
 	report.Partial = report.Partial || slices.Contains(v.omitted[:], true)

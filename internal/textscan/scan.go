@@ -47,6 +47,13 @@ func Find(ctx context.Context, text string, wanted Class) iter.Seq[Hit] {
 	}
 }
 
+// Holds reports whether Find would yield anything.
+func Holds(ctx context.Context, text string, wanted Class) bool {
+	s := scanner{ctx: ctx, text: text, wanted: wanted}
+	_, found := s.next()
+	return found
+}
+
 // window is the most that is scanned between looks at the context.
 const window = 32 << 10
 
@@ -92,36 +99,39 @@ var charsets = func() (table [256]charset) {
 	return table
 }()
 
-// openers holds the classes that can start with each byte.
-var openers = func() (table [256]Class) {
-	for _, c := range []byte("sgaAeBpP") {
-		table[c] |= Secret
+// openers holds the classes that can start with two bytes, by their low five
+// bits. That ignores case, and lets few enough through to keep scanning fast.
+var openers = func() (table [32 * 32]Class) {
+	add := func(class Class, words ...string) {
+		for _, word := range words {
+			table[pair(word[0], word[1])] |= class
+		}
 	}
-	for _, c := range []byte("01iIlL") {
-		table[c] |= InternalAddress
+	for _, t := range tokens {
+		add(Secret, t.prefix)
 	}
-	for _, c := range []byte("iIdDfF") {
-		table[c] |= Override
+	for _, tag := range pageTags {
+		add(Markup, "<"+tag)
 	}
-	for _, word := range salesWords {
-		table[word[0]] |= SalesWord
-		table[word[0]&^0x20] |= SalesWord
-	}
-	table['v'] |= SensitiveName // its rarest letter
-	table['V'] |= SensitiveName
-	table['<'] |= Markup
+	add(Markup, "</", "<!")
+	add(Secret, "eyJ", "BEGIN")
+	add(Secret, passwordNames...)
+	add(SensitiveName, "vi") // the rarest pair in "service"
+	add(InternalAddress, "10", "17", "19", "12", "0.")
+	add(InternalAddress, localNames...)
+	add(Override, overrideVerbs...)
+	add(SalesWord, salesWords...)
 	return table
 }()
 
+func pair(a, b byte) int { return int(a&31)<<5 | int(b&31) }
+
 func (s *scanner) next() (Hit, bool) {
-	for s.pos < len(s.text) && s.ctx.Err() == nil {
+	for wanted := s.wanted; s.pos+1 < len(s.text) && s.ctx.Err() == nil; {
 		text := s.text[:min(s.pos+window, len(s.text))]
-		for i := s.pos; i < len(text); i++ {
-			classes := openers[text[i]] & s.wanted
+		for i := s.pos; i+1 < len(text); i++ {
+			classes := openers[pair(text[i], text[i+1])] & wanted
 			if classes == 0 {
-				continue
-			}
-			if i > 0 && charsets[text[i-1]]&alnum != 0 && classes&(SensitiveName|Markup) == 0 && !s.eager {
 				continue
 			}
 			if hit := s.match(i, classes); hit.End > 0 {
@@ -131,7 +141,7 @@ func (s *scanner) next() (Hit, bool) {
 				return hit, true
 			}
 		}
-		s.pos = len(text)
+		s.pos = len(text) - 1
 	}
 	return Hit{}, false
 }
@@ -141,9 +151,9 @@ func (s *scanner) match(i int, classes Class) (hit Hit) {
 	switch {
 	case classes&SensitiveName != 0:
 		return s.sensitiveName(i)
-	case classes&Markup != 0:
+	case classes&Markup != 0 && s.text[i] == '<':
 		return Hit{Class: Markup, Start: i, End: s.markup(i)}
-	case !s.eager && s.followsWord(i):
+	case !s.is(i, alnum), !s.eager && s.followsWord(i):
 		return hit
 	}
 	if classes&Secret != 0 {

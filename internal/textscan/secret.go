@@ -68,7 +68,7 @@ func (s *scanner) token(i int, kinds []token) (what string, end int) {
 	}
 	for _, t := range kinds {
 		// Ordinary words end in "sk", so even Redact wants that one to start a word.
-		if t.prefix[1] != s.text[i+1] || !s.has(i, t.prefix) || t.prefix == "sk-" && s.followsWord(i) {
+		if t.prefix[0] != s.text[i] || !s.has(i, t.prefix) || t.prefix == "sk-" && s.followsWord(i) {
 			continue
 		}
 		body := i + len(t.prefix)
