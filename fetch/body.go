@@ -163,7 +163,7 @@ func (g *gatherer) fill(r io.Reader) error {
 		for filled := 0; filled < chunkBytes; {
 			n, err := r.Read(chunk[filled:])
 			g.grow(n)
-			if filled += n; err == io.EOF { //nolint:errorlint // only a bare EOF is a clean end
+			if filled += n; err == io.EOF { // only a bare EOF is a clean end
 				return nil
 			} else if err != nil {
 				return err

@@ -8,10 +8,13 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptrace"
+	"net/textproto"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/readiness/readiness/internal/hint"
 )
 
 // Client adapts an [http.Client]; nil means [http.DefaultClient]. Its transport
@@ -40,17 +43,16 @@ func Client(client *http.Client) Fetcher {
 func roundTrip(ctx context.Context, transport http.RoundTripper, req *Request) (*Response, error) {
 	var noTLS atomic.Pointer[Error]
 	ctx, cancel := context.WithCancel(ctx)
-	if req.URL.Scheme == "https" {
-		ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
-			TLSHandshakeDone: func(_ tls.ConnectionState, err error) { noTLS.Store(handshakeFailure(err)) },
-		})
-	}
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		TLSHandshakeDone: func(_ tls.ConnectionState, err error) { noTLS.Store(handshakeFailure(err)) },
+		Got1xxResponse:   limitInterimResponses(),
+	})
 	return untilClosed(cancel, func() (*Response, error) {
 		request, err := req.httpRequest(ctx)
 		if err != nil {
 			return nil, err
 		}
-		resp, err := transport.RoundTrip(request) //nolint:bodyclose // the Response's reader closes it
+		resp, err := transport.RoundTrip(request)
 		if err != nil {
 			if failure := noTLS.Load(); failure != nil {
 				return nil, failure
@@ -70,6 +72,19 @@ func roundTrip(ctx context.Context, transport http.RoundTripper, req *Request) (
 		}
 		return &Response{Status: resp.StatusCode, Header: resp.Header, Body: body}, nil
 	})
+}
+
+// limitInterimResponses holds a flood of 1xx responses to the header limit,
+// whatever the transport's own limit is.
+func limitInterimResponses() func(int, textproto.MIMEHeader) error {
+	const statusLineBytes = 32
+	size := 0
+	return func(_ int, header textproto.MIMEHeader) error {
+		if size += statusLineBytes + hint.HeaderBytes(http.Header(header)); size > hint.MaxHeaderBytes {
+			return &Error{Failure: ErrLimit, Detail: hint.HeadersTooLarge}
+		}
+		return nil
+	}
 }
 
 // handshakeFailure returns the error of a handshake that failed for a reason

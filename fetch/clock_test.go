@@ -252,7 +252,7 @@ func TestClientsOwnTimeoutAndTransport(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		never, _ := io.Pipe()
 		f := fetch.Client(&http.Client{Timeout: time.Second, Transport: transportFunc(func(r *http.Request) (*http.Response, error) {
-			resp := &http.Response{StatusCode: 200, ProtoMajor: 1}
+			resp := &http.Response{StatusCode: http.StatusOK, ProtoMajor: 1}
 			switch r.URL.Path {
 			case "/slow":
 				<-r.Context().Done()

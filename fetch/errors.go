@@ -127,8 +127,8 @@ func describe(err error) (Failure, string) {
 		return ErrFailed, "the DNS look-up failed"
 	case errors.Is(err, syscall.ECONNREFUSED):
 		return ErrRefused, ErrRefused.Error()
-	// net/http has no types for these two.
-	case strings.Contains(text, "headers exceeded"), strings.Contains(text, "header list"), strings.Contains(text, "1xx"):
+	// net/http has no types for these, and its HTTP/2 client turns ours into text.
+	case strings.Contains(text, "headers exceeded"), strings.Contains(text, "header list"), strings.Contains(text, hint.HeadersTooLarge):
 		return ErrLimit, hint.HeadersTooLarge
 	// Far over the limit, its HTTP/2 client ends the connection and gives no reason.
 	case strings.HasSuffix(text, "connection error: PROTOCOL_ERROR"), strings.HasSuffix(text, "connection error: COMPRESSION_ERROR"):

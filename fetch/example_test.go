@@ -49,7 +49,8 @@ func ExampleNewHTTP() {
 
 	session, err := fetch.NewSession(context.Background(), "intranet.example", fetch.Options{Fetcher: shared})
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	defer session.Close()
 	_, err = session.Root(context.Background())

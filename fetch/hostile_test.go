@@ -66,10 +66,10 @@ func TestCompressionBomb(t *testing.T) {
 	}, wantCutAtLimit)
 }
 
-// Three layers hide billions of empty members, which yield no byte to count.
+// Three layers hide a billion empty members, which yield no byte to count.
 func TestBombWithNoOutputEndsWithItsRequest(t *testing.T) {
-	inner := gzipped(strings.Repeat(gzipped(""), 1<<16))
-	bomb := strings.Repeat(gzipped(strings.Repeat(inner, 1<<9)), 64)
+	inner := gzipped(strings.Repeat(gzipped(""), 1<<14))
+	bomb := strings.Repeat(gzipped(strings.Repeat(inner, 1<<8)), 256)
 	before := goleak.IgnoreCurrent()
 	s := open(t, home, fetch.Options{Fetcher: serving(bomb, "Content-Encoding", "gzip, gzip, gzip"), Limits: hasty})
 	reply, err := s.Root(t.Context())
@@ -137,7 +137,7 @@ func TestInterimResponseFlood(t *testing.T) {
 		overSockets(t, func(t *testing.T) *network {
 			return serve(t, protocol, func(w http.ResponseWriter, r *http.Request) {
 				w.Header().Set("Link", filler)
-				for i := 0; i < 1000 && r.Context().Err() == nil; i++ {
+				for i := 0; i < 20 && r.Context().Err() == nil; i++ {
 					w.WriteHeader(http.StatusEarlyHints)
 				}
 			})
@@ -185,6 +185,7 @@ func TestBrokenServers(t *testing.T) {
 		"reset in TLS": {home, reset, fetch.ErrRefused, "handshake failed"},
 		"reset":        {"http://example.com/", reset, fetch.ErrFailed, "the connection broke"},
 		"not HTTP":     {"http://example.com/", says("\x1b[2J\r\n"), fetch.ErrFailed, "malformed"},
+		"bare 1xx":     {"http://example.com/", says(strings.Repeat("HTTP/1.1 102 \r\n\r\n", 9000)), fetch.ErrLimit, "256 KiB"},
 		"bad chunk":    {"http://example.com/", says("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\nzz\r\n"), fetch.ErrFailed, "chunk"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -59,7 +60,7 @@ func isScheme(name, rest string) bool {
 	if strings.ContainsAny(name, "/?#[") {
 		return false
 	}
-	return strings.HasPrefix(rest, "//") || strings.Contains(" mailto tel file data javascript about ", " "+name+" ")
+	return strings.HasPrefix(rest, "//") || slices.Contains([]string{"mailto", "tel", "file", "data", "javascript", "about"}, name)
 }
 
 func validHost(u *url.URL) bool {
