@@ -1,0 +1,146 @@
+// Package layout writes one outline as plain text or as Markdown. Everything that
+// it is given is text: none of it can become a control sequence or markup.
+package layout
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/readiness/readiness/internal/safetext"
+)
+
+const width = 96
+
+// A Document is built from the top down. The zero value is plain text.
+type Document struct {
+	Markdown bool
+	out      strings.Builder
+}
+
+// Flush writes the document to w.
+func (d *Document) Flush(w io.Writer) error {
+	_, err := io.WriteString(w, strings.TrimPrefix(d.out.String(), "\n"))
+	return err
+}
+
+func (d *Document) escape(text string) string {
+	text = safetext.Terminal(strings.Join(strings.Fields(text), " "))
+	if !d.Markdown {
+		return text
+	}
+	var b strings.Builder
+	digits := true // only digits so far, which a dot would make a list
+	for i, r := range text {
+		rest := text[i:]
+		switch {
+		// A word joiner keeps an address from being made a link, escaped or not.
+		case strings.HasPrefix(rest, "://") || r == '@' || r == '.' && i >= 3 && strings.EqualFold(text[i-3:i], "www"):
+			b.WriteString(string(r) + "&#8288;")
+		case strings.ContainsRune("\\`*_[]<>|~&#$", r), i == 0 && strings.ContainsRune("-+=", r), i > 0 && digits && (strings.HasPrefix(rest, ". ") || r == ')'):
+			b.WriteString(`\` + string(r))
+		default:
+			b.WriteRune(r)
+		}
+		digits = digits && '0' <= r && r <= '9'
+	}
+	return b.String()
+}
+
+// Heading starts a part, at level 1 to 3.
+func (d *Document) Heading(level int, text string) {
+	text = d.escape(text)
+	switch {
+	case d.Markdown:
+		text = strings.Repeat("#", level) + " " + text
+	case level < 3:
+		text += "\n" + strings.Repeat("=-"[level-1:level], min(utf8.RuneCountInString(text), width))
+	}
+	d.out.WriteString("\n" + text + "\n")
+}
+
+// Paragraph adds running text, unless it is empty.
+func (d *Document) Paragraph(text string) {
+	if text = d.escape(text); text != "" {
+		d.out.WriteString("\n")
+		d.wrap("", text)
+	}
+}
+
+// List adds items, unless there are none.
+func (d *Document) List(items ...string) {
+	if len(items) > 0 && d.Markdown {
+		d.out.WriteString("\n")
+	}
+	for _, item := range items {
+		marker := "  - "
+		if d.Markdown {
+			marker = "- "
+		}
+		d.wrap(marker, d.escape(item))
+	}
+}
+
+func (d *Document) wrap(marker, text string) {
+	d.out.WriteString(marker)
+	column := len(marker)
+	for i, word := range strings.Split(text, " ") {
+		size := utf8.RuneCountInString(word)
+		if i > 0 && !d.Markdown && column+1+size > width {
+			d.out.WriteString("\n" + strings.Repeat(" ", len(marker)))
+			column = len(marker)
+		} else if i > 0 {
+			d.out.WriteString(" ")
+			column++
+		}
+		d.out.WriteString(word)
+		column += size
+	}
+	d.out.WriteString("\n")
+}
+
+// Table adds rows under a header, unless there are none.
+func (d *Document) Table(header []string, rows [][]string) {
+	if len(rows) == 0 {
+		return
+	}
+	var table strings.Builder
+	aligned := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
+	for i, row := range append([][]string{header}, rows...) {
+		cells := make([]string, len(row))
+		for j, cell := range row {
+			cells[j] = d.escape(cell)
+		}
+		line := strings.Join(cells, "\t")
+		if d.Markdown {
+			if line = "| " + strings.Join(cells, " | ") + " |"; i == 0 {
+				line += "\n|" + strings.Repeat(" --- |", len(cells))
+			}
+		}
+		_, _ = io.WriteString(aligned, line+"\n") // a Builder takes everything
+	}
+	_ = aligned.Flush()
+	d.out.WriteString("\n")
+	for line := range strings.Lines(table.String()) {
+		d.out.WriteString(strings.TrimRight(line, " \n") + "\n")
+	}
+}
+
+// PrintableJSON escapes what encoding/json leaves raw and a terminal would obey:
+// C1 controls and bidi overrides. The value stays the same.
+func PrintableJSON(data []byte) []byte {
+	obeyed := func(r rune) bool { return 0x7F <= r && r <= 0x9F || unicode.Is(unicode.Bidi_Control, r) }
+	var out []byte
+	for {
+		i := bytes.IndexFunc(data, obeyed)
+		if i < 0 {
+			return append(out, data...)
+		}
+		r, size := utf8.DecodeRune(data[i:])
+		out, data = fmt.Appendf(append(out, data[:i]...), `\u%04x`, r), data[i+size:]
+	}
+}
