@@ -1,0 +1,174 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/readiness/readiness/internal/safetext"
+
+	"github.com/readiness/readiness/axo/internal/ask"
+	"github.com/readiness/readiness/axo/internal/discover"
+	"github.com/readiness/readiness/axo/internal/taxonomy"
+)
+
+const (
+	perDimension = 3
+	// maxTags keeps a set from covering the dimensions by tagging every task with all.
+	maxTags = 3
+	// MinTasks is the fewest that can cover every dimension.
+	MinTasks = 6
+)
+
+// A Task is one thing that a builder would want done.
+type Task struct {
+	Prompt     string   `json:"prompt"`
+	Rubric     []string `json:"rubric"`
+	Dimensions []string `json:"dimensions"`
+	Calls      []string `json:"calls"`
+	Trap       string   `json:"trap,omitempty"`
+	Friction   string   `json:"friction,omitempty"`
+}
+
+// An Order says what tasks are wanted.
+type Order struct {
+	Surface       *discover.Map
+	Understanding Understanding
+	Entities      []Entity
+	Count         int
+	Writes        bool
+}
+
+const generatePrompt = `You write tasks that test whether a service's developer surface lets an agent build on it at the first attempt.
+The agent will know only the root URL and one task's prompt. The message describes the service, as JSON.
+
+Reply with one JSON object:
+{"tasks": [{"prompt": "what a developer wants done", "rubric": ["what the trace must show"], "dimensions": ["doable"],
+            "calls": ["from usable_calls, copied exactly"], "trap": "", "friction": ""}]}
+
+Rules:
+- Write task_count different tasks. Each needs a real call from usable_calls, with an outcome that the trace can prove.
+  No task may be satisfiable by reading a page or from memory. Say what is wanted, not how to get it.
+- Tag each with one to three dimensions. Every dimension needs three tasks or more:
+  discoverable: finding the right call from the root. comprehensible: using it correctly from its description.
+  composable: feeding one call's output into another, or paging. doable: completing it with no person.
+  recoverable: the prompt has the agent send one given faulty value first, and then correct the call once, going by the error alone.
+  efficient: doing it in few calls with small replies.
+- At least one task turns on a convention that is easy to miss. Name it in "trap", and keep it out of the prompt.
+- If hard_to_reach is not empty, at least one task must need one of those. Copy its URL into "friction", tag the task
+  discoverable, and keep every address and path out of its prompt.
+- Name only objects that are in entities, or have the agent look them up. Invent none, but for a recoverable task's faulty value.
+- Tasks run in any order and more than once. None may change or delete an object that it did not create, spend money or contact a person.`
+
+// Generate asks for tasks until a set keeps every rule, or the tries are spent.
+func Generate(ctx context.Context, a *ask.Asker, o Order) ([]Task, error) {
+	type set struct{ Tasks []Task }
+	hard := []string{}
+	for _, e := range o.Surface.Flagged() {
+		hard = append(hard, e.URL)
+	}
+	answer, err := ask.Answer(ctx, a, ask.Question[set]{
+		System: generatePrompt, MaxTokens: min(2000+500*o.Count, 16_000),
+		Input: map[string]any{
+			"root": o.Surface.Root, "summary": o.Understanding.Summary, "conventions": o.Understanding.Conventions, "surface": brief(o.Surface),
+			"usable_calls": o.Understanding.Usable(o.Writes), "entities": o.Entities, "hard_to_reach": hard, "task_count": o.Count, "read_only": !o.Writes,
+		},
+		Check: func(s *set) []string { return o.Check(s.Tasks) },
+	})
+	return answer.Tasks, err
+}
+
+// Check tidies the tasks, and lists the rules that they break.
+func (o Order) Check(tasks []Task) (faults []string) {
+	if least, most := o.Count-o.Count/4, o.Count+o.Count/4; len(tasks) < least || len(tasks) > most {
+		return []string{fmt.Sprintf("there are %d tasks, and there must be about %d", len(tasks), o.Count)}
+	}
+	tagged := map[string]int{}
+	var traps, frictions int
+	for i := range tasks {
+		t := &tasks[i]
+		t.tidy()
+		own := o.checkTask(t)
+		if slices.ContainsFunc(tasks[:i], func(earlier Task) bool { return strings.EqualFold(earlier.Prompt, t.Prompt) }) {
+			own = append(own, "repeats an earlier task")
+		}
+		for _, fault := range own {
+			faults = append(faults, fmt.Sprintf("task %d %s", i+1, fault))
+		}
+		for _, dimension := range t.Dimensions {
+			tagged[dimension]++
+		}
+		traps, frictions = traps+len(t.Trap), frictions+len(t.Friction)
+	}
+	for _, dimension := range taxonomy.Dimensions() {
+		if tagged[dimension] < perDimension {
+			faults = append(faults, fmt.Sprintf("%s has %d tasks, and needs %d", dimension, tagged[dimension], perDimension))
+		}
+	}
+	if traps == 0 {
+		faults = append(faults, "no task has a convention trap")
+	}
+	if frictions == 0 && len(o.Surface.Flagged()) > 0 {
+		faults = append(faults, "no task needs a surface from hard_to_reach")
+	}
+	return faults
+}
+
+func (t *Task) tidy() {
+	for i := range t.Dimensions {
+		t.Dimensions[i] = strings.ToLower(t.Dimensions[i])
+	}
+	for i := range t.Calls {
+		t.Calls[i] = canonical(t.Calls[i])
+	}
+	t.Prompt, t.Trap, t.Friction = safetext.Excerpt(t.Prompt, 2000), safetext.Excerpt(t.Trap, 400), strings.TrimSpace(t.Friction)
+	t.Rubric, t.Dimensions, t.Calls = excerpts(t.Rubric, 10, 500), excerpts(t.Dimensions, 10, 40), excerpts(t.Calls, 10, 300)
+}
+
+func (o Order) checkTask(t *Task) (faults []string) {
+	require := func(kept bool, fault string) {
+		if !kept {
+			faults = append(faults, fault)
+		}
+	}
+	require(t.Prompt != "", "has no prompt")
+	require(len(t.Rubric) > 0, "has no rubric")
+	require(len(t.Dimensions) > 0 && len(t.Dimensions) <= maxTags, "must have one to three dimensions")
+	for _, dimension := range t.Dimensions {
+		require(slices.Contains(taxonomy.Dimensions(), dimension), "has the unknown dimension "+safetext.Quote(dimension))
+	}
+	require(len(t.Calls) > 0, "needs no programmatic call")
+	for _, call := range t.Calls {
+		capability := o.Understanding.find(call)
+		require(capability != nil, "needs "+safetext.Quote(call)+", which is not in usable_calls")
+		require(capability == nil || o.Writes || !capability.Writes, "needs "+safetext.Quote(call)+", which writes, in a read-only evaluation")
+	}
+	if t.Friction != "" {
+		flagged := slices.ContainsFunc(o.Surface.Flagged(), func(e discover.Entry) bool { return e.URL == t.Friction })
+		require(flagged, "has a friction that is not in hard_to_reach")
+		require(slices.Contains(t.Dimensions, taxonomy.Discoverable), "has a friction, so must be tagged discoverable")
+		require(!o.hints(t), "is a friction task, and its prompt hints at an address")
+	}
+	return faults
+}
+
+// hints reports whether a friction task's prompt gives its surface away.
+func (o Order) hints(t *Task) bool {
+	prompt := strings.ToLower(t.Prompt)
+	clues := []string{"://", " /", "`/", `"/`, "(/"}
+	if u, err := url.Parse(strings.ToLower(t.Friction)); err == nil {
+		if file := u.Path[strings.LastIndexByte(u.Path, '/')+1:]; strings.Contains(file, ".") {
+			clues = append(clues, file)
+		}
+		if len(u.Path) > 1 {
+			clues = append(clues, u.Path)
+		}
+		if u.Host != "" && !strings.Contains(o.Surface.Root, "//"+u.Host+"/") {
+			clues = append(clues, u.Host)
+		}
+	}
+	prompt = strings.ReplaceAll(" "+prompt, " / ", " ")
+	return slices.ContainsFunc(clues, func(clue string) bool { return strings.Contains(prompt, clue) })
+}

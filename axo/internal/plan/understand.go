@@ -1,0 +1,152 @@
+// Package plan holds the stages that lead to the tasks: understand, ground and
+// generate. A model proposes, and code decides what is accepted.
+package plan
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/readiness/readiness/internal/safetext"
+
+	"github.com/readiness/readiness/axo/internal/ask"
+	"github.com/readiness/readiness/axo/internal/discover"
+	"github.com/readiness/readiness/axo/internal/mcpclient"
+	"github.com/readiness/readiness/axo/internal/openapi"
+)
+
+const maxCapabilities = 60
+
+// A Capability is one node of the graph. Its fields are those of the public one.
+type Capability struct {
+	Call        string   `json:"call"`
+	Description string   `json:"description"`
+	Writes      bool     `json:"writes"`
+	Needs       []string `json:"needs"`
+}
+
+// An Understanding is what a model makes of the surface.
+type Understanding struct {
+	Summary      string       `json:"summary"`
+	Conventions  []string     `json:"conventions"`
+	Capabilities []Capability `json:"capabilities"`
+}
+
+const understandPrompt = `You map a service's developer surface. The message holds everything that was found, as JSON.
+
+Reply with one JSON object:
+{"summary": "one paragraph: what the service does and how its objects relate",
+ "conventions": ["each rule that a newcomer could get wrong: units, id formats, paging, dates, headers"],
+ "capabilities": [{"call": "GET /v1/things/{id}", "description": "what it does", "needs": ["calls whose output it takes"]}]}
+
+Write a call as "METHOD /path" for HTTP, "mcp tool_name" for an MCP tool, or "cli program subcommand".
+List up to 60 calls that builders would use most, reads and writes alike, and only those that the surface shows.
+If it shows none, list none.`
+
+// Understand builds the capability graph. A call that the surface does not show
+// is dropped.
+func Understand(ctx context.Context, a *ask.Asker, m *discover.Map) (Understanding, error) {
+	return ask.Answer(ctx, a, ask.Question[Understanding]{
+		System: understandPrompt, Input: map[string]any{"root": m.Root, "surface": brief(m)},
+		Check: func(u *Understanding) []string { return u.check(m) },
+	})
+}
+
+func (u *Understanding) check(m *discover.Map) (faults []string) {
+	if u.Summary = safetext.Excerpt(u.Summary, 2000); u.Summary == "" {
+		faults = append(faults, "summary is missing")
+	}
+	u.Conventions = excerpts(u.Conventions, 30, 400)
+	proposed := u.Capabilities[:min(len(u.Capabilities), 4*maxCapabilities)]
+	u.Capabilities = nil
+	for _, c := range proposed {
+		var shown bool
+		c.Call, c.Description = canonical(c.Call), safetext.Excerpt(c.Description, 300)
+		if shown, c.Writes = lookUp(m, c.Call); shown && u.find(c.Call) == nil && len(u.Capabilities) < maxCapabilities {
+			u.Capabilities = append(u.Capabilities, c)
+		}
+	}
+	for i, c := range u.Capabilities {
+		u.Capabilities[i].Needs = nil
+		for _, need := range excerpts(c.Needs, 10, 300) {
+			if need = canonical(need); need != c.Call && u.find(need) != nil {
+				u.Capabilities[i].Needs = append(u.Capabilities[i].Needs, need)
+			}
+		}
+	}
+	if len(u.Capabilities) == 0 && len(proposed)+len(m.Operations())+len(m.Tools()) > 0 {
+		faults = append(faults, "capabilities names no call that the surface shows; copy calls as they are written there")
+	}
+	return faults
+}
+
+func (u *Understanding) find(call string) *Capability {
+	if i := slices.IndexFunc(u.Capabilities, func(c Capability) bool { return c.Call == call }); i >= 0 {
+		return &u.Capabilities[i]
+	}
+	return nil
+}
+
+// Usable returns the capabilities that tasks may use.
+func (u *Understanding) Usable(writes bool) []Capability {
+	return slices.DeleteFunc(slices.Clone(u.Capabilities), func(c Capability) bool { return c.Writes && !writes })
+}
+
+// canonical gives a call one spelling: no origin, no query, the method in capitals.
+func canonical(call string) string {
+	kind, rest, _ := strings.Cut(safetext.Excerpt(call, 300), " ")
+	if kind = strings.ToLower(kind); kind == "mcp" || kind == "cli" {
+		return kind + " " + rest
+	}
+	rest, _, _ = strings.Cut(rest, "?")
+	if _, after, absolute := strings.Cut(rest, "://"); absolute {
+		_, path, _ := strings.Cut(after, "/")
+		rest = "/" + path
+	}
+	return fmt.Sprintf("%s %s", strings.ToUpper(kind), rest)
+}
+
+// lookUp reports whether the surface shows a call, and whether it may write.
+func lookUp(m *discover.Map, call string) (shown, writes bool) {
+	kind, rest, _ := strings.Cut(call, " ")
+	switch kind {
+	case "mcp":
+		tools := m.Tools()
+		i := slices.IndexFunc(tools, func(t mcpclient.Tool) bool { return t.Name == rest })
+		return i >= 0, i >= 0 && !tools[i].ReadOnly
+	case "cli":
+		// The gateway, not the command's name, keeps a command from writing.
+		program, _, _ := strings.Cut(rest, " ")
+		return slices.ContainsFunc(m.Of(discover.CLI), func(e discover.Entry) bool { return e.Title == program }), false
+	case "GET", "HEAD", "POST", "PUT", "PATCH", "DELETE":
+		shown = strings.HasPrefix(rest, "/") && slices.ContainsFunc(m.Entries, func(e discover.Entry) bool { return showsRequest(e, kind, rest) })
+		return shown, kind != "GET" && kind != "HEAD"
+	}
+	return false, false
+}
+
+func showsRequest(e discover.Entry, method, path string) bool {
+	if e.Spec == nil {
+		// Prose writes a parameter in many ways, so only what precedes one is compared.
+		stem := path[:strings.IndexAny(path+"{", "{:<")]
+		return len(stem) > 1 && strings.Contains(e.Text, stem)
+	}
+	short := path
+	if server, err := url.Parse(e.Spec.Servers[0]); err == nil {
+		short = strings.TrimPrefix(path, server.Path)
+	}
+	return slices.ContainsFunc(e.Spec.Operations, func(op openapi.Operation) bool { return op.Method == method && (op.Path == path || op.Path == short) })
+}
+
+// excerpts bounds a model's list of texts, and drops the empty ones.
+func excerpts(texts []string, most, length int) []string {
+	var kept []string
+	for _, text := range texts {
+		if text = safetext.Excerpt(text, length); text != "" && len(kept) < most && !slices.Contains(kept, text) {
+			kept = append(kept, text)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,166 @@
+package axo
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/readiness/readiness/axo/internal/ask"
+	"github.com/readiness/readiness/axo/internal/taxonomy"
+)
+
+const (
+	// blockedScore is the most that a service with a blocker can get.
+	blockedScore = 99
+	maxEvidence  = 10
+)
+
+// tally works out everything that follows from the verdicts.
+func (r *Result) tally() {
+	r.Blockers = convert(taxonomy.Blockers(), r.blocker)
+	r.Score, r.RegistrationScore = r.score(Autonomous, ""), r.score(Registration, "")
+	r.Findings, r.SelfRegistration = r.findings(), r.selfRegistration()
+	r.Models, r.Partial = nil, r.Surface.Partial
+	for _, run := range r.Runs {
+		i := slices.IndexFunc(r.Models, func(m ModelScore) bool { return m.Model == run.Model })
+		if i < 0 {
+			i = len(r.Models)
+			r.Models = append(r.Models, ModelScore{Model: run.Model, Score: r.score(Autonomous, run.Model), RegistrationScore: r.score(Registration, run.Model)})
+		}
+		for _, a := range run.Attempts {
+			r.Models[i].Usage = ask.Sum(r.Models[i].Usage, a.Usage)
+			r.Partial = r.Partial || !a.isGraded()
+		}
+	}
+}
+
+func (a Attempt) isGraded() bool { return a.Status == Pass || a.Status == Fail }
+
+// score covers one mode, and one model or, for "", all of them.
+func (r *Result) score(mode Mode, model string) *Score {
+	runs := slices.DeleteFunc(slices.Clone(r.Runs), func(run Run) bool { return run.Mode != mode || model != "" && run.Model != model })
+	var s Score
+	for _, run := range runs {
+		for _, a := range run.Attempts {
+			switch a.Status {
+			case Pass:
+				s.Passed++
+			case Fail:
+				s.Failed++
+			default:
+				s.NotRun++
+			}
+		}
+	}
+	// A service that shows no call has no tasks, and has earned its 0.
+	if len(runs) == 0 || s.Passed+s.Failed == 0 && (len(r.Plan.Tasks) > 0 || r.Surface.Partial) {
+		return nil
+	}
+	var sum float64
+	for _, name := range taxonomy.Dimensions() {
+		d := r.dimension(Dimension(name), runs)
+		s.Dimensions, sum = append(s.Dimensions, d), sum+share(d.Passed, d.Graded)
+	}
+	s.Overall, s.PassRate = percent(sum/float64(len(s.Dimensions))), percent(share(s.Passed, s.Passed+s.Failed))
+	if slices.ContainsFunc(r.Blockers, func(b Blocker) bool { return b.Present }) {
+		s.Overall = min(s.Overall, blockedScore)
+	}
+	return &s
+}
+
+func (r *Result) dimension(name Dimension, runs []Run) DimensionScore {
+	tagged := map[string]bool{}
+	for _, t := range r.Plan.Tasks {
+		tagged[t.ID] = slices.Contains(t.Dimensions, name)
+	}
+	d := DimensionScore{Dimension: name}
+	passed, graded := map[int64]int{}, map[int64]int{}
+	for _, run := range runs {
+		for _, a := range run.Attempts {
+			if !tagged[a.Task] || !a.isGraded() {
+				continue
+			}
+			d.Graded++
+			if graded[run.Seed]++; a.Status == Pass {
+				d.Passed++
+				passed[run.Seed]++
+			}
+		}
+	}
+	d.Score = percent(share(d.Passed, d.Graded))
+	d.Low, d.High = d.Score, d.Score
+	for seed, count := range graded {
+		own := percent(share(passed[seed], count))
+		d.Low, d.High = min(d.Low, own), max(d.High, own)
+	}
+	return d
+}
+
+func share(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }
+
+// percent rounds a share to tenths of a percent, halves up, but never up to 100.
+func percent(share float64) float64 {
+	const slack = 1e-9
+	if share < 1-slack {
+		share = min(share, 0.999)
+	}
+	return math.Floor(float64(share*1000)+0.5+slack) / 10
+}
+
+func (r *Result) blocker(kind taxonomy.Blocker) Blocker {
+	b := Blocker{ID: kind.ID, Label: kind.Label}
+	for _, run := range r.Runs {
+		for _, a := range run.Attempts {
+			if slices.Contains(a.Blockers, kind.ID) || a.Status == Fail && slices.Contains(kind.Categories, string(a.Category)) {
+				b.Tasks = append(b.Tasks, a.Task)
+			}
+		}
+	}
+	slices.Sort(b.Tasks)
+	b.Tasks, b.Present = slices.Compact(b.Tasks), len(b.Tasks) > 0
+	return b
+}
+
+func (r *Result) findings() []Finding {
+	var findings []Finding
+	if len(r.Plan.Tasks) == 0 && !r.Surface.Partial {
+		findings = append(findings, newFinding("no-calls", "D1", "The surface shows no call, so there is no task to try.", 1, []string{r.Surface.FinalURL}))
+	}
+	for _, category := range Categories() {
+		count := 0
+		var evidence, cited []string
+		for _, run := range r.Runs {
+			for _, a := range run.Attempts {
+				if a.Status != Fail || a.Category != category {
+					continue
+				}
+				if count++; len(evidence) < maxEvidence && !slices.Contains(cited, a.Reason) {
+					cited, evidence = append(cited, a.Reason), append(evidence, fmt.Sprintf("%s (%s): %s", a.Task, run.Mode, a.Reason))
+				}
+			}
+		}
+		if count > 0 {
+			findings = append(findings, newFinding("failed-tasks", category, counted(count, "attempt")+" failed for this reason.", count, evidence))
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(b.Count, a.Count) })
+	return findings
+}
+
+// selfRegistration credits an agent that passed a task with a credential that it
+// got by itself, even where no metadata offers one.
+func (r *Result) selfRegistration() SelfRegistration {
+	known := r.Surface.SelfRegistration
+	known.Steps = slices.Clone(known.Steps)
+	for _, run := range r.Runs {
+		for _, a := range run.Attempts {
+			proven := slices.ContainsFunc(a.Steps, func(s Step) bool { return s.Call && s.OwnCredential && s.Outcome == "ok" })
+			if proven && run.Mode == Registration && a.Status == Pass && known.State != RegistrationReady {
+				detail := "In task " + a.Task + " the agent got a credential by itself and made an authenticated call."
+				return SelfRegistration{State: RegistrationReady, Tried: true, Detail: detail, Steps: known.Steps}
+			}
+		}
+	}
+	return known
+}

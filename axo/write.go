@@ -1,0 +1,163 @@
+package axo
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/readiness/readiness/internal/safetext"
+
+	"github.com/readiness/readiness/axo/internal/layout"
+)
+
+// A Format is a way to write a [Surface], a [Result] or a [Leaderboard].
+type Format string
+
+// The formats. Only JSON is stable, and only JSON holds the traces.
+const (
+	Text     Format = "text"
+	JSON     Format = "json"
+	Markdown Format = "markdown"
+)
+
+// shownEvidence is how many places of a finding are printed.
+const shownEvidence = 5
+
+// Write writes the surface. An unknown format is a [fetch.ErrOptions].
+func (s *Surface) Write(w io.Writer, format Format) error { return write(w, format, s, s.outline) }
+
+// Write writes the result. An unknown format is a [fetch.ErrOptions].
+func (r *Result) Write(w io.Writer, format Format) error { return write(w, format, r, r.outline) }
+
+// Write writes the leaderboard. An unknown format is a [fetch.ErrOptions].
+func (l *Leaderboard) Write(w io.Writer, format Format) error { return write(w, format, l, l.outline) }
+
+func write(w io.Writer, format Format, value any, outline func(*layout.Document)) error {
+	switch format {
+	case JSON:
+		data, err := json.MarshalIndent(value, "", "  ")
+		if err == nil {
+			_, err = w.Write(append(layout.PrintableJSON(data), '\n'))
+		}
+		return err
+	case Text, Markdown:
+		d := layout.Document{Markdown: format == Markdown}
+		outline(&d)
+		return d.Flush(w)
+	}
+	return optionError("the format %s is not text, json or markdown", printable(safetext.Quote(string(format))))
+}
+
+func printable(text string) string { return safetext.Terminal(text) }
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+func tenths(score float64) string { return strconv.FormatFloat(score, 'f', 1, 64) }
+
+func spaced[T ~string](word T) string { return strings.ReplaceAll(string(word), "_", " ") }
+
+func (s *Surface) outline(d *layout.Document) {
+	d.Heading(1, "Developer surface of "+s.URL)
+	if s.Partial {
+		d.Paragraph("Partial: some of it could not be read, so something may be missing here. See the notes.")
+	}
+	if len(s.Parts) == 0 {
+		d.Paragraph("No docs, OpenAPI document or MCP server was found.")
+	}
+	d.Table([]string{"Kind", "Found by", "Where", "Holds"}, convert(s.Parts, func(p Part) []string {
+		return []string{spaced(p.Kind), spaced(p.Found), safetext.Clip(cmp.Or(p.URL, p.Title), 100), p.holds()}
+	}))
+	s.SelfRegistration.outline(d)
+	d.Heading(2, "Findings")
+	if len(s.Findings) == 0 {
+		d.Paragraph("None that show without running tasks.")
+	}
+	outlineFindings(d, s.Findings)
+	outlineNotes(d, s.Notes)
+}
+
+func (p Part) holds() string {
+	switch {
+	case p.Obstacle != "":
+		return "unreadable"
+	case p.Kind == "openapi":
+		return counted(len(p.Calls), "operation") + ", version " + p.Version
+	case p.Kind == "mcp":
+		return counted(len(p.Calls), "tool")
+	case p.Examples > 0:
+		return counted(p.Examples, "example")
+	}
+	return ""
+}
+
+func (s SelfRegistration) outline(d *layout.Document) {
+	state := spaced(s.State)
+	if s.Inconclusive {
+		state += " (inconclusive)"
+	}
+	d.Heading(2, "Self-registration: "+state)
+	if !s.Tried && s.State != RegistrationNotSupported {
+		s.Detail += " It was not tried."
+	}
+	d.Paragraph(s.Detail)
+	d.List(s.Steps...)
+}
+
+// outlineFindings gives a category's heading and remedy once for all its findings.
+func outlineFindings(d *layout.Document, findings []Finding) {
+	for i, f := range findings {
+		if i == 0 || findings[i-1].Category != f.Category {
+			d.Heading(3, fmt.Sprintf("%s %s (%s)", f.Category, f.Label, f.Dimension))
+		}
+		d.Paragraph(f.Message)
+		shown := f.Evidence[:min(len(f.Evidence), shownEvidence)]
+		if more := f.Count - len(shown); more > 0 {
+			shown = append(shown[:len(shown):len(shown)], fmt.Sprintf("and %d more", more))
+		}
+		d.List(shown...)
+		if i == len(findings)-1 || findings[i+1].Category != f.Category {
+			d.Paragraph("Fix: " + cmp.Or(f.Advice, f.Remedy))
+		}
+	}
+}
+
+func outlineNotes(d *layout.Document, notes []string) {
+	if len(notes) > 0 {
+		d.Heading(2, "Notes")
+		d.List(notes...)
+	}
+}
+
+func (l *Leaderboard) outline(d *layout.Document) {
+	d.Heading(1, "AXO leaderboard")
+	header := []string{"Rank", "Service", "Total", "Autonomous", "Field", "Registration", "Self-registration", "Tasks", "Models", "Date"}
+	d.Table(header, convert(l.Standings, func(s Standing) []string {
+		field, registration, tasks := "-", "-", "read and write"
+		if s.FieldScore != nil {
+			field = fmt.Sprintf("%s (n=%d)", tenths(*s.FieldScore), s.FieldRecords)
+		}
+		if s.RegistrationScore != nil {
+			registration = tenths(*s.RegistrationScore)
+		}
+		if s.ReadOnly {
+			tasks = "read-only"
+		}
+		return []string{
+			strconv.Itoa(s.Rank), s.Service, tenths(s.Total), tenths(s.Score), field, registration, spaced(s.SelfRegistration),
+			tasks, strings.Join(s.Models, ", "), s.EvaluatedAt.Format(time.DateOnly),
+		}
+	}))
+	if len(l.Unranked) > 0 {
+		d.Paragraph("Not ranked, for want of a complete evaluation:")
+		d.List(l.Unranked...)
+	}
+}

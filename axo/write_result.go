@@ -1,0 +1,140 @@
+package axo
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/readiness/readiness/internal/safetext"
+
+	"github.com/readiness/readiness/axo/internal/ask"
+	"github.com/readiness/readiness/axo/internal/layout"
+)
+
+func (r *Result) outline(d *layout.Document) {
+	d.Heading(1, "Agent experience of "+r.Service)
+	r.outlineScores(d)
+	d.Paragraph(r.Narrative)
+	r.SelfRegistration.outline(d)
+	var blockers []string
+	for _, b := range r.Blockers {
+		if b.Present {
+			blockers = append(blockers, b.Label+": "+strings.Join(b.Tasks, ", "))
+		}
+	}
+	if len(blockers) > 0 {
+		d.Heading(2, "What rules out 100")
+		d.List(blockers...)
+	}
+	if len(r.Findings) > 0 {
+		d.Heading(2, "Why tasks failed")
+		outlineFindings(d, r.Findings)
+	}
+	if len(r.Plan.Tasks) > 0 {
+		d.Heading(2, "Tasks")
+		d.Table([]string{"Task", "Autonomous", "Registration", "Prompt"}, convert(r.Plan.Tasks, func(t Task) []string {
+			return []string{t.ID, r.verdicts(t.ID, Autonomous), r.verdicts(t.ID, Registration), safetext.Excerpt(t.Prompt, 64)}
+		}))
+	}
+	if len(r.Surface.Findings) > 0 {
+		d.Heading(2, "Static findings")
+		outlineFindings(d, r.Surface.Findings)
+	}
+	outlineNotes(d, slices.Concat(r.excuses(), r.Notes, r.Surface.Notes))
+}
+
+func (s *Score) words() string {
+	if s == nil {
+		return "none"
+	}
+	return tenths(s.Overall)
+}
+
+func (r *Result) outlineScores(d *layout.Document) {
+	headline := "No AXO score: no attempt could be graded."
+	if s := r.Score; s != nil {
+		headline = fmt.Sprintf("AXO score %s of 100. %d of %s passed (%s%%).", s.words(), s.Passed, counted(s.Passed+s.Failed, "attempt"), tenths(s.PassRate))
+	}
+	if r.RegistrationScore != nil {
+		headline += " Starting with no credentials: " + r.RegistrationScore.words() + "."
+	}
+	d.Paragraph(headline)
+	var facts []string
+	if r.Partial {
+		facts = append(facts, "Partial: not everything could be run, and the scores cover only what was. See the notes.")
+	}
+	if r.ReadOnly {
+		facts = append(facts, "Read-only: no task could write, so only reading was measured.")
+	}
+	if reuse := reuseInWords(r.Reused); reuse != "" {
+		facts = append(facts, reuse)
+	}
+	d.List(append(facts, fmt.Sprintf("Evaluated on %s, judged by %s. %d tokens: %d in, %d out, %d cached.", r.EvaluatedAt.Format(time.DateOnly),
+		r.Judge, ask.Tokens(r.Usage), r.Usage.Input+r.Usage.CacheWrite, r.Usage.Output, r.Usage.CacheRead))...)
+	if r.Score != nil {
+		r.outlineDimensions(d)
+	}
+	d.Table([]string{"Model", "Autonomous", "Registration", "Tokens"}, convert(r.Models, func(m ModelScore) []string {
+		return []string{m.Model, m.Score.words(), m.RegistrationScore.words(), strconv.Itoa(ask.Tokens(m.Usage))}
+	}))
+}
+
+func reuseInWords(reused string) string {
+	switch reused {
+	case "result":
+		return "This is the stored result: the root page has not changed. Force a run to measure again."
+	case "tasks":
+		return "The surface has not changed, so the stored tasks were run again."
+	case "attempts":
+		return "An unfinished run was resumed."
+	}
+	return ""
+}
+
+func (r *Result) outlineDimensions(d *layout.Document) {
+	header := []string{"Dimension", "Score", "Passed"}
+	seeded := slices.ContainsFunc(r.Runs, func(run Run) bool { return run.Seed != r.Runs[0].Seed })
+	if seeded {
+		header = append(header, "Range of seeds")
+	}
+	d.Table(header, convert(r.Score.Dimensions, func(s DimensionScore) []string {
+		row := []string{string(s.Dimension), tenths(s.Score), fmt.Sprintf("%d of %d", s.Passed, s.Graded), tenths(s.Low) + " to " + tenths(s.High)}
+		return row[:len(header)]
+	}))
+}
+
+// verdicts sums up every attempt at a task in one mode.
+func (r *Result) verdicts(task string, mode Mode) string {
+	var words []string
+	for _, run := range r.Runs {
+		for _, a := range run.Attempts {
+			if a.Task == task && run.Mode == mode {
+				words = append(words, strings.TrimSpace(spaced(a.Status)+" "+string(a.Category)))
+			}
+		}
+	}
+	if len(words) == 0 {
+		return "-"
+	}
+	slices.Sort(words)
+	return strings.Join(slices.Compact(words), ", ")
+}
+
+// excuses says why attempts were not run, each reason once.
+func (r *Result) excuses() []string {
+	var reasons []string
+	counts := map[string]int{}
+	for _, run := range r.Runs {
+		for _, a := range run.Attempts {
+			if a.isGraded() {
+				continue
+			}
+			if counts[a.Reason]++; counts[a.Reason] == 1 {
+				reasons = append(reasons, a.Reason)
+			}
+		}
+	}
+	return convert(reasons, func(reason string) string { return counted(counts[reason], "attempt") + " not run. " + reason })
+}
