@@ -285,7 +285,7 @@ func TestSettings(t *testing.T) {
 			w.WriteHeader(http.StatusUnauthorized)
 			fmt.Fprintf(w, "sent <%s%s>", r.Header.Get("X-Api-Key"), strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
 		}))
-		for key, want := range map[string]string{"": "sent <> (no key was sent: set " + p.env, " abc\r\n": "sent <abc> (check " + p.env} {
+		for want, key := range map[string]string{"sent <> (no key was sent: set " + p.env: "", "sent <abc> (check " + p.env: " abc\r\n"} {
 			t.Setenv(p.env+"_API_KEY", key)
 			if _, err := must(p.open("m", anthropic.Options{})).Generate(t.Context(), question()); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v, want %q", err, want)

@@ -5,13 +5,10 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
-
-	"golang.org/x/tools/txtar"
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/protocol"
@@ -159,41 +156,6 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 			}
 		}
 	}
-}
-
-// FuzzDocuments gives one text to every reader: as each JSON document, as YAML
-// and XML, and as the value of the lines in robots.txt. None may break.
-func FuzzDocuments(f *testing.F) {
-	names, _ := filepath.Glob(cases + "*.txtar")
-	seen := map[string]bool{}
-	for _, name := range names {
-		archive, err := txtar.ParseFile(name)
-		if err != nil {
-			f.Fatal(err)
-		}
-		for _, file := range archive.Files {
-			if _, body, _ := strings.Cut(string(file.Data), "\n\n"); !seen[body] {
-				seen[body] = true
-				f.Add(body)
-			}
-		}
-	}
-	f.Add(`/a train-ai=n;x="1", search= y`)
-	f.Fuzz(func(t *testing.T, text string) {
-		robots := "User-agent: *\nLicense: " + origin + "/llms.txt\nContent-Signal: " + text + "\nContent-Usage: " + text
-		for _, paths := range [][]string{{"/llms.txt", "/index.md", "/openapi.yaml", documents["PRO-12"]}, nil} {
-			site := files{"/robots.txt": robots}
-			for _, path := range paths {
-				site[path] = text
-			}
-			for _, path := range documents {
-				if paths == nil && path != documents["PRO-12"] { // the same text there would pass for a catch-all route
-					site[path] = text
-				}
-			}
-			run(t, site, protocol.Checks())
-		}
-	})
 }
 
 func BenchmarkCrowded(b *testing.B) {

@@ -50,7 +50,7 @@ func follow(leads []lead, l lead) []lead {
 
 // orGuess adds the paths that no pointer names. Other checks ask for them anyway.
 func orGuess(origin string, pointed []lead, paths ...string) []lead {
-	leads := slices.Clip(pointed)
+	leads := append(make([]lead, 0, len(pointed)+len(paths)), pointed...)
 	for _, path := range paths {
 		if !slices.ContainsFunc(pointed, func(l lead) bool { return l.url == origin+path }) {
 			leads = append(leads, lead{url: path})

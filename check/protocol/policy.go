@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/internal/aibot"
@@ -25,6 +26,15 @@ func policyCheck() check.Check {
 
 // purposes are the rows of the table. Blocking only the first two costs a site anything.
 var purposes = [...]string{"search", "user-triggered", "training", "undocumented"}
+
+// agents gives the known tokens for each row.
+var agents = sync.OnceValue(func() (rows [len(purposes)][]string) {
+	for _, bot := range aibot.All() {
+		row := rowOf(bot.Purpose)
+		rows[row] = append(rows[row], bot.Token)
+	}
+	return rows
+})
 
 func rowOf(purpose aibot.Purpose) int {
 	switch purpose {
@@ -60,21 +70,21 @@ func judgePolicy(ctx context.Context, site *check.Site) (check.Result, error) {
 	if markChallenge(ctx, site, &file.File, true); file.Unavailable || file.Inconclusive && !file.Found {
 		return unjudged(file.Evidence()), nil
 	}
-	var allowed, blocked [len(purposes)][]string
+	result := check.Result{Status: pass, Inconclusive: file.Inconclusive, Evidence: make([]check.Evidence, 0, len(purposes)+1)}
+	allowed := agents()
+	var blocked [len(purposes)][]string
 	var causes []check.Evidence
-	for _, bot := range aibot.All() {
-		row, decision := rowOf(bot.Purpose), decide(file.Rules, bot.Token)
-		if decision.Allowed {
-			allowed[row] = append(allowed[row], bot.Token)
-			continue
-		}
-		blocked[row] = append(blocked[row], bot.Token)
-		if row < 2 {
-			causes = addCause(causes, file.URL, decision, bot.Token)
-		}
-	}
-	result := check.Result{Status: pass, Inconclusive: file.Inconclusive}
 	for row, purpose := range purposes {
+		for _, token := range allowed[row] {
+			if decision := decide(file.Rules, token); !decision.Allowed {
+				if blocked[row] = append(blocked[row], token); row < 2 {
+					causes = addCause(causes, file.URL, decision, token)
+				}
+			}
+		}
+		if len(blocked[row]) > 0 {
+			allowed[row] = slices.DeleteFunc(slices.Clone(allowed[row]), func(token string) bool { return slices.Contains(blocked[row], token) })
+		}
 		result.Evidence = append(result.Evidence, check.Evidence{URL: file.URL, Note: purpose + " agents: " + tableRow(allowed[row], blocked[row])})
 	}
 	if result.Evidence = append(result.Evidence, causes...); !file.Found || file.Inconclusive {

@@ -17,6 +17,9 @@ import (
 
 // get asks for the leads together, and answers in their order.
 func get(ctx context.Context, site *check.Site, leads []lead) []check.File {
+	if len(leads) == 0 {
+		return nil
+	}
 	queries := make([]fetch.Query, len(leads))
 	for i, l := range leads {
 		if queries[i].URL = l.url; l.accept != "" {
@@ -101,13 +104,12 @@ func (r *review) object(ctx context.Context, l lead, file check.File) (jsondoc.V
 
 // each judges every JSON object that the leads yield.
 func (r *review) each(ctx context.Context, leads []lead, judge func(check.File, jsondoc.Value)) {
-	remote := make([]lead, 0, len(leads))
+	remote := slices.DeleteFunc(slices.Clone(leads), func(l lead) bool { return l.inline.Exists() })
 	for _, l := range leads {
-		if !l.inline.Exists() {
-			remote = append(remote, l)
-		} else if r.offered = true; r.Is(l.inline, jsondoc.Object) {
+		if r.Optional(l.inline, jsondoc.Object) {
 			judge(check.File{}, l.inline)
 		}
+		r.offered = r.offered || l.inline.Exists()
 	}
 	for i, file := range get(ctx, r.site, remote) {
 		if root, ok := r.object(ctx, remote[i], file); ok {

@@ -67,7 +67,7 @@ func (r *review) readToolForm(at check.Evidence, form page.Form, tools map[strin
 	case !named:
 		r.failAt(at, "a form has a tooldescription but no toolname")
 	case !madeOf(name, alphanumeric+"_.-", 128):
-		r.failAt(at, "toolname "+safetext.Quote(name)+" is not 1 to 128 letters, digits, _, . and -")
+		r.failAt(at, "toolname "+safetext.Quote(name)+" is not 1 to 128 letters, digits, dots, hyphens and underscores")
 	case tools[name]:
 		r.failAt(at, "two forms have the toolname "+safetext.Quote(name))
 	default:

@@ -25,7 +25,7 @@ type thought struct {
 }
 
 func encode(model string, req *llm.Request) sdk.MessageNewParams {
-	params := sdk.MessageNewParams{Model: sdk.Model(model), MaxTokens: int64(cmp.Or(req.MaxTokens, defaultMaxTokens))}
+	params := sdk.MessageNewParams{Model: model, MaxTokens: int64(cmp.Or(req.MaxTokens, defaultMaxTokens))}
 	for _, tool := range req.Tools {
 		t := sdk.ToolParam{Name: tool.Name, InputSchema: param.Override[sdk.ToolInputSchemaParam](wire.Schema(tool))}
 		if tool.Description != "" {
@@ -109,7 +109,7 @@ func decode(reply *sdk.Message) *llm.Response {
 	if len(s.Thinking) > 0 {
 		turn.State, _ = json.Marshal(s) // the blocks have just been parsed
 	}
-	resp := &llm.Response{Model: string(reply.Model), Message: turn, Usage: llm.Usage{
+	resp := &llm.Response{Model: reply.Model, Message: turn, Usage: llm.Usage{
 		Input:      int(reply.Usage.InputTokens),
 		Output:     int(reply.Usage.OutputTokens),
 		CacheRead:  int(reply.Usage.CacheReadInputTokens),

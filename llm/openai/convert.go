@@ -19,7 +19,7 @@ type state struct {
 }
 
 func encode(req *llm.Request) sdk.ChatCompletionRequest {
-	chat := sdk.ChatCompletionRequest{MaxTokens: req.MaxTokens}
+	var chat sdk.ChatCompletionRequest
 	if req.Seed != 0 {
 		chat.Seed = new(int(req.Seed))
 	}

@@ -92,10 +92,12 @@ func (a *adapter) generate(ctx context.Context, req *llm.Request) (*llm.Response
 	}
 	chat := encode(req)
 	chat.Model, chat.ReasoningEffort = a.name, a.effort
-	if a.newLimit.Load() {
-		chat.MaxTokens, chat.MaxCompletionTokens = 0, req.MaxTokens
-	}
 	for {
+		oldLimit := 0
+		if chat.MaxCompletionTokens = req.MaxTokens; !a.newLimit.Load() {
+			oldLimit, chat.MaxCompletionTokens = req.MaxTokens, 0
+		}
+		chat.MaxTokens = oldLimit //nolint:staticcheck // deprecated at OpenAI, and the only name that some servers know
 		reply, err := a.client.CreateChatCompletion(ctx, chat)
 		switch {
 		case err == nil:
@@ -103,9 +105,8 @@ func (a *adapter) generate(ctx context.Context, req *llm.Request) (*llm.Response
 			resp.Model = cmp.Or(resp.Model, a.name)
 			wire.Settle(req, resp)
 			return resp, nil
-		case chat.MaxTokens > 0 && wantsNewLimit(err):
+		case oldLimit > 0 && wantsNewLimit(err):
 			a.newLimit.Store(true)
-			chat.MaxTokens, chat.MaxCompletionTokens = 0, req.MaxTokens
 		case chat.ReasoningEffort == "" && errors.Is(err, sdk.ErrReasoningToolsRequireResponses):
 			chat.ReasoningEffort = sdk.ReasoningEffortNone
 		case a.effort == "" && errors.Is(err, sdk.ErrReasoningEffortUnsupported):
