@@ -24,6 +24,6 @@ func newRoot() *cobra.Command {
 Reports go to standard output; progress and errors go to standard error.
 Exit codes: 0 done and gates met, 1 a gate missed, 2 the work could not be done.`,
 	}
-	root.AddCommand(newAudit(), newIndexAI(), newDiff(), newRender(), newChecks(), newExplain())
+	root.AddCommand(newAudit(), newIndexAI(), newBatch(), newDiff(), newRender(), newChecks(), newExplain())
 	return root
 }

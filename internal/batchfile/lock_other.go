@@ -1,0 +1,8 @@
+//go:build !unix || aix || solaris
+
+package batchfile
+
+import "os"
+
+// isTaken cannot tell on this system.
+func isTaken(*os.File) bool { return false }

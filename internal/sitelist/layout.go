@@ -1,0 +1,250 @@
+package sitelist
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/readiness/readiness/internal/safetext"
+)
+
+const (
+	// sampleLines is how many lines with content decide the layout, and
+	// maxSampleBytes how much may be held while looking for them.
+	sampleLines    = 100
+	maxSampleBytes = 1 << 20
+	// maxHeadingRows is how far down a header may be.
+	maxHeadingRows = 20
+)
+
+// A layout says where a list keeps its URLs.
+type layout struct {
+	delimiter byte // 0 in a plain list
+	column    int
+	header    string
+	// headerLine is the header's, and headingsEnd the last that may be a title.
+	headerLine, headingsEnd int
+}
+
+// A candidate is a layout with what the sample says for it.
+type candidate struct {
+	layout
+	sites, weight int // how many of its cells name sites, and how surely in all
+	headerRank    int
+}
+
+func (l layout) describe() string {
+	if l.header == "" {
+		return fmt.Sprintf("column %d", l.column+1)
+	}
+	return fmt.Sprintf("column %d (%s)", l.column+1, safetext.Quote(excerpt(l.header)))
+}
+
+// cell returns the text that should be the record's URL.
+func (l layout) cell(rec record) string {
+	if l.column >= len(rec.cells) {
+		return ""
+	}
+	if l.delimiter != 0 {
+		return clean(rec.cells[l.column])
+	}
+	// A line of a plain list may still have a stray delimiter, or a note after one.
+	text := clean(strings.TrimRight(rec.text, delimiters+" "))
+	if !strings.ContainsAny(text, delimiters) || likenessOf(text) != noSite && !strings.Contains(text, "/,") {
+		return text
+	}
+	var sites []string
+	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(delimiters, r) }) {
+		if part = clean(part); likenessOf(part) != noSite {
+			sites = append(sites, part)
+		}
+	}
+	if len(sites) == 1 && likenessOf(sites[0]) >= knownHost && !strings.Contains(text, "@") && !strings.HasPrefix(strings.ToLower(text), "www,") {
+		return sites[0]
+	}
+	return text
+}
+
+// detect works out the layout from the first lines, and leaves them to be read.
+func detect(source *lines, column string) (layout, error) {
+	sample := takeSample(source)
+	if source.err != nil && len(sample) == 0 {
+		return layout{}, source.err
+	}
+	delimiter := findDelimiter(sample)
+	rows := parse(sample, delimiter)
+	candidates := survey(rows, delimiter)
+	if column != "" && len(rows) > 0 {
+		return named(rows, delimiter, column)
+	}
+	if len(candidates) == 0 {
+		return weigh(rows, layout{}).layout, nil
+	}
+	most := slices.MaxFunc(candidates, func(a, b candidate) int { return a.sites - b.sites }).sites
+	// A heading decides, unless its column seldom holds a site.
+	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.sites*4 < most })
+	better := func(a, b candidate) int { return cmp.Or(b.headerRank-a.headerRank, b.weight-a.weight) }
+	slices.SortStableFunc(candidates, better)
+	if len(candidates) > 1 && better(candidates[0], candidates[1]) == 0 {
+		return layout{}, fmt.Errorf("both %s and %s hold URLs; choose one with --column", candidates[0].describe(), candidates[1].describe())
+	}
+	return candidates[0].layout, nil
+}
+
+// takeSample stops at once in a plain list, which may be arriving slowly.
+func takeSample(source *lines) []line {
+	size, plain := 0, true
+	for i, filled := 0, 0; filled < sampleLines && size < maxSampleBytes; i++ {
+		next, ok := source.peek(i)
+		if !ok {
+			break
+		}
+		size += len(next.text) + 16 // or blank lines would be free
+		if isComment(next.text) || !isFilled(next.text) {
+			continue
+		}
+		filled++
+		if plain = plain && !strings.ContainsAny(next.text, delimiters); plain && likenessOf(clean(next.text)) >= knownHost {
+			break
+		}
+	}
+	return source.ahead
+}
+
+func parse(sample []line, delimiter byte) []record {
+	return slices.Collect((&lines{ahead: slices.Clone(sample)}).records(delimiter))
+}
+
+// findDelimiter returns the delimiter that sets most sites apart from other cells,
+// or 0 if the lines do as well whole.
+func findDelimiter(sample []line) (best byte) {
+	whole := map[int]bool{} // by line, whether it is a URL as it stands
+	for _, rec := range parse(sample, 0) {
+		whole[rec.number] = likenessOf(clean(rec.text)) != noSite
+	}
+	most := 0
+	for _, delimiter := range []byte(delimiters) {
+		rows := parse(sample, delimiter)
+		votes := 0
+		for i, rec := range rows {
+			hasSite := slices.ContainsFunc(rec.cells, func(cell string) bool { return likenessOf(clean(cell)) != noSite })
+			switch {
+			case len(rec.cells) == 1 && hasSite:
+				votes--
+			case len(rec.cells) == 1:
+			case !hasSite:
+				if i < maxHeadingRows && slices.ContainsFunc(rec.cells, func(cell string) bool { return headerRank(clean(cell)) >= exactRank }) {
+					votes += sampleLines
+				}
+			case !whole[rec.number] || strings.HasSuffix(rec.cells[0], "/"):
+				votes++
+			// The delimiter may be part of the URL, as in /?size=2,3. It is likely so
+			// unless the table's rows are all alike.
+			case !strings.Contains(rec.cells[0], "?") && len(rows) > 1 && len(rec.cells) == len(rows[(i+1)%len(rows)].cells):
+				votes++
+			}
+		}
+		if votes > most {
+			best, most = delimiter, votes
+		}
+	}
+	return best
+}
+
+// survey weighs each column that holds a site.
+func survey(rows []record, delimiter byte) (candidates []candidate) {
+	var columns []int
+	for _, rec := range rows {
+		for i := range rec.cells {
+			if likenessOf(layout{delimiter: delimiter, column: i}.cell(rec)) != noSite {
+				columns = append(columns, i)
+			}
+		}
+	}
+	slices.Sort(columns)
+	for _, i := range slices.Compact(columns) {
+		candidates = append(candidates, weigh(rows, layout{delimiter: delimiter, column: i}))
+	}
+	return candidates
+}
+
+// weigh counts the sites in a column, and finds the rows above them that are headings.
+func weigh(rows []record, l layout) candidate {
+	c, start := candidate{layout: l}, -1
+	for i, rec := range rows {
+		text := l.cell(rec)
+		like := likenessOf(text)
+		// A header is above the sites, though a title above it may cite a URL.
+		if rank := headerRank(text); like <= dottedName && i < maxHeadingRows && rank > 0 && !(attemptsURL(text) && like == noSite) &&
+			(c.sites == 0 && rank >= c.headerRank || c.sites <= 1 && rank >= exactRank && c.headerRank < exactRank) {
+			c.header, c.headerLine, c.headerRank = text, rec.number, rank
+		} else if like != noSite {
+			if c.sites == 0 {
+				start = i
+			}
+			c.sites, c.weight = c.sites+1, c.weight+int(like)
+		}
+	}
+	c.headingsEnd = c.headerLine
+	if c.headerRank < exactRank && start > 0 && start <= maxHeadingRows {
+		above := rows[start-1]
+		c.headingsEnd = max(c.headingsEnd, above.number)
+		if text := l.cell(above); c.header == "" && l.delimiter != 0 && text != "" && !attemptsURL(text) {
+			c.header, c.headerLine = text, above.number
+		}
+	}
+	return c
+}
+
+// named finds the column that the user asked for.
+func named(rows []record, delimiter byte, column string) (layout, error) {
+	widest := slices.MaxFunc(rows, func(a, b record) int { return len(a.cells) - len(b.cells) })
+	if n, err := strconv.Atoi(column); err == nil {
+		if n < 1 || n > len(widest.cells) {
+			return layout{}, fmt.Errorf("there is no column %d; the columns run from 1 to %d", n, len(widest.cells))
+		}
+		return weigh(rows, layout{delimiter: delimiter, column: n - 1}).layout, nil
+	}
+	for _, rec := range rows[:min(len(rows), maxHeadingRows)] {
+		for i, cell := range rec.cells {
+			if strings.EqualFold(clean(cell), column) || strings.EqualFold(trim(cell), column) {
+				return layout{delimiter, i, clean(cell), rec.number, rec.number}, nil
+			}
+		}
+	}
+	return layout{}, fmt.Errorf("no column is headed %s; line %d has %s", safetext.Quote(column), widest.number, safetext.Quote(excerpt(widest.text)))
+}
+
+// siteHeadings are the names of a column of sites, the best last.
+var siteHeadings = [...]string{
+	"address adresse link links uri", "host hosts hostname origin", "domain domains domainname domaine dominio",
+	"site sites web webseite siteweb sitioweb homepage", "website websites", "url urls",
+}
+
+// exactRank is the least rank of a heading that is such a name and nothing else.
+const exactRank = 2
+
+// headerRank says how well a heading names a column of sites: 0 for not at all, and
+// 1 if it only holds such a name, as "Logo URL" does.
+func headerRank(text string) int {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	if len(words) > 4 {
+		return 0
+	}
+	rankOf := func(word string) int {
+		return slices.IndexFunc(siteHeadings[:], func(names string) bool { return slices.Contains(strings.Fields(names), word) })
+	}
+	if rank := rankOf(strings.Join(words, "")); rank >= 0 {
+		return exactRank + rank
+	}
+	switch known := len(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return rankOf(word) < 0 })); {
+	case known == 0 || strings.Contains(text, "."):
+		return 0
+	case known == len(words): // "Website URL"
+		return exactRank + max(rankOf(words[0]), rankOf(words[known-1]))
+	}
+	return 1
+}
