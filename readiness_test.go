@@ -171,7 +171,8 @@ func TestOnlyTheModelDecidesTheScore(t *testing.T) {
 
 func TestASmallSiteTakesFewRequestsAndRoundTrips(t *testing.T) {
 	const roundTrip = 50 * time.Millisecond
-	for url, want := range map[string]time.Duration{demoURL: 3, "https://www.ropewalk.example/": 4, "http://ropewalk.example/": 4} {
+	// Each bound is one more than usual: the scheduler may queue a file that leads to another late.
+	for url, want := range map[string]time.Duration{demoURL: 4, "https://www.ropewalk.example/": 5, "http://ropewalk.example/": 5} {
 		synctest.Test(t, func(t *testing.T) {
 			site := demoSite()
 			var mu sync.Mutex

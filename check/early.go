@@ -19,8 +19,9 @@ var earlyPaths = []string{
 // Its reply is found in the session later, or is never used.
 func (s *Site) startEarly(q fetch.Query) {
 	plain := q.Method == "" && len(q.Header) == 0 && q.Attempt == 0 && !q.Page && q.Allow == nil && !q.Unshared
-	// A public http:// URL nearly always redirects.
-	likely := s.given.Scheme == "https" || hostname.IsLoopback(s.given.Hostname())
+	// A public http:// URL nearly always redirects. Only robots.txt is worth asking
+	// for even so, since the sitemaps wait on it.
+	likely := q.URL == robotsPath || s.given.Scheme == "https" || hostname.IsLoopback(s.given.Hostname())
 	if !plain || !likely || !slices.Contains(earlyPaths, q.URL) || begin(s, homeKey, loadHome).Ready() {
 		return
 	}
@@ -34,6 +35,6 @@ func (s *Site) startEarly(q fetch.Query) {
 	if q.URL != robotsPath {
 		s.startEarly(fetch.Query{URL: MissingPath}) // any file that is there is compared with it
 	}
-	early := fetch.Query{URL: hostname.Origin(s.given) + q.URL, MaxBytes: q.MaxBytes, MaxRedirects: -1}
+	early := fetch.Query{URL: hostname.Origin(s.given) + q.URL, MaxBytes: q.MaxBytes}
 	s.session.Go(func() { _, _ = s.session.Do(s.session.Context(), early) })
 }
