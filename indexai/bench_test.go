@@ -106,6 +106,7 @@ func BenchmarkBytes(b *testing.B) {
 func BenchmarkNoManifest(b *testing.B) {
 	s := newSite()
 	noManifest(s)
+	s.files["/"].header.Del("Link")
 	session, err := fetch.NewSession(b.Context(), origin, fetch.Options{Fetcher: s})
 	if err != nil {
 		b.Fatal(err)

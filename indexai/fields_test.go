@@ -155,7 +155,7 @@ func TestDocumentTypesRoundTrip(t *testing.T) {
 
 func TestMeasure(t *testing.T) {
 	for text, want := range map[string]int{
-		"": 0, "e\u0301": 1, "🌱": 1, "\uFEFFa\r\n": 3, "\uFEFF\uFEFF": 1, "ﬁ": 1, " a \n": 4, "\u1100\u1161\u11a8": 1, "\u0958": 2,
+		"": 0, "e\u0301": 1, "🌱": 1, "\uFEFFa\r\n": 3, "\uFEFF\uFEFF": 1, "ﬁ": 1, "\ta\t\n": 4, "\u1100\u1161\u11a8": 1, "\u0958": 2,
 		"a" + strings.Repeat("\u0301", 40): 40, "a\u034F\u0301": 3,
 	} {
 		if got, _, err := indexai.Measure([]byte(text)); got != want || err != nil {

@@ -127,7 +127,7 @@ func (g *graph) find(from *node, id jsonview.Value) (int32, bool) {
 	g.l.add(noDangling, from.at(id), "", "the id of a node")
 	if ids := g.summary.DanglingIDs; len(ids) < maxListed {
 		if name := cleanName(id.Text()); !slices.Contains(ids, name) {
-			g.summary.DanglingIDs = append(ids, name)
+			g.summary.DanglingIDs = append(g.summary.DanglingIDs, name)
 		}
 	}
 	return 0, false

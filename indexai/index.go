@@ -166,7 +166,7 @@ func (x *index) readPage(p *indexPage, body string) (more bool) {
 func (x *index) judgeHead(c *fieldCheck, p *indexPage, top *jsonview.Fields, paged bool, size int) {
 	if generated := top.Get("generated"); c.need(generated, aTime) {
 		if times, text := x.summary.Generated, cleanName(generated.Text()); len(times) < maxListed && !slices.Contains(times, text) {
-			x.summary.Generated = append(times, text)
+			x.summary.Generated = append(x.summary.Generated, text)
 		}
 	}
 	c.need(top.Get("spec_version"), aVersion)

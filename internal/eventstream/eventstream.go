@@ -54,7 +54,7 @@ type lineReader struct {
 func (l *lineReader) next() ([]byte, error) {
 	for l.line = l.line[:0]; ; {
 		c, err := l.source.ReadByte()
-		if err == io.EOF { //nolint:errorlint // a broken connection may wrap EOF
+		if err == io.EOF { // not errors.Is: a broken connection may wrap EOF
 			err = errEnd
 		}
 		afterCR := l.afterCR

@@ -64,6 +64,7 @@ func TestRedact(t *testing.T) {
 		"a sk-" + a(20) + " b":         "a sk-A… b",
 		"xghp_" + a(20):                "xghp_…",
 		"/a%20sk-" + a(20):             "/a sk-A…",
+		"?a=pwd+%3D+%22abcdef%22":      "?a=pwd…",
 		"sk-ABCDE… and sk-A…":          "sk-A… and sk-A…",
 		`pwd="abcdef" pwd="ab…`:        "pwd… pwd…",
 		"eyJ" + a(12) + ".AB…":         "eyJA…",

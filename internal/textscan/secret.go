@@ -151,7 +151,7 @@ func (s *scanner) password(i int) Hit {
 func Redact(text string) string {
 	text = redact(text)
 	if strings.Contains(text, "%") {
-		decoded := percentDecode(text)
+		decoded := percentDecode(strings.ReplaceAll(text, "+", " "))
 		if hidden := redact(decoded); hidden != decoded {
 			return hidden
 		}
