@@ -11,7 +11,7 @@ import (
 // origin given. A right guess saves a round trip. A wrong one wastes these
 // requests, which is why they are few.
 var earlyPaths = []string{
-	robotsPath, MissingPath, "/llms.txt", "/index.md",
+	robotsPath, MissingPath, "/llms.txt", "/index.md", "/.well-known/api-catalog",
 	"/.well-known/ucp", "/.well-known/mcp", "/.well-known/agent-card.json", "/.well-known/agent.json",
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/sniff"
+	"github.com/readiness/readiness/internal/task"
 )
 
 // MissingPath is a path that no site has. What a site gives for it shows whether
@@ -46,19 +47,34 @@ func (f File) Evidence() Evidence {
 	return Evidence{URL: f.URL, Note: f.Problem}
 }
 
+// ownErrors replaces a shared file's errors, whose fields can be written, with copies.
+func (f *File) ownErrors() {
+	for _, err := range [...]*error{&f.Err, &f.Cut} {
+		if shared, ok := (*err).(*fetch.Error); ok { //nolint:errorlint // only the session's own can be copied
+			own := *shared
+			own.Via = slices.Clone(own.Via)
+			*err = &own
+		}
+	}
+}
+
 // File fetches ref, which may be relative to the homepage, as in "/llms.txt".
 func (s *Site) File(ctx context.Context, ref string) File {
 	return s.Files(ctx, fetch.Query{URL: ref})[0]
 }
 
 // Files is File for several queries at once, with the outcomes in their order.
+// Unless its query sets a size, a file under /.well-known/ is read up to an eighth
+// of [fetch.Limits.FileBytes]: by default 256 KiB.
 func (s *Site) Files(ctx context.Context, queries ...fetch.Query) []File {
-	for _, q := range queries {
-		s.startEarly(q)
+	queries = slices.Clone(queries)
+	for i, q := range queries {
+		queries[i] = s.sized(q)
+		s.startEarly(queries[i])
 	}
 	home := s.home(ctx)
 	files := make([]File, 0, len(queries))
-	for batch := range slices.Chunk(slices.Clone(queries), batchSize) {
+	for batch := range slices.Chunk(queries, batchSize) {
 		for i := range batch {
 			batch[i].URL = home.resolve(batch[i].URL)
 		}
@@ -85,7 +101,7 @@ func (s *Site) fetchTogether(ctx context.Context, queries []fetch.Query) []File 
 		if i == len(queries)-1 || q.Allow != nil {
 			get()
 		} else {
-			pending.Go(get)
+			pending.Go(func() { task.ReserveStack(); get() })
 		}
 	}
 	pending.Wait()
@@ -136,15 +152,32 @@ func (f *File) reject(problem string) {
 func (s *Site) ruleOutCatchAll(ctx context.Context, file *File, q fetch.Query) {
 	asked, _ := url.Parse(q.URL)
 	missing := fetch.Query{URL: s.Origin(ctx) + MissingPath, Header: q.Header, MaxBytes: s.Limits().FileBytes}
+	if len(q.Header) > 0 && q.MaxBytes > 0 {
+		missing.MaxBytes = q.MaxBytes // only the plain request is wanted whole by others
+	}
 	reply, err := s.session.Do(ctx, missing)
 	switch probe := newFile(missing.URL, reply, err); {
+	case brokeOff(file.Reply): // how far it got is chance
+	case probe.Found && brokeOff(reply):
+		if strings.HasPrefix(file.Body, reply.Body) || strings.HasPrefix(reply.Body, file.Body) {
+			file.doubtCatchAll(probe)
+		}
 	case err == nil && sameBody(file.Reply, reply):
 		file.reject("answered 200 with the same bytes as a path that does not exist")
 	case probe.Found && asked != nil && len(asked.Path) > 1 && echoes(file.Body, asked.Path, reply.Body):
 		file.reject("answered 200 with the same text as a path that does not exist")
-	case probe.Inconclusive && !probe.Found && !file.Inconclusive:
-		file.Inconclusive = true
-		file.Problem = "answered 200, but a catch-all route cannot be ruled out: for a path that does not exist, " + probe.Problem
+	case probe.Inconclusive && !probe.Found:
+		file.doubtCatchAll(probe)
+	}
+}
+
+// brokeOff reports whether a body was ended by an outage, and not by its size.
+func brokeOff(r fetch.Reply) bool { return r.Cut != nil && !errors.Is(r.Cut, fetch.ErrLimit) }
+
+func (f *File) doubtCatchAll(probe File) {
+	if !f.Inconclusive {
+		f.Inconclusive = true
+		f.Problem = "answered 200, but a catch-all route cannot be ruled out: for a path that does not exist, " + probe.Problem
 	}
 }
 

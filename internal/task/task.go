@@ -5,6 +5,7 @@ package task
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"sync"
 	"time"
 )
@@ -26,8 +27,19 @@ func (g *Group) Go(f func()) {
 	g.mu.Unlock()
 	go func() {
 		defer g.leave()
+		ReserveStack()
 		f()
 	}()
+}
+
+// ReserveStack grows a new goroutine's stack to what an audit's work needs, while
+// there is nothing on it to move. An audit has some 150 short goroutines, and
+// growing each in steps, from deep in a call, took a seventh of its time.
+//
+//go:noinline
+func ReserveStack() {
+	var frame [6 << 10]byte
+	runtime.KeepAlive(&frame)
 }
 
 func (g *Group) leave() {
