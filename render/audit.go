@@ -66,16 +66,20 @@ func newAudit(r *readiness.Report) *audit {
 	a.findSteps()
 	switch {
 	case blind:
-		a.Caveats = append(a.Caveats, caveat{Label: "Inconclusive", Text: "The homepage was never seen (" + instead +
-			"). The score is that of an empty page, so do not rely on it. Audit again once the page is served."})
+		a.Caveats = append(a.Caveats, caveat{Label: "Inconclusive", Text: "The homepage was never seen, so an empty page was scored. Do not rely on the score.",
+			Causes: []string{"What happened: " + instead}})
 	case r.Score.Inconclusive:
 		a.Caveats = append(a.Caveats, caveat{"Inconclusive", "Some checks could not see all that they needed, so the true score may be higher or lower.", causes(a.entries, scored)})
 	}
 	if r.Score.Partial {
-		a.Caveats = append(a.Caveats, caveat{Label: "Partial", Text: "Some scored checks were left out of this audit, so it has no level and does not compare with a full one."})
+		ran := slices.DeleteFunc(slices.Clone(a.entries), func(e entry) bool { return !e.Scored })
+		a.Caveats = append(a.Caveats, caveat{Label: "Partial", Text: "Some scored checks were left out and " + strconv.Itoa(len(ran)) +
+			" ran, so there is no level, and the score does not compare with a full one."})
 	}
 	if r.IndexAI != nil {
-		a.Validation = newValidation(r.IndexAI)
+		if a.Validation = newValidation(r.IndexAI); a.Validation.Absent() {
+			clear(a.Validation.denied) // it has failed no level, having tried none
+		}
 	}
 	return a
 }
@@ -140,13 +144,12 @@ func (a *audit) findSteps() {
 	for _, e := range a.entries {
 		known[e.ID] = e
 	}
-	for _, e := range a.Unseen {
-		if slices.Contains(a.Score.Next.Fixes, e.ID) {
-			return
-		}
-	}
 	for _, id := range a.Score.Next.Fixes {
 		step := known[id]
+		if _, unseen := evidence.Unseen(step.Evidence); unseen {
+			a.Steps = nil
+			return
+		}
 		step.ID = id
 		a.Steps = append(a.Steps, step)
 	}
@@ -186,7 +189,7 @@ func (a *audit) Tone() tone {
 	switch s := a.Score; {
 	case s.Partial || s.Inconclusive:
 		return neutral
-	case s.Level != nil && *s.Level == 0 && s.Next != nil:
+	case s.Level != nil && *s.Level == 0 && s.Next != nil: // Next shows that the model has higher levels
 		return poor
 	}
 	return percentTone(a.Score.Overall)

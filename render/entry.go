@@ -10,9 +10,11 @@ import (
 
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/indexai"
 	"github.com/readiness/readiness/internal/evidence"
 	"github.com/readiness/readiness/internal/hostname"
 	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/safetext"
 )
 
 // A family is the part of a report to which a result belongs.
@@ -40,6 +42,9 @@ func familyOf(r readiness.Result) family {
 	}
 	return unscored
 }
+
+// note is the status of an index-ai finding that is for information only.
+const note = check.Status(indexai.Note)
 
 // A tone is how good something is. Each format has its own colour for it.
 type tone string
@@ -85,7 +90,7 @@ func (e entry) Label() string {
 	if e.Status == check.NA {
 		return "n/a"
 	}
-	return cmp.Or(string(e.Status), "?")
+	return cmp.Or(safetext.Clip(string(e.Status), 16), "?")
 }
 
 // Tags say what the result means for the score.
@@ -111,7 +116,7 @@ func (e entry) grounds(all bool) []string {
 	pieces := e.Evidence
 	if !all {
 		best, ok := evidence.Best(pieces)
-		if !ok {
+		if !ok || best == (check.Evidence{URL: e.origin + "/"}) {
 			return nil
 		}
 		pieces = []check.Evidence{best}
@@ -179,14 +184,9 @@ func (g group) Empty() bool { return len(g.Attention) == 0 && len(g.Folds()) == 
 
 // Tally counts the entries, as in "2 failed, 1 warning, 20 passed".
 func (g group) Tally() string {
-	var failed, warned int
+	of := map[check.Status]int{}
 	for _, e := range g.Attention {
-		switch e.Status {
-		case check.Fail:
-			failed++
-		case check.Warn:
-			warned++
-		}
+		of[e.Status]++
 	}
 	var parts []string
 	count := func(n int, one, many string) {
@@ -194,9 +194,11 @@ func (g group) Tally() string {
 			parts = append(parts, strconv.Itoa(n)+" "+prose.Plural(n, one, many))
 		}
 	}
-	count(failed, "failed", "failed")
-	count(warned, "warning", "warnings")
-	count(len(g.Attention)-failed-warned, "other", "others")
+	count(of[check.Fail], "failed", "failed")
+	count(of[check.Warn], "warning", "warnings")
+	count(of[check.Error], "broke", "broke")
+	count(of[note], "note", "notes")
+	count(len(g.Attention)-of[check.Fail]-of[check.Warn]-of[check.Error]-of[note], "other", "others")
 	count(len(g.Doubtful), "inconclusive", "inconclusive")
 	count(len(g.Passed), "passed", "passed")
 	count(len(g.NotApplicable), "not applicable", "not applicable")

@@ -27,7 +27,7 @@ var pageTemplate = sync.OnceValues(func() (*template.Template, error) {
 	return template.New("page").Funcs(template.FuncMap{
 		"css":       func() template.CSS { return template.CSS(css) },
 		"styleHash": func() string { return base64.StdEncoding.EncodeToString(sum[:]) },
-		"href":      href, "join": strings.Join, "inputs": inputs, "layerName": layerName, "signalTone": signalTone,
+		"href":      href, "join": strings.Join, "inputs": inputs, "layerName": layerName, "signalTone": signalTone, "criterionTone": criterionTone,
 		"figure": figure, "tenths": tenths, "percent": percent, "fifths": fifths, "percentTone": percentTone,
 		"overall": overall, "qualified": qualified, "sampleLabel": func() string { return sampleLabel },
 		"showing": func(g group, verbose bool) shown { return shown{g, verbose} },
@@ -65,6 +65,18 @@ func href(address string) string {
 		return u.String()
 	}
 	return ""
+}
+
+func criterionTone(score *int) tone {
+	switch {
+	case score == nil:
+		return neutral
+	case *score >= 5:
+		return good
+	case *score > 1:
+		return fair
+	}
+	return poor
 }
 
 func signalTone(state legibility.State) tone {

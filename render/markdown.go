@@ -39,7 +39,7 @@ func auditMarkdown(a *audit, opts Options) string {
 		switch v := a.Validation; {
 		case v == nil:
 		case v.Absent():
-			m.block("_index-ai: " + v.Absence() + "._")
+			m.block("_index-ai: " + inline(v.Absence()) + "._")
 		default:
 			m.section("index-ai", v.Verdict(), v.Rules, true, func() { m.facts(v.Facts()) })
 		}

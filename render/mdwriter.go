@@ -167,10 +167,13 @@ func writeEscaped(b *strings.Builder, text string) {
 }
 
 // linkable reports whether a word could be read as a URL, a host, an address, a
-// mention, a reference to an issue, an emoji's name or mathematics.
+// mention, a reference to an issue or a commit, an emoji's name or mathematics.
 func linkable(word string) bool {
 	if lower := strings.ToLower(word); strings.ContainsAny(word, "@#$") || strings.Contains(word, "//") ||
 		strings.Contains(lower, "www") || strings.Contains(lower, "gh-") {
+		return true
+	}
+	if len(word) >= 7 && strings.Trim(word, "0123456789abcdef") == "" {
 		return true
 	}
 	numeric := !strings.ContainsFunc(word, unicode.IsLetter) && strings.Count(word, ".") < 2 && !strings.HasPrefix(word, ":")

@@ -110,7 +110,7 @@ func (l listing) sarif() *sarifLog {
 		case e.Status == check.Error:
 			invocation.Successful = false
 			invocation.Notifications = append(invocation.Notifications, sarifNotification{"error", sarifMessage(id + ": " + e.Message)})
-		case e.Open() || e.Status == check.Status(indexai.Note):
+		case e.Open() || e.Status == note:
 			run.Results = append(run.Results, l.sarifResult(e, id, index))
 		}
 	}
@@ -167,10 +167,7 @@ func (l listing) fingerprint(e entry) string {
 // the URI is the host and path as a relative reference, and the URL is a property.
 func (l listing) locate(e entry) (location sarifLocation) {
 	address, line := l.url, 1
-	best, ok := evidence.Best(e.Evidence)
-	if !ok && len(e.Evidence) > 0 {
-		best = e.Evidence[0]
-	}
+	best, _ := evidence.Best(e.Evidence)
 	// indexai.ValidateBytes has no site, and names its files instead.
 	if webURL(best.URL) != nil || l.url == "" {
 		address, line = best.URL, max(best.Line, 1)

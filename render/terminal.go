@@ -81,6 +81,9 @@ func disarm(line string) string {
 	return line
 }
 
+// longestWord, in bytes, is the most that may overrun a line, so that a URL stays whole.
+const longestWord = 200
+
 // wrap writes text after a lead, with further lines indented to match. Unless the
 // output is verbose it keeps to most lines, where most is not 0.
 func (t *terminal) wrap(most int, text span, lead ...span) {
@@ -91,12 +94,15 @@ func (t *terminal) wrap(most int, text span, lead ...span) {
 	indent = min(indent, t.Width/2)
 	room := t.Width - indent
 	lines := prose.Wrap(safetext.Terminal(text.text), room)
+	if most > 1 {
+		most = max(most, most*100/t.Width) // a narrow terminal loses no more words
+	}
 	if !t.Verbose && most > 0 {
 		if len(lines) > most {
 			lines = append(lines[:most-1], lines[most-1]+" "+lines[most])
 		}
 		for i, line := range lines {
-			if utf8.RuneCountInString(line) > room {
+			if utf8.RuneCountInString(line) > room && (i == most-1 || len(line) > longestWord) {
 				lines[i] = safetext.Clip(line, room-1)
 			}
 		}
@@ -125,6 +131,9 @@ func (t *terminal) heading(title, verdict string) {
 // gauge writes a name, a bar and a figure.
 func (t *terminal) gauge(name string, nameWidth int, share *int, value string) {
 	full, empty := bar(share, min(20, t.Width-nameWidth-9))
+	if share == nil {
+		empty = margin(utf8.RuneCountInString(empty)).text // an empty bar would read as 0
+	}
 	t.line(margin(2), span{plain, padded(name, nameWidth+2)}, span{percentTone(share).style(), full}, span{faint, empty},
 		margin(5-utf8.RuneCountInString(value)), span{plain, value})
 }

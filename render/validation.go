@@ -61,11 +61,11 @@ func newValidation(r *indexai.Report) *validation {
 
 func findingResult(f indexai.Finding) check.Result {
 	result := check.Result{Status: check.Status(f.Severity), Inconclusive: f.Inconclusive, Message: f.Message, Fix: f.Fix}
-	for _, in := range f.Instances {
+	for i, in := range f.Instances {
 		var said []string
 		for _, part := range [][2]string{{"node ", in.Node}, {"found ", in.Found}, {"expected ", in.Expected}} {
 			// The message has described the first instance already.
-			if part[1] != "" && (len(f.Instances) > 1 || !strings.Contains(f.Message, part[1])) {
+			if part[1] != "" && (i > 0 || !strings.Contains(f.Message, part[1])) {
 				said = append(said, part[0]+part[1])
 			}
 		}
@@ -77,20 +77,28 @@ func findingResult(f indexai.Finding) check.Result {
 	return result
 }
 
-// ruleManifest is the rule that there be a manifest at all.
-const ruleManifest = "IAI-L1-01"
+// The rules that a site can fail without having taken up index-ai.
+const (
+	ruleManifest = "IAI-L1-01"
+	ruleRobots   = "IAI-L1-02"
+)
 
 // Absent reports whether the site simply does not use index-ai, which in an audit is
 // no fault.
 func (v *validation) Absent() bool {
 	return v.Manifest == nil && !v.Level.AtLeast(indexai.Level1) &&
-		!slices.ContainsFunc(v.Findings, func(f indexai.Finding) bool { return f.ID != ruleManifest && f.Severity != indexai.Note })
+		!slices.ContainsFunc(v.Findings, func(f indexai.Finding) bool {
+			return f.ID != ruleManifest && f.ID != ruleRobots && f.Severity != indexai.Note
+		})
 }
 
 // Absence is the one line that an audit gives such a site.
 func (v *validation) Absence() string {
-	if v.Inconclusive {
+	switch {
+	case v.Inconclusive:
 		return "no manifest could be read (inconclusive)"
+	case slices.ContainsFunc(v.Findings, func(f indexai.Finding) bool { return f.ID == ruleRobots }):
+		return "no manifest that robots.txt lets agents read (" + ruleRobots + ")"
 	}
 	return "no manifest, which is optional"
 }
@@ -178,6 +186,3 @@ func (v *validation) Facts() []fact {
 	}
 	return facts
 }
-
-// Unclimbed returns a validation with no failures, whose ladder suits an absent site.
-func (*validation) Unclimbed() *validation { return &validation{Report: new(indexai.Report)} }

@@ -44,17 +44,17 @@ func Line(e check.Evidence, origin string) string {
 }
 
 // Best returns the one piece that says most: the first that has a line or an
-// excerpt, or else the first with a note, a pointer or a header.
-func Best(list []check.Evidence) (best check.Evidence, ok bool) {
+// excerpt, or else the first of all.
+func Best(list []check.Evidence) (check.Evidence, bool) {
 	for _, e := range list {
 		if e.Line > 0 || e.Excerpt != "" {
 			return e, true
 		}
-		if !ok && (e.Note != "" || e.Pointer != "" || e.Header != "") {
-			best, ok = e, true
-		}
 	}
-	return best, ok
+	if len(list) == 0 {
+		return check.Evidence{}, false
+	}
+	return list[0], true
 }
 
 // noHomepage starts the note that check.Site gives a verdict on a page that never came.
