@@ -32,8 +32,9 @@ type visit struct {
 	homeErr error
 	trusted []string // origins that the caller vouches for
 
-	mu     sync.Mutex
-	robots map[string]func() *robotsFile // by origin
+	mu      sync.Mutex
+	robots  map[string]func() *robotsFile // by origin
+	parsing sync.Mutex
 }
 
 func newVisit(ctx context.Context, site Site, trusted []string) (*visit, error) {
@@ -224,13 +225,28 @@ func (v *visit) readRobots(origin string) *robotsFile {
 	case origin == v.origin && v.Robots != nil:
 		f.File, f.url = v.Robots, reply.URL
 	default:
-		if reply.Cut != nil {
-			reply.Body = reply.Body[:strings.LastIndexAny(reply.Body, "\r\n")+1]
+		f.url = reply.URL
+		if f.File, err = v.parseRobots(reply); err != nil {
+			outage = failureCause(err)
 		}
-		f.File, f.url = robots.Parse(reply.Body), reply.URL
 	}
 	if outage.found != "" {
 		f.outage = &outage
 	}
 	return f
+}
+
+// parseRobots takes files one at a time, because a parse cannot be interrupted.
+func (v *visit) parseRobots(reply fetch.Reply) (*robots.File, error) {
+	v.parsing.Lock()
+	defer v.parsing.Unlock()
+	if err := v.ctx.Err(); err != nil {
+		return nil, err
+	}
+	if reply.Cut != nil {
+		reply.Body = reply.Body[:strings.LastIndexAny(reply.Body, "\r\n")+1]
+	}
+	file := robots.Parse(reply.Body)
+	file.Decide(v.agent, "/") // a large file is indexed on first use
+	return file, nil
 }
