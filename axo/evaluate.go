@@ -50,7 +50,7 @@ func Evaluate(ctx context.Context, url string, opts Options) (*Result, error) {
 		stored.Reused = "result"
 		return stored, nil
 	}
-	surface, err := v.inspect()
+	surface, err := v.inspect(min(opts.Limits.Total, 5*discoveryTime))
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/readiness/readiness/fetch"
 
@@ -27,7 +28,7 @@ func Inspect(ctx context.Context, url string, opts Options) (*Surface, error) {
 		return nil, err
 	}
 	defer v.leave()
-	surface, err := v.inspect()
+	surface, err := v.inspect(opts.Limits.Total)
 	if err != nil {
 		return nil, err
 	}
@@ -97,12 +98,9 @@ func (v *visit) leave() {
 	v.gateway.Close()
 }
 
-func (v *visit) inspect() (Surface, error) {
+func (v *visit) inspect(limit time.Duration) (Surface, error) {
 	v.opts.report(Event{Stage: "discover"})
-	search := discover.Options{Pages: v.opts.Budget.Pages, Time: v.opts.Limits.Total, Programs: v.opts.Programs, Help: v.help}
-	if search.Time == evaluationTime {
-		search.Time = discoveryTime
-	}
+	search := discover.Options{Pages: v.opts.Budget.Pages, Time: limit, Programs: v.opts.Programs, Help: v.help}
 	var err error
 	if v.found, err = discover.Run(v.limited, v.gateway, v.root, search); v.found == nil {
 		return Surface{}, err

@@ -126,7 +126,7 @@ func (c *crawler) crawl(ctx context.Context, pages int) {
 		replies, errs := make([]fetch.Reply, len(batch)), make([]error, len(batch))
 		var fetching sync.WaitGroup
 		for i, t := range batch {
-			fetching.Go(func() { replies[i], errs[i] = c.get(ctx, t.url.String(), t.priority == description) })
+			fetching.Go(func() { replies[i], errs[i] = c.fetch(ctx, t) })
 		}
 		fetching.Wait()
 		for i, t := range batch {
@@ -158,6 +158,24 @@ func (c *crawler) nextBatch(left int) []target {
 		}
 	}
 	return batch
+}
+
+// fetch looks at an MCP endpoint's headers first, since its body may never end.
+func (c *crawler) fetch(ctx context.Context, t target) (fetch.Reply, error) {
+	if t.priority == endpoint {
+		reply, body, err := c.conn.Stream(ctx, fetch.Query{URL: t.url.String(), Page: true, Allow: func(u *url.URL) error { return c.allowed(ctx, u) }})
+		if err != nil {
+			return reply, err
+		}
+		if _ = body.Close(); !isPage(reply) {
+			return reply, nil
+		}
+	}
+	return c.get(ctx, t.url.String(), t.priority == description)
+}
+
+func isPage(reply fetch.Reply) bool {
+	return reply.Status == http.StatusOK && (reply.MediaType() == "text/html" || reply.MediaType() == "text/markdown")
 }
 
 func (c *crawler) get(ctx context.Context, address string, large bool) (fetch.Reply, error) {

@@ -62,12 +62,13 @@ func isBusy(status int) bool {
 
 // visit takes in the reply for one target.
 func (c *crawler) visit(ctx context.Context, t target, reply fetch.Reply, err error) {
-	isPage := err == nil && reply.Status == http.StatusOK && reply.MediaType() == "text/html"
-	if t.priority == endpoint && (!isPage || t.typed) && c.visitMCP(ctx, t) {
-		return
-	}
-	if t.priority == endpoint && !isPage {
-		return
+	if t.priority == endpoint {
+		// An endpoint may answer a GET with a page, but a page among the docs is only about MCP.
+		aboutMCP := isPage(reply) && !t.typed && strings.Count(strings.Trim(t.url.Path, "/"), "/") > 0
+		forbidden := t.from == "" && errors.Is(err, errRobots)
+		if !aboutMCP && !forbidden && c.visitMCP(ctx, t, isPage(reply)) || !isPage(reply) || t.from == "" && t.depth > 0 {
+			return
+		}
 	}
 	if err != nil || isBusy(reply.Status) || gateway.IsOutage(reply.Cut) {
 		c.noteFailure(t, reply, err)
@@ -222,7 +223,7 @@ func (c *crawler) isCopy(spec *openapi.Spec) bool {
 }
 
 // visitMCP reports whether an MCP server is there.
-func (c *crawler) visitMCP(ctx context.Context, t target) bool {
+func (c *crawler) visitMCP(ctx context.Context, t target, hasPage bool) bool {
 	if c.endpoints++; c.endpoints > maxEndpoints && t.from != "" {
 		return false
 	}
@@ -239,15 +240,15 @@ func (c *crawler) visitMCP(ctx context.Context, t target) bool {
 			instructions, err = c.listTools(ctx, &e, gateway.Access{Credentials: true})
 		}
 	}
-	// Many a host refuses every unknown path, so a refusal proves a guess only if
-	// it is MCP's own.
-	proven := t.from != "" || t.depth == 0 || strings.Contains(strings.Join(e.Challenges, " "), "resource_metadata")
+	// Many a host refuses every unknown path, so a refusal proves a guess or a page
+	// to be a server only if it is MCP's own.
+	proven := !hasPage && (t.from != "" || t.depth == 0) || strings.Contains(strings.Join(e.Challenges, " "), "resource_metadata")
 	switch {
 	case err == nil:
 	case mcpclient.IsLocked(err) && proven:
 		c.note("the tools of %s were not listed: it wants a credential", e.URL)
 	default:
-		if t.from != "" {
+		if !hasPage {
 			c.noteFailure(t, fetch.Reply{}, err)
 		}
 		return false
