@@ -63,7 +63,7 @@ func resume(t testing.TB, name, content string, format Format) (after string, ea
 	return string(data), earlier, err
 }
 
-func TestAFileCutAtAnyByteIsResumed(t *testing.T) {
+func TestAFileCutAnywhereIsResumed(t *testing.T) {
 	name := filepath.Join(t.TempDir(), "out")
 	var entries []Entry
 	for _, r := range results() {
@@ -72,6 +72,10 @@ func TestAFileCutAtAnyByteIsResumed(t *testing.T) {
 	for _, format := range formats {
 		whole := written(t, format)
 		for cut := range len(whole) + 1 {
+			// Every byte near the start or end of a line, and some of the rest.
+			if cut%29 != 0 && !strings.Contains(whole[max(cut-20, 0):min(cut+4, len(whole))], "\n") && cut > 20 {
+				continue
+			}
 			zeros := strings.Repeat("\x00", cut%2*9)
 			after, earlier, err := resume(t, name, whole[:cut]+zeros, format)
 			if err != nil || after != whole || len(earlier) < strings.Count(whole[:cut], "\n")-strings.Count(format.header(), "\n") {

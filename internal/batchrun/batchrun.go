@@ -94,7 +94,9 @@ func (r *run) count(ctx context.Context) error {
 		} else if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		total++
+		if total++; total%10_000 == 0 {
+			r.Display.Update(fmt.Sprintf("Counting %s: %d rows", r.ListName, total))
+		}
 	}
 	r.progress.total.Store(total)
 	_, err = seeker.Seek(start, io.SeekStart)

@@ -47,13 +47,22 @@ func (l *lines) records(delimiter byte) iter.Seq[record] {
 func isFilled(text string) bool { return trim(strings.Trim(text, delimiters+`" -=:`)) != "" }
 
 // isComment tells "# note" and "// note" from a column headed "#", a spreadsheet's
-// "#N/A" and the URL "//host".
+// "#N/A" and the URL "//host". A Markdown fence is as good as a comment.
 func isComment(text string) bool {
 	text = trim(text)
 	if rest, ok := strings.CutPrefix(text, "#"); ok {
-		return rest != "" && !strings.Contains(delimiters, rest[:1]) && !strings.HasPrefix(rest, "N/A") && !strings.HasPrefix(rest, "REF!")
+		return rest != "" && !strings.Contains(delimiters, rest[:1]) && !startsWithCellError(rest)
 	}
-	return strings.HasPrefix(text, "// ")
+	return strings.HasPrefix(text, "// ") || strings.HasPrefix(text, "```") && !strings.Contains(text, ".")
+}
+
+// startsWithCellError knows what follows the # of "#N/A", "#DIV/0!" and "#NAME?".
+func startsWithCellError(text string) bool {
+	if end := strings.IndexAny(text, delimiters); end >= 0 {
+		text = text[:end]
+	}
+	name := strings.TrimRight(text, "!?")
+	return name == "N/A" || name == "NV" || name != text && name == strings.ToUpper(name) && !strings.ContainsAny(name, " .")
 }
 
 // split returns the cells of the record that starts with text, and how many lines

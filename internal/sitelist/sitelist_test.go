@@ -51,6 +51,8 @@ var lists = []struct{ name, column, list, want string }{
 	{"comma for a dot", "", "a.example\nb.example\nwww,c.example\nd.example, e.example\n", "1:a.example 2:b.example 3! 4!"},
 	{"comma for a dot, first", "", "www,c.example\na.example\nb.example\n", "1! 2:a.example 3:b.example"},
 	{"ranks", "", "1,a.example\n2,b.example\n", "1:a.example 2:b.example"},
+	{"cell errors", "", "#DIV/0!,a.example\n#NAME?,b.example\n#N/A,c.example\n#4,d.example\n", "1:a.example 2:b.example 3:c.example"},
+	{"fenced", "", "```csv\n1,a.example\n```\n", "2:a.example"},
 	{"ranks and spaces", "", "1 a.example\n2 b.example\n", "1:a.example 2:b.example"},
 	{"a note on one row", "", "https://a.example/,Acme\nb.example\nc.example\n", "1:https://a.example/ 2:b.example 3:c.example"},
 	{"no header", "", "https://a.example/x,Acme\nhttps://b.example/y,Bolt\n", "1:https://a.example/x 2:https://b.example/y"},
