@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/allowance"
 	"github.com/readiness/readiness/internal/challenge"
 	"github.com/readiness/readiness/internal/hostname"
 	"github.com/readiness/readiness/jsonld"
@@ -26,7 +27,11 @@ type Document struct {
 // Homepage returns the page at which the audited URL ends, with all that is known
 // of how it came. To judge its content use [Site.Page], [Site.Header] and
 // [Site.Graph], which see to it that a verdict on a page that never came is marked.
-func (s *Site) Homepage(ctx context.Context) Document { return s.home(ctx).Document }
+func (s *Site) Homepage(ctx context.Context) Document {
+	doc := s.home(ctx).Document
+	doc.ownErrors()
+	return doc
+}
 
 // Page returns the homepage's content, never nil. If there is no real homepage it
 // is empty. Then, or if a limit cut it short, the calling check's result is made
@@ -52,14 +57,17 @@ func (s *Site) Graph(ctx context.Context) *jsonld.Graph {
 }
 
 // Document fetches and parses another page, within the check's budget. ref may be
-// relative to the homepage.
+// relative to the homepage. The page may be as large as a third of what the
+// homepage leaves of [fetch.Limits.PageBytes]: by default from 5 MiB down to 1.
 func (s *Site) Document(ctx context.Context, ref string) Document {
-	file := s.fetchTogether(ctx, []fetch.Query{{URL: s.home(ctx).resolve(ref), Page: true}})[0]
+	home := s.home(ctx)
+	q := fetch.Query{URL: home.resolve(ref), Page: true, MaxBytes: allowance.Page(s.Limits(), len(home.Body))}
+	file := s.fetchTogether(ctx, []fetch.Query{q})[0]
 	if file.Err != nil {
 		return Document{File: file, Page: new(page.Page)}
 	}
-	if home := s.home(ctx); file.URL == home.URL && home.Err == nil {
-		return home.Document
+	if file.URL == home.URL && home.Err == nil {
+		return s.Homepage(ctx)
 	}
 	doc, err := remembered(ctx, s, memoKey{name: file.URL}, func(ctx context.Context, _ *Site) (Document, error) {
 		return newDocument(ctx, file)

@@ -27,6 +27,7 @@ func (s *Site) Robots(ctx context.Context) Robots {
 	if err != nil {
 		return Robots{File: newFile(s.Origin(ctx)+robotsPath, fetch.Reply{}, err), Rules: new(robots.File), Unavailable: true}
 	}
+	r.ownErrors()
 	return r
 }
 

@@ -3,10 +3,12 @@ package check
 import (
 	"context"
 	"net/url"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/allowance"
 	"github.com/readiness/readiness/internal/hostname"
 )
 
@@ -76,10 +78,20 @@ func (s *Site) SameHost(ctx context.Context, u *url.URL) bool {
 
 // Fetch makes any request, within the check's budget. q.URL may be relative to
 // the homepage. See [fetch.Session.Do]; a spent budget is a [fetch.ErrLimit].
+// Sizes default as for [Site.Files].
 func (s *Site) Fetch(ctx context.Context, q fetch.Query) (fetch.Reply, error) {
+	q = s.sized(q)
 	q.URL = s.home(ctx).resolve(q.URL)
 	if err := s.chargeRequest(q.URL); err != nil {
 		return fetch.Reply{}, err
 	}
 	return s.chargeReply(s.session.Do(ctx, q))
+}
+
+// sized gives a well-known file the smaller default: every audit asks for many.
+func (s *Site) sized(q fetch.Query) fetch.Query {
+	if q.MaxBytes <= 0 && !q.Page && strings.Contains(q.URL, "/.well-known/") {
+		q.MaxBytes = allowance.Card(s.Limits())
+	}
+	return q
 }

@@ -39,7 +39,11 @@ func (s *Site) Sitemaps(ctx context.Context) []Sitemap {
 	if err != nil {
 		return []Sitemap{{File: newFile(s.Origin(ctx)+"/sitemap.xml", fetch.Reply{}, err)}}
 	}
-	return slices.Clone(list)
+	list = slices.Clone(list)
+	for i := range list {
+		list[i].ownErrors()
+	}
+	return list
 }
 
 // A sitemapWalk holds the URLs that are spoken for, so that none is read twice.
