@@ -22,8 +22,8 @@
 // # Hostile input
 //
 // Time and memory are linear in the input. A block nested more than 100 deep
-// does not parse. Reading stops after 10,000 blocks, 300,000 JSON values or
-// 100,000 nodes, and a node keeps 64 types; [Graph.Limit] then names the limit.
+// does not parse. Reading stops after 10,000 blocks, 150,000 JSON values or
+// 50,000 nodes, and a node keeps 64 types; [Graph.Limit] then names the limit.
 // References can form cycles, so code that follows [Value.Node] or
 // [Node.Referrers] to any depth must remember where it has been.
 //

@@ -56,7 +56,7 @@ func (g *Graph) Errors() []BlockError {
 }
 
 // Limit returns a phrase naming a limit that kept something from being read,
-// such as "more than 100,000 JSON-LD nodes", or "" if there was none.
+// such as "more than 50,000 JSON-LD nodes", or "" if there was none.
 func (g *Graph) Limit() string {
 	if g == nil {
 		return ""

@@ -10,16 +10,16 @@ import (
 const (
 	maxDepth   = 100
 	maxBlocks  = 10_000
-	maxValues  = 300_000
-	maxNodes   = 100_000
+	maxValues  = 150_000
+	maxNodes   = 50_000
 	maxTypes   = 64
 	maxIDBytes = 8 << 20
 	maxText    = math.MaxInt32
 
 	depthLimit = "JSON-LD nested more than 100 deep"
 	blockLimit = "more than 10,000 JSON-LD blocks"
-	valueLimit = "more than 300,000 JSON-LD values"
-	nodeLimit  = "more than 100,000 JSON-LD nodes"
+	valueLimit = "more than 150,000 JSON-LD values"
+	nodeLimit  = "more than 50,000 JSON-LD nodes"
 	typeLimit  = "more than 64 types on one JSON-LD node"
 	idLimit    = "more than 8 MiB of relative JSON-LD ids"
 	textLimit  = "a JSON-LD block of 2 GiB or more"

@@ -83,7 +83,7 @@ func (r *reader) collectHTML(k *kind, id string, around setting, own *setting) {
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		visible := !around.with(*own).has(hidden)
 		h := heading{id: id, level: k.headingLevel(), visible: visible, line: int32(r.tagLine()), text: r.headed.here()}
-		own.heading = add(p, &r.headings, h, maxMany, limitHeadings)
+		own.heading = add(p, &r.headings, h, maxHeadings, limitHeadings)
 		if visible {
 			own.flags |= inHeading
 		}

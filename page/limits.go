@@ -17,12 +17,13 @@ const (
 	maxCaption     = 1 << 10 // the text of one link or heading
 	maxDepth       = 10_000
 	maxKinds       = 5_000
-	maxEdges       = 1_000_000
+	maxEdges       = 500_000
 	maxLineMarks   = 500_000 // then lines are only sampled
 	maxIDs         = 250_000
 	maxLinks       = 200_000
-	maxMany        = 100_000 // headings, controls, labels, times
-	maxFew         = 25_000  // meta and link elements, scripts, forms, frames, navs
+	maxHeadings    = 100_000
+	maxMany        = 50_000 // controls, labels, times
+	maxFew         = 25_000 // meta and link elements, scripts, forms, frames, navs
 )
 
 // What Page.Limit says of each.
@@ -33,13 +34,13 @@ const (
 	limitHeadingText = "more than 2 MiB of heading text"
 	limitDepth       = "elements nested more than 10,000 deep"
 	limitKinds       = "more than 5,000 different tag names"
-	limitEdges       = "more than 1,000,000 inline tags inside words"
+	limitEdges       = "more than 500,000 inline tags inside words"
 	limitIDs         = "more than 250,000 ids"
 	limitLinks       = "more than 200,000 links"
 	limitHeadings    = "more than 100,000 headings"
-	limitControls    = "more than 100,000 form controls"
-	limitLabels      = "more than 100,000 labels"
-	limitTimes       = "more than 100,000 time elements"
+	limitControls    = "more than 50,000 form controls"
+	limitLabels      = "more than 50,000 labels"
+	limitTimes       = "more than 50,000 time elements"
 	limitMetas       = "more than 25,000 meta elements"
 	limitRelations   = "more than 25,000 link elements"
 	limitScripts     = "more than 25,000 scripts"

@@ -56,7 +56,7 @@ func TestLimitsAreNamed(t *testing.T) {
 		{strings.Repeat("<div>", maxDepth+1), limitDepth},
 		{numbered("<x-#></x-#>", maxKinds), limitKinds},
 		{strings.Repeat("<a href>", maxLinks+1), limitLinks},
-		{strings.Repeat("<h1>", maxMany+1), limitHeadings},
+		{strings.Repeat("<h1>", maxHeadings+1), limitHeadings},
 		{"<form>" + strings.Repeat("<input>", maxMany+1), limitControls},
 		{strings.Repeat("<meta name=a>", maxFew+1), limitMetas},
 		{strings.Repeat("<script></script>", maxFew+1), limitScripts},

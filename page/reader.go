@@ -143,10 +143,19 @@ func (r *reader) finish() error {
 	p.unsafe = r.cost.verdict(len(p.source))
 	p.base = baseOf(p.url, htmlscan.Piece(r.base))
 	p.text, p.linkText, p.headingText = string(r.visible.text), string(r.linked.text), string(r.headed.text)
-	p.edges, p.lines = slices.Clone(r.edges), slices.Clone(r.lines)
-	p.links, p.headings = slices.Clone(r.links), slices.Clone(r.headings)
-	p.metas, p.relations, p.scripts = slices.Clone(r.metas), slices.Clone(r.relations), slices.Clone(r.scripts)
+	p.edges, p.lines = kept(p, r.edges), kept(p, r.lines)
+	p.links, p.headings = kept(p, r.links), kept(p, r.headings)
+	p.metas, p.relations, p.scripts = kept(p, r.metas), kept(p, r.relations), kept(p, r.scripts)
 	return r.ctx.Err()
+}
+
+// kept returns a tight copy of a buffer, or the buffer itself if it is nearly full
+// and will not be pooled.
+func kept[T any](p *Page, buffer []T) []T {
+	if len(p.source) > maxPooled && len(buffer) > cap(buffer)/4*3 {
+		return buffer
+	}
+	return slices.Clone(buffer)
 }
 
 // release empties the buffers, so that they pin no page, and pools them.
