@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	chunkBytes = 32 << 10
-	maxCodings = 3
+	chunkBytes      = 32 << 10
+	maxCodings      = 3
+	maxPooledChunks = 32 // of one body
 )
 
 var (
@@ -113,6 +114,9 @@ func (r *heedingReader) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	n, err := r.source.Read(p)
+	if n < 0 || n > len(p) {
+		return 0, &Error{Failure: ErrFailed, Detail: "the Fetcher's body returned an impossible count"}
+	}
 	// A source that stops because time is up may call that a clean end.
 	if err != nil && r.ctx.Err() != nil {
 		err = r.ctx.Err()
@@ -193,7 +197,8 @@ func (g *gatherer) text(store *bodyStore, keep bool) string {
 func (g *gatherer) recycle() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	for _, part := range g.parts {
+	// The collector counts what is pooled as live, so a large body's chunks are let go.
+	for _, part := range g.parts[:min(len(g.parts), maxPooledChunks)] {
 		chunks.Put((*[chunkBytes]byte)(part[:chunkBytes]))
 	}
 	g.parts, g.size, g.few = nil, 0, [len(g.few)][]byte{}

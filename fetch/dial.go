@@ -9,12 +9,14 @@ import (
 	"time"
 
 	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/internal/task"
 )
 
 const (
 	// fallbackDelay is how long one address has before the next is tried beside it.
 	fallbackDelay = 250 * time.Millisecond
 	maxAddresses  = 4
+	maxIdleConns  = 256
 	// connectTimeout bounds a dial and a handshake, which net/http lets outlive
 	// the request that began them.
 	connectTimeout = 30 * time.Second
@@ -56,11 +58,27 @@ func (d *dialer) dial(ctx context.Context, network, hostPort string) (net.Conn, 
 	if err != nil {
 		return nil, err
 	}
+	if conn == nil {
+		return nil, &Error{Failure: ErrFailed, Detail: "Dial returned neither a connection nor an error"}
+	}
 	if conn = d.track(hostPort, conn); life.Err() != nil {
 		_ = conn.Close()
 		return nil, net.ErrClosed
 	}
 	return conn, nil
+}
+
+// contained turns a panic in a caller's LookupIP or Dial into an error. net/http
+// calls them on goroutines of its own, where it would end the program.
+func contained[T any](f func(context.Context, string, string) (T, error)) func(context.Context, string, string) (T, error) {
+	if f == nil {
+		return nil
+	}
+	return func(ctx context.Context, network, address string) (T, error) {
+		outcome := task.NewFuture[T]()
+		go task.Protect(func() (T, error) { return f(ctx, network, address) }, outcome.Set)
+		return outcome.Wait(context.Background()) // a connection that comes late must still be closed
+	}
 }
 
 func (d *dialer) lifetime() context.Context {
@@ -134,7 +152,7 @@ func (d *dialer) race(ctx context.Context, network string, addrs []netip.Addr, p
 	if other == nil {
 		return conn, err
 	}
-	if err == nil {
+	if err == nil && conn != nil {
 		_ = conn.Close()
 	}
 	return other, nil
@@ -170,6 +188,14 @@ func (d *dialer) connected(hostPort string) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	return len(d.open[hostPort]) > 0
+}
+
+// crowded reports whether so many hosts have connections that the idle ones should
+// go. net/http bounds those of HTTP/1, but keeps one of HTTP/2 for every host.
+func (d *dialer) crowded() bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return len(d.open) >= maxIdleConns
 }
 
 func (d *dialer) closeAll() {

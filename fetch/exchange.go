@@ -23,6 +23,7 @@ type exchange struct {
 	host     string
 	maxBytes int64
 	shared   bool
+	page     bool
 	hint     hint.Hint
 	pipe     *io.PipeWriter // takes the body of a stream; nil if it is buffered
 	outcome  *task.Future[Reply]
@@ -42,7 +43,7 @@ type exchange struct {
 func (s *Session) start(owner context.Context, h *hop, pipe *io.PipeWriter) *exchange {
 	e := &exchange{
 		session: s, url: h.URL, host: hostname.Key(h.target.Hostname()), maxBytes: h.MaxBytes, pipe: pipe,
-		shared: h.shareable() && !h.Unshared, outcome: task.NewFuture[Reply](), ended: make(chan struct{}),
+		shared: h.shareable() && !h.Unshared, page: h.Page, outcome: task.NewFuture[Reply](), ended: make(chan struct{}),
 	}
 	e.ctx, e.cancel = context.WithCancelCause(s.network)
 	e.hint = hint.Hint{MaxBytes: h.MaxBytes, Header: h.Header.Clone(), Tally: &s.tally}
@@ -104,9 +105,9 @@ func (e *exchange) perform(req *Request) error {
 	case resp == nil || resp.Status == 0:
 		return &Error{Failure: ErrFailed, Detail: hint.NoResponse}
 	}
-	header, ok := readOnly(resp.Header)
-	if !ok {
-		return &Error{Failure: ErrLimit, Detail: hint.HeadersTooLarge}
+	header, err := keptHeader(resp, e.page)
+	if err != nil {
+		return err
 	}
 	var raw io.Reader = http.NoBody
 	if resp.Body != nil {

@@ -119,15 +119,34 @@ func TestHeaderFlood(t *testing.T) {
 			w.Header().Add("X-Flood", fmt.Sprint(i, strings.Repeat("~", size)))
 		}
 	}, func(t *testing.T, f fetch.Fetcher) {
-		for _, path := range []string{"300/1000", "1/300000", "1000/1000"} {
+		for _, path := range []string{"300/1000", "1/300000", "1000/1000", "3000/1"} {
 			_, err := open(t, home+path, fetch.Options{Fetcher: f}).Root(t.Context())
 			wantFailure(t, err, fetch.ErrLimit, "256 KiB")
 			if errors.Is(err, fetch.ErrUnreachable) {
 				t.Errorf("the site did answer: %v", err)
 			}
 		}
-		if reply, err := get(t, f, home+"200/1000"); len(reply.Header.Values("x-flood")) != 200 {
+		if reply, err := open(t, home+"200/1000", fetch.Options{Fetcher: f}).Root(t.Context()); len(reply.Header.Values("x-flood")) != 200 {
 			t.Errorf("headers below the limit: %v", err)
+		}
+		_, err := get(t, f, home+"200/1000")
+		wantFailure(t, err, fetch.ErrLimit, "64 KiB for a file")
+	})
+}
+
+func TestAStubKeepsFewHeadersAndStillRedirects(t *testing.T) {
+	overEveryAdapter(t, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("A-Long", strings.Repeat("~", 100<<10))
+		w.Header().Set("Z-Short", "kept")
+		if w.Header().Set("Location", "/gone#"+strings.Repeat("~", 50<<10)); r.URL.Path == "/gone" {
+			w.WriteHeader(http.StatusGone)
+		} else {
+			w.WriteHeader(http.StatusFound)
+		}
+	}, func(t *testing.T, f fetch.Fetcher) {
+		reply, err := get(t, f, home)
+		if reply.Status != http.StatusGone || reply.Header.Get("A-Long") != "" || reply.Header.Get("Z-Short") != "kept" {
+			t.Errorf("status %d, error %v, Z-Short %q", reply.Status, err, reply.Header.Get("Z-Short"))
 		}
 	})
 }

@@ -44,7 +44,7 @@ type HTTP struct {
 
 // NewHTTP returns a guarded Fetcher. Close it to end its connections.
 func NewHTTP(opts HTTPOptions) *HTTP {
-	d := &dialer{policy: opts.Policy, lookup: opts.LookupIP, connect: opts.Dial, open: map[string]map[*trackedConn]struct{}{}}
+	d := &dialer{policy: opts.Policy, lookup: contained(opts.LookupIP), connect: contained(opts.Dial), open: map[string]map[*trackedConn]struct{}{}}
 	if d.lookup == nil {
 		d.lookup = net.DefaultResolver.LookupNetIP
 	}
@@ -58,7 +58,7 @@ func NewHTTP(opts HTTPOptions) *HTTP {
 		ForceAttemptHTTP2:      true,
 		DisableCompression:     true,
 		MaxResponseHeaderBytes: hint.MaxHeaderBytes,
-		MaxIdleConns:           256,
+		MaxIdleConns:           maxIdleConns,
 		MaxIdleConnsPerHost:    64,
 		IdleConnTimeout:        30 * time.Second,
 		// The default lets a server push 4 MiB a stream before anything is read.
@@ -83,6 +83,9 @@ func (h *HTTP) Fetch(ctx context.Context, req *Request) (*Response, error) {
 		}
 		if connected != nil {
 			defer connected()
+			if h.dialer.crowded() {
+				h.transport.CloseIdleConnections()
+			}
 			ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected() }})
 		}
 	}

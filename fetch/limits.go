@@ -37,7 +37,9 @@ const (
 	defaultRedirects = 5
 	// stubBytes bounds the body of a redirect or a missing page. An audit meets
 	// dozens, and sites make them as large as any other page.
-	stubBytes = 16 << 10
+	stubBytes       = 16 << 10
+	stubHeaderBytes = 8 << 10
+	fileHeaderBytes = 64 << 10
 )
 
 func (l Limits) withDefaults() (Limits, error) {

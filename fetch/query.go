@@ -61,9 +61,9 @@ func (h *hop) key() string {
 	if h.Method == http.MethodGet && len(h.Header) == 0 && h.Attempt < 2 && !h.Page && h.Body == "" {
 		return h.URL
 	}
-	parts := []string{h.Method, h.URL, strconv.Itoa(max(h.Attempt, 1)), strconv.FormatBool(h.Page), h.Body}
+	parts := []string{h.Method, h.URL, strconv.Itoa(max(h.Attempt, 1)), strconv.FormatBool(h.Page), strconv.Quote(h.Body)}
 	for _, name := range slices.Sorted(maps.Keys(h.Header)) {
-		parts = append(append(parts, strings.ToLower(name)), h.Header[name]...)
+		parts = append(append(parts, strings.ToLower(name), strconv.Itoa(len(h.Header[name]))), h.Header[name]...)
 	}
 	return strings.Join(parts, "\x00")
 }

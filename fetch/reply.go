@@ -16,6 +16,7 @@ type Reply struct {
 	// URL is the final one, after redirects.
 	URL    string
 	Status int
+	// Header has at most 8 KiB, beside Location, for a redirect, a 404 or a 410.
 	Header Header
 	// Body is the decompressed bytes, in whatever character encoding they came.
 	// Only the first 16 KiB of a redirect, a 404 or a 410 are kept.
@@ -59,24 +60,51 @@ func (h Header) All() iter.Seq2[string, string] {
 	}
 }
 
-// readOnly takes a Fetcher's headers, which may be spelled in any case and be of
-// any size. It reports false if they are over the limit.
-func readOnly(fields http.Header) (Header, bool) {
-	if hint.HeaderBytes(fields) > hint.MaxHeaderBytes {
-		return Header{}, false
+// keptHeader takes a Fetcher's headers, which may be of any size. A session holds
+// those of every hop, so only a page may have them as large as the limit allows.
+func keptHeader(resp *Response, page bool) (Header, error) {
+	switch size := hint.HeaderBytes(resp.Header); {
+	case size > hint.MaxHeaderBytes:
+		return Header{}, &Error{Failure: ErrLimit, Detail: hint.HeadersTooLarge}
+	case size > stubHeaderBytes && isStub(resp.Status):
+		return readOnly(resp.Header).shortened(), nil
+	case size > fileHeaderBytes && !page:
+		return Header{}, &Error{Failure: ErrLimit, Detail: "the headers are larger than the limit of 64 KiB for a file"}
 	}
+	return readOnly(resp.Header), nil
+}
+
+// shortened keeps the headers that say where a reply leads and how to read it, and
+// then the others that fit in stubHeaderBytes.
+func (h Header) shortened() Header {
+	kept, room := http.Header{}, stubHeaderBytes
+	needed := []string{"Location", "Content-Encoding", "Content-Type", "Cache-Control", "Vary"}
+	for _, name := range slices.Concat(needed, slices.Sorted(maps.Keys(h.fields))) {
+		values := h.fields[name]
+		if name == "Location" && len(values) > 0 {
+			target, _, _ := strings.Cut(values[0], "#")
+			kept.Set(name, strings.Clone(target[:min(len(target), 4*maxURLBytes)])) // still too long once unescaped
+		} else if size := hint.HeaderBytes(http.Header{name: values}); size > 0 && size <= room && kept[name] == nil {
+			kept[name], room = slices.Clone(values), room-size
+		}
+	}
+	return Header{kept}
+}
+
+// readOnly takes headers that may be spelled in any case.
+func readOnly(fields http.Header) Header {
 	canonical := true
 	for name := range fields {
 		canonical = canonical && name == http.CanonicalHeaderKey(name)
 	}
 	if canonical {
-		return Header{fields}, true
+		return Header{fields}
 	}
 	respelled := make(http.Header, len(fields))
 	for name, value := range (Header{fields}).All() {
 		respelled.Add(name, value)
 	}
-	return Header{respelled}, true
+	return Header{respelled}
 }
 
 func isRedirect(status int) bool {

@@ -10,6 +10,9 @@ import (
 // MaxHeaderBytes bounds the headers of a reply.
 const MaxHeaderBytes = 256 << 10
 
+// LineBytes is what holding a header line costs beside its text.
+const LineBytes = 128
+
 // The words for a Fetcher's faults. A session finds these above the recorder,
 // which must store what the session will say.
 const (
@@ -29,7 +32,7 @@ func Crashed(recovered any) string {
 func HeaderBytes(header http.Header) (size int) {
 	for name, values := range header {
 		for _, value := range values {
-			size += len(name) + len(value)
+			size += LineBytes + len(name) + len(value)
 		}
 	}
 	return size

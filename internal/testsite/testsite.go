@@ -18,19 +18,22 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/readiness/readiness/fetch"
 )
 
-// A Server is one handler behind a TLS listener and a plain one.
+// A Server is one handler behind a TLS listener and a plain one. Encoded as JSON,
+// it lets another process reach them.
 type Server struct {
-	secure, plain *httptest.Server
-	roots         *x509.CertPool
+	Secure, Plain netip.AddrPort
+	Certificate   []byte // in DER
 }
 
-// Start serves h until the test ends, with a certificate for the hosts given.
+// Start serves h until the test ends, with a certificate for the hosts given. A
+// host whose name starts with "http1" is never offered HTTP/2.
 func Start(tb testing.TB, h http.Handler, http2 bool, hosts ...string) *Server {
 	tb.Helper()
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
@@ -45,44 +48,52 @@ func Start(tb testing.TB, h http.Handler, http2 bool, hosts ...string) *Server {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	cert, err := x509.ParseCertificate(der)
-	if err != nil {
-		tb.Fatal(err)
+	secure, plain := httptest.NewUnstartedServer(h), httptest.NewUnstartedServer(h)
+	older := &tls.Config{Certificates: []tls.Certificate{{Certificate: [][]byte{der}, PrivateKey: key}}}
+	secure.TLS, secure.EnableHTTP2 = older.Clone(), http2
+	secure.TLS.GetConfigForClient = func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
+		if strings.HasPrefix(hello.ServerName, "http1") {
+			return older, nil
+		}
+		return nil, nil
 	}
-	s := &Server{secure: httptest.NewUnstartedServer(h), plain: httptest.NewUnstartedServer(h), roots: x509.NewCertPool()}
-	s.roots.AddCert(cert)
-	s.secure.TLS = &tls.Config{Certificates: []tls.Certificate{{Certificate: [][]byte{der}, PrivateKey: key}}}
-	s.secure.EnableHTTP2 = http2
 	// Clients that hang up in mid-handshake are expected.
-	s.secure.Config.ErrorLog = log.New(io.Discard, "", 0)
-	s.plain.Config.ErrorLog = s.secure.Config.ErrorLog
-	s.secure.StartTLS()
-	s.plain.Start()
+	secure.Config.ErrorLog = log.New(io.Discard, "", 0)
+	plain.Config.ErrorLog = secure.Config.ErrorLog
+	secure.StartTLS()
+	plain.Start()
 	tb.Cleanup(func() {
-		for _, server := range []*httptest.Server{s.secure, s.plain} {
+		for _, server := range []*httptest.Server{secure, plain} {
 			server.CloseClientConnections()
 			server.Close()
 		}
 	})
-	return s
+	return &Server{AddressOf(secure.Listener), AddressOf(plain.Listener), der}
 }
+
+// AddressOf returns where a TCP listener listens.
+func AddressOf(l net.Listener) netip.AddrPort { return netip.MustParseAddrPort(l.Addr().String()) }
 
 // Options returns what makes the guarded fetcher reach this server for every
 // host. Names resolve to a public address, which is never dialled: ports 443 and
 // 80 lead to the server's listeners, and nothing else leads anywhere.
 func (s *Server) Options() fetch.HTTPOptions {
+	roots := x509.NewCertPool()
+	if cert, err := x509.ParseCertificate(s.Certificate); err == nil {
+		roots.AddCert(cert)
+	}
 	return fetch.HTTPOptions{
-		TLS: &tls.Config{RootCAs: s.roots},
+		TLS: &tls.Config{RootCAs: roots},
 		LookupIP: func(context.Context, string, string) ([]netip.Addr, error) {
 			return []netip.Addr{netip.AddrFrom4([4]byte{100, 128, 0, 1})}, nil
 		},
 		Dial: func(ctx context.Context, network, address string) (net.Conn, error) {
 			_, port, _ := net.SplitHostPort(address)
-			server := map[string]*httptest.Server{"443": s.secure, "80": s.plain}[port]
-			if server == nil {
+			listener := map[string]netip.AddrPort{"443": s.Secure, "80": s.Plain}[port]
+			if !listener.Addr().IsLoopback() {
 				return nil, fmt.Errorf("%w: nothing is served on port %s", fetch.ErrRefused, port)
 			}
-			return new(net.Dialer).DialContext(ctx, network, server.Listener.Addr().String())
+			return new(net.Dialer).DialContext(ctx, network, listener.String())
 		},
 	}
 }
