@@ -30,7 +30,10 @@ import (
 // numberedSites yields n URLs on hosts of their own, or without end if n is negative.
 func numberedSites(n int) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for i := 0; i != n && yield(fmt.Sprintf("http://site-%d.example/", i)); i++ {
+		for i := 0; i != n; i++ {
+			if !yield(fmt.Sprintf("http://site-%d.example/", i)) {
+				return
+			}
 		}
 	}
 }
@@ -128,10 +131,14 @@ func TestAuditAllReadsNoFurtherThanItMust(t *testing.T) {
 			var log visitLog
 			var read atomic.Int64
 			endless := func(yield func(string) bool) {
-				for yield(fmt.Sprintf(url, read.Add(1))) {
+				for more := true; more; {
+					more = yield(fmt.Sprintf(url, read.Add(1)))
 				}
 			}
-			for range readiness.AuditAll(t.Context(), endless, log.options(readiness.BatchOptions{})) {
+			for _, err := range readiness.AuditAll(t.Context(), endless, log.options(readiness.BatchOptions{})) {
+				if err != nil {
+					t.Error(err)
+				}
 				time.Sleep(time.Hour)
 				break
 			}
@@ -203,7 +210,10 @@ func TestAuditAllOutlivesAListThatStallsOrPanics(t *testing.T) {
 				t.Error("the list was not stopped")
 			}
 		}
-		for range readiness.AuditAll(t.Context(), stalls, log.options(readiness.BatchOptions{})) {
+		for outcome, err := range readiness.AuditAll(t.Context(), stalls, log.options(readiness.BatchOptions{})) {
+			if outcome.Report == nil {
+				t.Error(outcome.Err, err)
+			}
 			break
 		}
 		close(resume)
@@ -237,10 +247,14 @@ func TestAuditAllLeavesNothingBehind(t *testing.T) {
 		if errors.Join(errs[:5]...) != nil || cancels && (len(errs) != 6 || !errors.Is(errs[5], context.Canceled)) {
 			t.Errorf("cancels %v: got %v", cancels, errs)
 		}
-		goleak.VerifyNone(t, before)
-		if cancel(); connections.Load() != 0 {
-			t.Errorf("%d connections are open", connections.Load())
+		// The server takes a moment to see that its connections have ended.
+		for tries := 0; connections.Load() != 0; tries++ {
+			if time.Sleep(10 * time.Millisecond); tries == 1000 {
+				t.Fatalf("%d connections are open", connections.Load())
+			}
 		}
+		goleak.VerifyNone(t, before)
+		cancel()
 	}
 }
 

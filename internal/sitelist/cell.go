@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -55,7 +56,7 @@ func judge(text string) (likeness, error) {
 
 func isKnownEnding(ending string) bool {
 	_, delegated := publicsuffix.PublicSuffix("name." + ending)
-	return delegated || strings.Contains(" example test localhost local internal invalid ", " "+ending+" ")
+	return delegated || slices.Contains([]string{"example", "test", "localhost", "local", "internal", "invalid"}, ending)
 }
 
 func likenessOf(text string) likeness {

@@ -176,10 +176,12 @@ func weigh(rows []record, l layout) candidate {
 	c, start := candidate{layout: l}, -1
 	for i, rec := range rows {
 		text := l.cell(rec)
-		like := likenessOf(text)
+		like, rank := likenessOf(text), 0
+		if like == noSite && i < maxHeadingRows && !attemptsURL(text) {
+			rank = headerRank(text)
+		}
 		// A header is above the sites, though a title above it may cite a URL.
-		if rank := headerRank(text); like <= dottedName && i < maxHeadingRows && rank > 0 && !(attemptsURL(text) && like == noSite) &&
-			(c.sites == 0 && rank >= c.headerRank || c.sites <= 1 && rank >= exactRank && c.headerRank < exactRank) {
+		if c.sites == 0 && rank >= max(c.headerRank, 1) || c.sites == 1 && rank >= exactRank && c.headerRank < exactRank {
 			c.header, c.headerLine, c.headerRank = text, rec.number, rank
 		} else if like != noSite {
 			if c.sites == 0 {

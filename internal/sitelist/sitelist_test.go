@@ -52,6 +52,7 @@ var lists = []struct{ name, column, list, want string }{
 	{"comma for a dot, first", "", "www,c.example\na.example\nb.example\n", "1! 2:a.example 3:b.example"},
 	{"ranks", "", "1,a.example\n2,b.example\n", "1:a.example 2:b.example"},
 	{"cell errors", "", "#DIV/0!,a.example\n#NAME?,b.example\n#N/A,c.example\n#4,d.example\n", "1:a.example 2:b.example 3:c.example"},
+	{"header after a first site", "", "a.example\nurl\nb.example\n", "1:a.example 2! 3:b.example"},
 	{"fenced", "", "```csv\n1,a.example\n```\n", "2:a.example"},
 	{"ranks and spaces", "", "1 a.example\n2 b.example\n", "1:a.example 2:b.example"},
 	{"a note on one row", "", "https://a.example/,Acme\nb.example\nc.example\n", "1:https://a.example/ 2:b.example 3:c.example"},
@@ -141,11 +142,11 @@ func TestDamagedLists(t *testing.T) {
 
 func TestAPasswordIsNotRepeated(t *testing.T) {
 	bad := 0
-	for row := range Read(strings.NewReader("a.example\nhttps://me:hunter2@b.example\nme:hunter2@c.example x\nhttps://me:hunter2#@d.example\n"), Options{}) {
+	for row, err := range Read(strings.NewReader("a.example\nhttps://me:hunter2@b.example\nme:hunter2@c.example x\nhttps://me:hunter2#@d.example\n"), Options{}) {
 		if row.Err != nil {
 			bad++
 		}
-		if text := fmt.Sprint(row); strings.Contains(text, "hunter2") {
+		if text := fmt.Sprint(row, err); strings.Contains(text, "hunter2") {
 			t.Error(text)
 		}
 	}
@@ -157,9 +158,9 @@ func TestAPasswordIsNotRepeated(t *testing.T) {
 func TestAListIsStreamed(t *testing.T) {
 	for start, next := range map[string]string{"url\na.example\n": "", "1,a.example\n": strings.Repeat("2,b.example\n", sampleLines)} {
 		tooFar := readerFunc(func([]byte) (int, error) { t.Errorf("%q: read too far", start); return 0, io.EOF })
-		for row := range Read(io.MultiReader(strings.NewReader(start+next), tooFar), Options{}) {
+		for row, err := range Read(io.MultiReader(strings.NewReader(start+next), tooFar), Options{}) {
 			if row.URL != "a.example" {
-				t.Errorf("got %+v", row)
+				t.Errorf("got %+v, %v", row, err)
 			}
 			break
 		}
