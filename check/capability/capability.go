@@ -106,6 +106,9 @@ func judge(ctx context.Context, site *check.Site) (check.Result, error) {
 	for _, item := range summary.Items {
 		if labels = append(labels, label(item)); len(r.Evidence) < 10 {
 			note := strings.Join(append([]string{label(item)}, item.Notes...), "; ")
+			if item.Type == "ReadAction" {
+				note += "; counted, but SEO plugins add it to every page, and it gives an agent nothing to do"
+			}
 			r.Evidence = append(r.Evidence, facts.At(ctx, site, jsonld.Place{Line: item.Line, Pointer: item.Pointer}, item.Target, note))
 		}
 	}
@@ -120,6 +123,7 @@ func judge(ctx context.Context, site *check.Site) (check.Result, error) {
 	default:
 		r.Status, r.Message = check.Fail, "The homepage declares no action in JSON-LD."
 	}
+	r.Evidence = append(r.Evidence, facts.Uncounted(site.Page(ctx), site.Graph(ctx))...)
 	origin := site.Origin(ctx)
 	r.Example = snippet.JSONLD(`"@type": "WebSite",
 "url": %s,

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/internal/challenge"
@@ -14,13 +15,18 @@ import (
 	"github.com/readiness/readiness/page"
 )
 
+const (
+	actionWords = "book, reserve, buy, checkout, subscribe, sign up, get started, start trial, contact, quote or download"
+	actionFix   = "Offer the main action as a plain link or form. A button that works only through a script cannot be followed."
+)
+
 func actionChecks() []check.Check {
 	return []check.Check{
 		define(check.Info{
 			ID: "ACT-01", Title: "Main action",
-			Rule: "Pass: the homepage has a form with a visible field and a submit button, a link to an app store, or a link whose text or path says book, reserve, buy, checkout, subscribe, sign up, get started, start trial, contact, quote or download. Otherwise fail.",
+			Rule: "Pass: the homepage has a form with a visible field and a submit button, a link to an app store, or a link whose text or path says " + actionWords + ". Otherwise fail.",
 			Why:  "An agent needs somewhere to begin the task that its user came for.",
-			Fix:  "Offer the main action as a plain link or form. A button that works only through a script cannot be followed.",
+			Fix:  actionFix,
 		}, judgeMainAction, pass, fail),
 		define(check.Info{
 			ID: "ACT-02", Title: "Labelled form fields",
@@ -41,7 +47,8 @@ func judgeMainAction(ctx context.Context, site *check.Site) check.Result {
 	if action := facts.MainAction(ctx, site, site.Localized()); action.Found {
 		return verdict(pass, "An agent can start from "+action.What+" on the homepage.", action.Evidence)
 	}
-	r := verdict(fail, "The homepage has no form to submit and no link that calls to action.")
+	r := verdict(fail, "The homepage has no form to submit and no link that calls to action.", languageGap(ctx, site)...)
+	r.Fix = actionFix + " The rule knows a link by the words " + actionWords + "."
 	if local := facts.MainAction(ctx, site, true); local.Found {
 		local.Evidence.Note = localOnly
 		r.Message, r.Evidence = "The homepage has no form to submit, and no link that calls to action in English.", []check.Evidence{local.Evidence}
@@ -99,16 +106,20 @@ func whyUnlabelled(field page.Field) string {
 	if value, _ := field.Attr("aria-labelledby"); filled(value) {
 		return "its aria-labelledby names no id on the page"
 	}
+	if value, _ := field.Attr("placeholder"); filled(value) {
+		return "a placeholder is not a label"
+	}
 	return "no label"
 }
 
 func labelExample(field page.Field) string {
 	placeholder, _ := field.Attr("placeholder")
+	title, _ := field.Attr("title")
 	tag := openingTag(field)
 	if field.Tag != "input" {
 		tag += "…</" + field.Tag + ">"
 	}
-	return snippet.Markup("<label>%s ", cmp.Or(placeholder, "What to enter")) + tag + "</label>"
+	return snippet.Markup("<label>%s ", cmp.Or(strings.TrimSpace(placeholder), strings.TrimSpace(title), "What to enter")) + tag + "</label>"
 }
 
 func judgeCaptcha(ctx context.Context, site *check.Site) check.Result {

@@ -38,12 +38,18 @@ func judgeContent(ctx context.Context, site *check.Site) check.Result {
 			r.Status = fail
 		}
 		r.Message = "Without JavaScript the page shows only " + words + "; 150 and an h1 are needed."
+		if home.Words() == 0 {
+			r.Message = "Without JavaScript the page shows no text; 150 words and an h1 are needed."
+		}
 		if text := home.Text(); text != "" {
 			r.Evidence = append(r.Evidence, check.Evidence{URL: home.URL(), Line: home.LineAt(0), Excerpt: text, Note: "the visible text"})
 		}
 		if home.Words() >= some {
 			r.Fix = "Say more in the HTML as served: what you offer, for whom, where and at what price. If scripts add that text, render it on the server."
 		}
+	}
+	if outside := home.Words() - home.NoscriptWords(); r.Status != fail && outside < some {
+		r.Evidence = append(r.Evidence, check.Evidence{URL: home.URL(), Note: "counted, but all except " + prose.Count(outside, "word") + " are in noscript, which many readers drop"})
 	}
 	return r
 }
@@ -72,8 +78,8 @@ func mainHeading(p *page.Page) (evidence []check.Evidence, found bool) {
 func judgeNoindex(ctx context.Context, site *check.Site) check.Result {
 	home := site.Page(ctx)
 	r := verdict(pass, "No meta tag or header keeps the homepage out of search indexes.")
-	var places []string
-	note := func(rules []robotstag.Rule, at check.Evidence, place string) {
+	var places, examples []string
+	note := func(rules []robotstag.Rule, at check.Evidence, place, example string) {
 		for _, rule := range rules {
 			switch {
 			case !addressesSearch(rule.Bot):
@@ -82,6 +88,9 @@ func judgeNoindex(ctx context.Context, site *check.Site) check.Result {
 				at.Note = "noindex for " + cmp.Or(rule.Bot, "all bots")
 				if found := place + " says " + at.Note; !slices.Contains(places, found) {
 					places = append(places, found)
+				}
+				if !slices.Contains(examples, example) {
+					examples = append(examples, example)
 				}
 			case rule.Name == "unavailable_after":
 				if after, ok := date.Parse(rule.Value); !ok || after.After(site.Now()) {
@@ -97,16 +106,18 @@ func judgeNoindex(ctx context.Context, site *check.Site) check.Result {
 		}
 	}
 	for _, line := range site.Header(ctx).Values("X-Robots-Tag") {
-		note(robotstag.Header(line), check.Evidence{URL: home.URL(), Header: "X-Robots-Tag", Excerpt: line}, "the X-Robots-Tag header")
+		note(robotstag.Header(line), check.Evidence{URL: home.URL(), Header: "X-Robots-Tag", Excerpt: line}, "the X-Robots-Tag header",
+			"# In place of that header, which the server or the CDN sets:\nX-Robots-Tag: all")
 	}
 	for meta := range home.Metas() {
 		if meta.Name == "robots" || meta.Name != "" && addressesSearch(meta.Name) {
-			note(robotstag.Meta(meta.Name, meta.Content), check.Evidence{URL: home.URL(), Line: meta.Line, Excerpt: meta.Content}, "a meta tag")
+			note(robotstag.Meta(meta.Name, meta.Content), check.Evidence{URL: home.URL(), Line: meta.Line, Excerpt: meta.Content}, "a meta tag",
+				"<!-- In place of that tag: -->\n<meta name=\"robots\" content=\"index, follow\">")
 		}
 	}
 	if len(places) > 0 {
 		r.Status, r.Message = fail, "The homepage asks not to be indexed: "+prose.List(places)+"."
-		r.Example = `<meta name="robots" content="index, follow">`
+		r.Example = strings.Join(examples, "\n")
 	}
 	return r
 }
@@ -154,6 +165,8 @@ func judgeCanonical(ctx context.Context, site *check.Site) check.Result {
 		return r
 	case "":
 		r = verdict(warn, "The homepage has no canonical link.")
+	case warn:
+		r.Fix = "Replace it with one canonical link that holds the page's own full address."
 	case fail:
 		r.Fix = "Point the canonical link at this host. If this is a preview of the other host, audit it as that origin (--base-url)."
 	}
@@ -167,7 +180,8 @@ type summary struct {
 	name, text  string
 	line        int
 	least, most int
-	example     string
+	// markup holds the text, and sample follows the site's name to make one.
+	markup, sample string
 }
 
 func judgeTitle(ctx context.Context, site *check.Site) check.Result {
@@ -177,8 +191,8 @@ func judgeTitle(ctx context.Context, site *check.Site) check.Result {
 	r := verdict(pass, "")
 	var findings, examples []string
 	for _, s := range []summary{
-		{"title", title.Value, title.Line, 10, 70, "<title>%s: what you offer</title>"},
-		{"meta description", description.Content, description.Line, 50, 170, `<meta name="description" content="%s: what you offer, for whom and where, in one or two plain sentences.">`},
+		{"title", title.Value, title.Line, 10, 70, "<title>%s</title>", ": what you offer"},
+		{"meta description", description.Content, description.Line, 50, 170, `<meta name="description" content="%s">`, ": what you offer, for whom and where, in one or two plain sentences."},
 	} {
 		status, finding := s.judge()
 		findings = append(findings, finding)
@@ -186,7 +200,7 @@ func judgeTitle(ctx context.Context, site *check.Site) check.Result {
 			r.Evidence = append(r.Evidence, check.Evidence{URL: home.URL(), Line: s.line, Excerpt: s.text, Note: "the " + s.name})
 		}
 		if status != pass {
-			examples = append(examples, snippet.Markup(s.example, facts.Name(ctx, site)))
+			examples = append(examples, snippet.Markup(s.markup, cmp.Or(s.shortened(), safetext.Clip(facts.Name(ctx, site), 50)+s.sample)))
 			if r.Status != fail {
 				r.Status = status
 			}
@@ -197,6 +211,25 @@ func judgeTitle(ctx context.Context, site *check.Site) check.Result {
 	}
 	r.Message, r.Example = "The "+findings[0]+"; the "+findings[1]+".", strings.Join(examples, "\n")
 	return r
+}
+
+// shortened returns an overlong text up to the last sentence or part that fits,
+// or "" if there is none.
+func (s summary) shortened() string {
+	fitting := safetext.Excerpt(s.text, s.most)
+	if utf8.RuneCountInString(fitting) <= s.most {
+		return ""
+	}
+	end := 0
+	for _, mark := range [...]struct{ kept, dropped string }{{".", " "}, {"!", " "}, {"?", " "}, {"。", ""}, {"", " | "}, {"", " - "}, {"", " – "}} {
+		if i := strings.LastIndex(fitting, mark.kept+mark.dropped); i > 0 {
+			end = max(end, i+len(mark.kept))
+		}
+	}
+	if utf8.RuneCountInString(fitting[:end]) < s.least {
+		return ""
+	}
+	return fitting[:end]
 }
 
 func (s summary) judge() (check.Status, string) {

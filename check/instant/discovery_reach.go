@@ -1,6 +1,7 @@
 package instant
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -67,7 +68,8 @@ func connectionFix(err error) string {
 
 func judgePlainHTTP(ctx context.Context, site *check.Site, r *check.Result) {
 	secureURL := "https" + strings.TrimPrefix(site.Origin(ctx), "http") + "/"
-	secure := site.Files(ctx, fetch.Query{URL: secureURL, Page: true, MaxBytes: facts.SampleBytes})[0]
+	secure := site.Document(ctx, secureURL)
+	r.Inconclusive = r.Inconclusive || secure.Challenge != ""
 	r.Example = snippet.Text("HTTP/1.1 301 Moved Permanently\nLocation: %s", secureURL)
 	outcome := secure.Problem
 	switch {
@@ -76,7 +78,7 @@ func judgePlainHTTP(ctx context.Context, site *check.Site, r *check.Result) {
 		r.Message = "The homepage is served over plain HTTP, and HTTPS does not work: " + outcome + "."
 		r.Fix = "Serve the site over HTTPS with a valid certificate, and redirect every HTTP request to it."
 	case strings.HasPrefix(secure.URL, "https:"):
-		outcome = "answered 200"
+		outcome = cmp.Or(outcome, "answered 200")
 		r.Status, r.Message = warn, "HTTPS works, but plain HTTP serves the homepage and does not redirect to it."
 		r.Fix = "Redirect every HTTP request to HTTPS."
 	default:
@@ -108,7 +110,7 @@ func judgeEdgeBlocking(ctx context.Context, site *check.Site) check.Result {
 		queries[i] = fetch.Query{URL: home.URL, Page: true, MaxBytes: facts.SampleBytes, Header: http.Header{"User-Agent": {bot.UserAgent}}}
 	}
 	r := verdict(pass, "The homepage blocks none of the user agents of OAI-SearchBot, ClaudeBot and PerplexityBot.")
-	var blocked []string
+	var blocked, refused []string
 	onlyThrottled := true
 	for i, file := range site.Files(ctx, queries...) {
 		visit := newBotVisit(ctx, file.Reply, file.Err, home)
@@ -117,11 +119,15 @@ func judgeEdgeBlocking(ctx context.Context, site *check.Site) check.Result {
 		if visit.blocked {
 			blocked = append(blocked, fmt.Sprintf("%s (%s)", tokens[i], strings.TrimPrefix(visit.outcome, "answered ")))
 			onlyThrottled = onlyThrottled && file.Status == http.StatusTooManyRequests
+		} else if file.Status != http.StatusOK {
+			refused = append(refused, tokens[i]+" ("+strings.TrimPrefix(visit.outcome, "answered ")+")")
 		}
 	}
 	if len(blocked) == 0 {
-		if r.Inconclusive {
-			r.Message = "No block was seen, but not every request made as a bot got an answer."
+		if len(refused) > 0 {
+			r.Message = "No bot got a 403, a 429 or a challenge, which is all that the rule counts; but the page did not come as " + prose.List(refused) + "."
+		} else if r.Inconclusive {
+			r.Message = "No block was seen, but not every request made as a bot got a whole answer."
 		}
 		return r
 	}

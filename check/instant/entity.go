@@ -18,6 +18,13 @@ import (
 	"github.com/readiness/readiness/page"
 )
 
+const (
+	contactFix  = "Add an email, a telephone or a contactPoint to your Organization."
+	profilesFix = "List at least two official profiles in your Organization's sameAs, as full URLs."
+	logoFix     = "Add a logo to your Organization, or an og:image to the page."
+	locationFix = "Add an address to your Organization, or areaServed if customers do not come to you."
+)
+
 func entityChecks() []check.Check {
 	return []check.Check{
 		define(check.Info{
@@ -30,37 +37,32 @@ func entityChecks() []check.Check {
 			ID: "ENT-02", Title: "Machine-readable contact",
 			Rule: "Pass: an entity has an email, telephone or contactPoint. Warn: there are only mailto: or tel: links. Otherwise fail.",
 			Why:  "An agent can pass on a way to reach you only if it is sure that it is yours.",
-			Fix:  "Add an email, a telephone or a contactPoint to your Organization.",
+			Fix:  contactFix,
 		}, judgeContact, pass, warn, fail),
 		define(check.Info{
 			ID: "ENT-03", Title: "Official profiles",
 			Rule: "Pass: one entity's sameAs lists two distinct http(s) URLs. Warn: one. Otherwise fail.",
 			Why:  "Profiles elsewhere tie the site to records that an agent already knows.",
-			Fix:  "List at least two official profiles in your Organization's sameAs, as full URLs.",
+			Fix:  profilesFix,
 		}, judgeProfiles, pass, warn, fail),
 		define(check.Info{
 			ID: "ENT-04", Title: "Logo",
 			Rule: "Pass: the site's Organization has a logo, or the page an og:image. Otherwise fail.",
 			Why:  "Assistants show it beside what they say about you.",
-			Fix:  "Add a logo to your Organization, or an og:image to the page.",
+			Fix:  logoFix,
 		}, judgeLogo, pass, fail),
 		define(check.Info{
 			ID: "ENT-05", Title: "Location or service area",
 			Rule: "Pass: an entity has an address, areaServed or geo. Otherwise warn.",
 			Why:  "Many requests are for something near the user, or available in their country.",
-			Fix:  "Add an address to your Organization, or areaServed if customers do not come to you.",
+			Fix:  locationFix,
 		}, judgeLocation, pass, warn),
 	}
 }
 
-// openGraph returns the first meta tag of that name whose content satisfies ok.
-func openGraph(p *page.Page, name string, ok func(content string) bool) (page.Meta, bool) {
-	for meta := range p.Metas() {
-		if (meta.Property == name || meta.Name == name) && ok(meta.Content) {
-			return meta, true
-		}
-	}
-	return page.Meta{}, false
+// isOpenGraph reports whether a meta tag has that name, and some content.
+func isOpenGraph(meta page.Meta, name string) bool {
+	return (meta.Property == name || meta.Name == name) && filled(meta.Content)
 }
 
 func filled(text string) bool { return strings.TrimSpace(text) != "" }
@@ -70,13 +72,8 @@ func judgeName(ctx context.Context, site *check.Site) check.Result {
 	if org == nil {
 		return verdict(na, "There is no Organization whose name could be compared.")
 	}
-	r := verdict(warn, "The "+named(org)+" has no name to compare.", entityAt(ctx, site, org))
-	title, _ := home.Title()
-	siteName, _ := openGraph(home, "og:site_name", filled)
-	places := []check.Evidence{
-		{URL: home.URL(), Line: title.Line, Excerpt: title.Value, Note: "the title"},
-		{URL: home.URL(), Line: siteName.Line, Excerpt: siteName.Content, Note: "og:site_name"},
-	}
+	r := verdict(warn, "The "+facts.Named(org)+" has no name to compare.", organizationAt(ctx, site, org))
+	places := namePlaces(home)
 	// An entity may have a name in each language, but each costs a pass over the title.
 	const maxNames, maxLength = 16, 2000
 	tried := 0
@@ -91,16 +88,32 @@ func judgeName(ctx context.Context, site *check.Site) check.Result {
 			}
 		}
 	}
+	r.Evidence = append(r.Evidence, places...)
 	if name := org.Text("name"); name != "" {
 		r.Message = "The " + facts.TypeName(org) + "'s name " + safetext.Quote(name) + " is in neither the title nor og:site_name."
 	}
-	for _, place := range places {
-		if filled(place.Excerpt) {
-			r.Evidence = append(r.Evidence, place)
+	r.Example = snippet.Markup(`<meta property="og:site_name" content="%s">`, facts.DeclaredName(ctx, site))
+	if facts.OwnOrganization(ctx, site).Text("name") == "" {
+		tag := r.Example
+		r = amendOrganization(ctx, site, r, "Give your own Organization a name, and use it in the title or og:site_name too.", "")
+		r.Example += "\n" + tag
+	}
+	return r
+}
+
+// namePlaces returns the title and the og:site_name, of which a theme and a plugin
+// may each write one.
+func namePlaces(home *page.Page) (places []check.Evidence) {
+	const most = 4
+	if title, _ := home.Title(); filled(title.Value) {
+		places = append(places, check.Evidence{URL: home.URL(), Line: title.Line, Excerpt: title.Value, Note: "the title"})
+	}
+	for meta := range home.Metas() {
+		if isOpenGraph(meta, "og:site_name") && len(places) < most {
+			places = append(places, check.Evidence{URL: home.URL(), Line: meta.Line, Excerpt: meta.Content, Note: "og:site_name"})
 		}
 	}
-	r.Example = snippet.Markup(`<meta property="og:site_name" content="%s">`, facts.DeclaredName(ctx, site))
-	return r
+	return places
 }
 
 // declared looks for one of the properties: on the site's Organization first,
@@ -116,7 +129,7 @@ func declared(ctx context.Context, site *check.Site, properties ...string) (chec
 	}
 	for _, property := range properties {
 		for value := range holder.Values(property) {
-			return verdict(pass, "The "+named(holder)+" declares its "+property+".", facts.At(ctx, site, value.Place(), value.Text(), property)), true
+			return verdict(pass, "The "+facts.Named(holder)+" declares its "+property+".", facts.At(ctx, site, value.Place(), value.Text(), property)), true
 		}
 	}
 	return check.Result{}, false
@@ -129,16 +142,15 @@ func judgeContact(ctx context.Context, site *check.Site) check.Result {
 	home := site.Page(ctx)
 	for link := range home.Links() {
 		if property, address := contactOf(link.Href); address != "" {
-			r := missing(ctx, site, warn, "The "+property+" "+safetext.Quote(address)+" is only in a link, not in the JSON-LD.",
-				organizationExample(ctx, site, ",\n\""+property+"\": %s", address))
-			r.Evidence = append(r.Evidence, facts.LinkEvidence(home, link, ""))
-			return r
+			r := missing(ctx, site, warn, "The "+property+" "+safetext.Quote(address)+" is only in a link, not in the JSON-LD.", "")
+			r.Evidence = append([]check.Evidence{facts.LinkEvidence(home, link, "")}, r.Evidence...)
+			return amendOrganization(ctx, site, r, contactFix, ",\n\""+property+"\": %s", address)
 		}
 	}
-	return missing(ctx, site, fail, "No email, telephone or contactPoint is in the JSON-LD, and there is no mailto: or tel: link.",
-		organizationExample(ctx, site, `,
+	r := missing(ctx, site, fail, "No email, telephone or contactPoint is in the JSON-LD, and no mailto: or tel: link gives one.", "")
+	return amendOrganization(ctx, site, r, contactFix, `,
 "email": "you@your-domain.example",
-"telephone": "+1-555-0100"`))
+"telephone": "+1-555-0100"`)
 }
 
 // contactOf reads a mailto: or tel: link. One that names nobody, as a "share by
@@ -172,15 +184,16 @@ func judgeProfiles(ctx context.Context, site *check.Site) check.Result {
 			holder, profiles, unusable = node, good, bad
 		}
 	}
-	r := check.Result{Status: pass}
+	r := verdict(pass, "The "+facts.Named(holder)+" lists "+prose.Count(len(profiles), "profile")+" in sameAs.")
 	switch len(profiles) {
 	case 0:
-		r = missing(ctx, site, fail, "No entity lists a profile in sameAs.", profilesExample(ctx, site, profiles))
+		r = missing(ctx, site, fail, "No entity lists a profile in sameAs.", "")
 	case 1:
-		r.Status, r.Example = warn, profilesExample(ctx, site, profiles)
-		fallthrough
-	default:
-		r.Message = "The " + named(holder) + " lists " + prose.Count(len(profiles), "profile") + " in sameAs."
+		r.Status = warn
+	}
+	if r.Status != pass {
+		urls := likelyProfiles(ctx, site)
+		r = amendOrganization(ctx, site, r, profilesFix, ",\n\"sameAs\": [%s, %s]", urls[0], urls[1])
 	}
 	for _, value := range profiles[:min(len(profiles), 3)] {
 		r.Evidence = append(r.Evidence, facts.At(ctx, site, value.Place(), value.Text(), ""))
@@ -208,46 +221,61 @@ func sortProfiles(node *jsonld.Node) (good, bad []jsonld.Value) {
 // profileHosts are where a link from a homepage is most likely its own profile.
 var profileHosts = []string{"linkedin.com/company/", "instagram.com/", "facebook.com/", "github.com/", "youtube.com/", "x.com/", "twitter.com/"}
 
-// profilesExample takes the profiles from the page's own links where it can.
-func profilesExample(ctx context.Context, site *check.Site, have []jsonld.Value) string {
-	var urls []string
+// likelyProfiles returns at least two for an example: the one that the site's own
+// Organization has, then those that the page links to, then samples.
+func likelyProfiles(ctx context.Context, site *check.Site) (urls []string) {
+	have, _ := sortProfiles(facts.OwnOrganization(ctx, site))
 	for _, value := range have {
-		urls = append(urls, value.Text())
+		urls = append(urls, cmp.Or(value.Text(), value.Node().ID()))
 	}
 	for link := range site.Page(ctx).Links() {
-		if len(urls) == 2 {
+		if len(urls) >= 2 {
 			break
 		}
 		rest, secure := strings.CutPrefix(link.Href, "https://")
+		if !secure {
+			continue
+		}
 		rest = strings.TrimPrefix(rest, "www.")
 		for _, host := range profileHosts {
-			name, ok := strings.CutPrefix(rest, host)
-			if name = strings.TrimSuffix(name, "/"); secure && ok && name != "" && !strings.ContainsAny(name, "/?") && !strings.HasPrefix(name, "share") &&
+			if name, ok := strings.CutPrefix(rest, host); ok && isHandle(strings.TrimSuffix(name, "/")) &&
 				!slices.ContainsFunc(urls, func(u string) bool { return strings.Contains(u, host) }) {
 				urls = append(urls, link.Href)
 			}
 		}
 	}
-	urls = append(urls, "https://www.linkedin.com/company/your-name", "https://www.wikidata.org/wiki/your-item")
-	return organizationExample(ctx, site, ",\n\"sameAs\": [%s, %s]", urls[0], urls[1])
+	return append(urls, "https://www.linkedin.com/company/your-name", "https://www.wikidata.org/wiki/your-item")
+}
+
+// isHandle reports whether the path of a social network names an account, and not
+// a post or a sharing page.
+func isHandle(name string) bool {
+	return name != "" && name != "about" && !strings.ContainsAny(name, "/?#% ") && !strings.HasPrefix(name, "share")
 }
 
 func judgeLogo(ctx context.Context, site *check.Site) check.Result {
 	org, home := facts.Organization(ctx, site), site.Page(ctx)
 	for value := range org.Values("logo") {
-		return verdict(pass, "The "+named(org)+" has a logo.", facts.At(ctx, site, value.Place(), cmp.Or(value.Node().Text("url"), value.Text()), "logo"))
+		return verdict(pass, "The "+facts.Named(org)+" has a logo.", facts.At(ctx, site, value.Place(), cmp.Or(value.Node().Text("url"), value.Text()), "logo"))
 	}
-	if image, ok := openGraph(home, "og:image", filled); ok {
-		return verdict(pass, "The page has an og:image.", check.Evidence{URL: home.URL(), Line: image.Line, Excerpt: image.Content})
+	for meta := range home.Metas() {
+		if isOpenGraph(meta, "og:image") {
+			return verdict(pass, "The page has an og:image.", check.Evidence{URL: home.URL(), Line: meta.Line, Excerpt: meta.Content})
+		}
 	}
-	return missing(ctx, site, fail, "There is neither an Organization logo nor an og:image.",
-		organizationExample(ctx, site, ",\n\"logo\": %s", site.Origin(ctx)+"/logo.png"))
+	r, logo := missing(ctx, site, fail, "There is neither an Organization logo nor an og:image.", ""), site.Origin(ctx)+"/logo.png"
+	if org != nil && org.ID() == "" {
+		// A second Organization's logo would not count.
+		r.Example = snippet.Markup(`<meta property="og:image" content="%s">`, logo)
+		return r
+	}
+	return amendOrganization(ctx, site, r, logoFix, ",\n\"logo\": %s", logo)
 }
 
 func judgeLocation(ctx context.Context, site *check.Site) check.Result {
 	if r, ok := declared(ctx, site, "address", "areaServed", "geo"); ok {
 		return r
 	}
-	return missing(ctx, site, warn, "No entity has an address, areaServed or geo.", organizationExample(ctx, site, `,
-"address": {"@type": "PostalAddress", "streetAddress": "Your street", "addressLocality": "Your town", "addressCountry": "Your country's code"}`))
+	return amendOrganization(ctx, site, missing(ctx, site, warn, "No entity has an address, areaServed or geo.", ""), locationFix, `,
+"address": {"@type": "PostalAddress", "streetAddress": "Your street", "addressLocality": "Your town", "addressCountry": "Your country's code"}`)
 }

@@ -9,11 +9,12 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/keyword"
 	"github.com/readiness/readiness/internal/price"
 	"github.com/readiness/readiness/internal/prose"
 	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/sniff"
 	"github.com/readiness/readiness/internal/snippet"
 	"github.com/readiness/readiness/page"
 )
@@ -61,11 +62,11 @@ func judgeStructuredPrice(ctx context.Context, site *check.Site) check.Result {
 	prices := facts.Prices(ctx, site)
 	if i := slices.IndexFunc(prices, isComplete); i >= 0 {
 		p := prices[i]
-		return verdict(pass, "The "+named(p.Node)+" has the "+p.Property+" "+spell(p)+".", priceAt(ctx, site, p, ""))
+		return verdict(pass, "The "+facts.Named(p.Node)+" has the "+p.Property+" "+spell(p)+".", priceAt(ctx, site, p, currencyRemark(p.Currency)))
 	}
 	if i := slices.IndexFunc(prices, func(p facts.Price) bool { return p.Amount != "" }); i >= 0 {
 		p := prices[i]
-		r := verdict(warn, "The "+named(p.Node)+" has the "+p.Property+" "+spell(p)+", but no priceCurrency.", priceAt(ctx, site, p, ""))
+		r := verdict(warn, "The "+facts.Named(p.Node)+" has the "+p.Property+" "+spell(p)+", but no priceCurrency.", priceAt(ctx, site, p, ""))
 		r.Fix, r.Example = "Add priceCurrency, as an ISO 4217 code, beside the price.", offerExample(ctx, site, p.Amount)
 		return r
 	}
@@ -74,54 +75,67 @@ func judgeStructuredPrice(ctx context.Context, site *check.Site) check.Result {
 		r.Message = "The JSON-LD has no price that is a plain number; " + safetext.Quote(prices[0].Value.Text()) + " is not one."
 		r.Evidence = append(r.Evidence, priceAt(ctx, site, p, "not a plain number"))
 	}
+	r.Evidence = append(r.Evidence, strayPrices(ctx, site)...)
 	return r
 }
 
-// offerExample uses the amount given, or else the first price that the page shows.
-func offerExample(ctx context.Context, site *check.Site, amount price.Amount) string {
-	currency := "USD"
-	if seen := visiblePrices(site.Page(ctx), 1); len(seen) > 0 {
-		amount, currency = cmp.Or(amount, seen[0].Amounts[0]), likelyCurrency(seen[0].Text)
+func currencyRemark(currency string) string {
+	if len(currency) == 3 && strings.Trim(currency, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" {
+		return ""
 	}
-	return snippet.JSONLD(`"@type": "Product",
-"name": "The name of what you offer",
-"offers": {"@type": "Offer", "price": %s, "priceCurrency": %s}`, string(cmp.Or(amount, "49")), currency)
+	return "counted, but the priceCurrency " + safetext.Quote(currency) + " is not written as an ISO 4217 code"
 }
 
-// likelyCurrency guesses the code behind a visible price, for an example only.
-func likelyCurrency(text string) string {
-	sign := strings.Trim(text, "0123456789.,'- \n")
-	if len(sign) == 3 && strings.Trim(sign, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" {
-		return sign
-	}
-	switch strings.ToLower(sign) {
-	case "$", "us$":
-		return "USD"
-	case "€":
-		return "EUR"
-	case "£":
-		return "GBP"
-	case "円":
-		return "JPY"
-	case "₹":
-		return "INR"
-	case "zł":
-		return "PLN"
-	case "r$":
-		return "BRL"
-	case "₽", "руб":
-		return "RUB"
-	}
-	return "Your ISO 4217 code"
-}
-
-func visiblePrices(p *page.Page, most int) (found []price.Match) {
-	for match := range price.Visible(facts.PriceText(p)) {
-		if found = append(found, match); len(found) == most {
-			break
+// strayPrices points at the first that is where the rule does not look.
+func strayPrices(ctx context.Context, site *check.Site) []check.Evidence {
+	for node := range site.Graph(ctx).Nodes() {
+		property, why := "price", "it must be on a node whose @type is Offer or PriceSpecification"
+		switch {
+		case node.Is("DeliveryChargeSpecification", "PaymentChargeSpecification"):
+			why = "it is a delivery or payment charge"
+		case node.Is("Offer", "PriceSpecification"):
+			property, why = "highPrice", "a lowPrice must go with it"
+		case !node.Has("price"):
+			property, why = "priceRange", "it is a hint, not a price"
+		}
+		for value := range node.Values(property) {
+			return []check.Evidence{priceAt(ctx, site, facts.Price{Property: property, Value: value}, "not counted: "+why)}
 		}
 	}
-	return found
+	return nil
+}
+
+// offerExample prices the page's offering, at the amount given or else the one that
+// the page shows. If it shows none, the example does, or FCT-03 would then fail.
+func offerExample(ctx context.Context, site *check.Site, amount price.Amount) string {
+	likely := facts.LikelyPrice(ctx, site)
+	currency := cmp.Or(likely.Currency, "Your ISO 4217 code, such as USD")
+	if !facts.HomePrice(ctx, site).Found {
+		currency = cmp.Or(likely.Currency, "USD")
+	}
+	kind, name, id := "Product", "The name of what you offer", site.Origin(ctx)+"/#offering"
+	if node := facts.Offering(site.Graph(ctx)); node.Is("Product", "Service", "Event", "CreativeWork") {
+		kind, name, id = facts.TypeName(node), cmp.Or(node.Text("name"), name), cmp.Or(node.ID(), id)
+	}
+	amount = cmp.Or(amount, likely.Amount, "49")
+	example := snippet.JSONLD(`"@type": %s,
+"@id": %s,
+"name": %s,
+"offers": {"@type": "Offer", "price": %s, "priceCurrency": %s}`, kind, id, name, string(amount), currency)
+	if amount != likely.Amount {
+		example += snippet.Markup("\n<p>Price: %s</p>", written(amount, likely.Currency))
+	}
+	return example
+}
+
+// written returns a price as a page should show it. With cents, even a code that
+// is also a word, such as TRY, reads as a currency.
+func written(amount price.Amount, currency string) string {
+	whole, cents, _ := strings.Cut(string(amount), ".")
+	if currency == "" || currencyRemark(currency) != "" {
+		currency = "USD"
+	}
+	return whole + "." + cents + "00"[min(len(cents), 2):] + " " + currency
 }
 
 // A pricingPage is the one further page on which prices are looked for.
@@ -136,11 +150,30 @@ func readPricingPage(ctx context.Context, site *check.Site) pricingPage {
 		return pricingPage{Document: check.Document{Page: new(page.Page)}}
 	}
 	doc := site.Document(ctx, target.String())
-	if final, err := url.Parse(doc.URL); doc.Found && (err != nil || !site.SameHost(ctx, final)) {
-		doc = check.Document{File: check.File{Problem: "redirects to another host, " + doc.URL}, Page: new(page.Page)}
+	if problem := whyNoPage(ctx, site, doc); problem != "" {
+		doc = check.Document{File: check.File{Problem: problem}, Page: new(page.Page)}
 		doc.URL = target.String()
 	}
 	return pricingPage{doc, true}
+}
+
+// whyNoPage says why a 200 is not a page of the site, or returns "".
+func whyNoPage(ctx context.Context, site *check.Site, doc check.Document) string {
+	if !doc.Found {
+		return ""
+	}
+	if final, err := url.Parse(doc.URL); err != nil || !site.SameHost(ctx, final) {
+		return "redirects to another host, " + doc.URL
+	}
+	// The bytes of a PDF or an image hold "$1" by chance.
+	if !sniff.IsHTML(doc.Body) && !sniff.IsText(doc.Body) {
+		return "is a PDF or another binary file, not a web page"
+	}
+	probe := fetch.Query{URL: check.MissingPath, MaxBytes: site.Limits().FileBytes}
+	if reply, err := site.Fetch(ctx, probe); err == nil && reply.URL != doc.URL && reply.Body != "" && reply.Body == doc.Body {
+		return "answered 200 with the same bytes as a path that does not exist"
+	}
+	return ""
 }
 
 // explain adds what became of the pricing page to a result that it did not save.
@@ -156,20 +189,13 @@ func (p pricingPage) explain(ctx context.Context, site *check.Site, r *check.Res
 const localOnly = "this link would count with localized keywords (--localized); the published rule knows only English words"
 
 func judgeVisiblePrice(ctx context.Context, site *check.Site) check.Result {
-	shown := func(p *page.Page, where string) (check.Result, bool) {
-		for _, match := range visiblePrices(p, 1) {
-			return verdict(pass, "The "+where+" shows a price: "+safetext.Quote(match.Text)+".",
-				check.Evidence{URL: p.URL(), Line: p.LineAt(match.Offset), Excerpt: around(p.Text(), match.Offset, len(match.Text))}), true
-		}
-		return check.Result{}, false
-	}
-	if r, ok := shown(site.Page(ctx), "homepage"); ok {
-		return r
+	if shown := facts.HomePrice(ctx, site); shown.Found {
+		return priceShown(site.Page(ctx), "homepage", shown)
 	}
 	pricing := readPricingPage(ctx, site)
-	if r, ok := shown(pricing.Page, "pricing page"); ok {
-		r.Inconclusive = pricing.Inconclusive
-		if pricing.Inconclusive {
+	if shown := facts.PriceOn(ctx, pricing.Page); shown.Found {
+		r := priceShown(pricing.Page, "pricing page", shown)
+		if r.Inconclusive = pricing.Inconclusive; r.Inconclusive {
 			r.Evidence = append(r.Evidence, pricing.Evidence())
 		}
 		return r
@@ -178,19 +204,30 @@ func judgeVisiblePrice(ctx context.Context, site *check.Site) check.Result {
 	if pricing.Found {
 		r.Message = "Neither the homepage nor the pricing page shows a price without JavaScript."
 	} else if pricing.linked {
-		r.Message = "The homepage shows no price, and its pricing page could not be used."
+		r.Message = "The homepage shows no price, and its pricing page could not be used (" + safetext.Excerpt(pricing.Problem, 120) + ")."
 	}
 	pricing.explain(ctx, site, &r)
-	r.Example = `<p>From $49 a month. <a href="/pricing">See all prices</a></p>`
+	sample, prices := "$49", facts.Prices(ctx, site)
+	if i := slices.IndexFunc(prices, isComplete); i >= 0 {
+		sample = written(prices[i].Amount, prices[i].Currency)
+	}
+	r.Example = snippet.Markup("<p>From %s</p>", sample)
 	return r
 }
 
-// around returns a match with some of its own line of text on each side.
+func priceShown(p *page.Page, where string, shown facts.ShownPrice) check.Result {
+	at := check.Evidence{URL: p.URL(), Line: p.LineAt(shown.Offset), Excerpt: around(p.Text(), shown.Offset, len(shown.Text))}
+	what := "a price"
+	if shown.Doubtful {
+		what, at.Note = "a sum of money", "counted, as any number with a currency is, but it may not be the price of anything"
+	}
+	return verdict(pass, "The "+where+" shows "+what+": "+safetext.Quote(shown.Text)+".", at)
+}
+
+// around returns a span with some of its own line of text on each side.
 func around(text string, offset, length int) string {
-	const margin = 40
-	before, after := text[max(offset-margin, 0):offset], text[offset+length:min(offset+length+margin, len(text))]
-	after, _, _ = strings.Cut(after, "\n")
-	return strings.ToValidUTF8(before[strings.LastIndexByte(before, '\n')+1:]+text[offset:offset+length]+after, "")
+	before, after := facts.Beside(text, offset, length)
+	return before + strings.ToValidUTF8(text[offset:min(offset+length, len(text))], "") + after
 }
 
 func judgePriceMatch(ctx context.Context, site *check.Site) check.Result {
@@ -210,13 +247,15 @@ func judgePriceMatch(ctx context.Context, site *check.Site) check.Result {
 	if len(distinct) > 1 {
 		r.Message = fmt.Sprintf("All %d structured prices also show in the text.", len(distinct))
 	}
-	unseen := strikeShown(home, distinct, &r)
+	unseen := strikeShown(ctx, home, distinct, &r)
 	if len(unseen) == 0 {
 		return r
 	}
 	pricing := readPricingPage(ctx, site)
-	if unseen = strikeShown(pricing.Page, unseen, &r); len(unseen) == 0 {
-		r.Inconclusive = pricing.Inconclusive
+	if unseen = strikeShown(ctx, pricing.Page, unseen, &r); len(unseen) == 0 {
+		if r.Inconclusive = pricing.Inconclusive; r.Inconclusive {
+			r.Evidence = append(r.Evidence, pricing.Evidence())
+		}
 		return r
 	}
 	r = mismatch(ctx, site, unseen, home, pricing.Page)
@@ -225,12 +264,12 @@ func judgePriceMatch(ctx context.Context, site *check.Site) check.Result {
 }
 
 // strikeShown returns the prices that p does not show, and points at some that it does.
-func strikeShown(p *page.Page, prices []facts.Price, r *check.Result) (unseen []facts.Price) {
+func strikeShown(ctx context.Context, p *page.Page, prices []facts.Price, r *check.Result) (unseen []facts.Price) {
 	amounts := make([]price.Amount, len(prices))
 	for i, wanted := range prices {
 		amounts[i] = wanted.Amount
 	}
-	shown := price.Shown(facts.PriceText(p), amounts)
+	shown := price.Shown(facts.PriceText(ctx, p), amounts)
 	for _, wanted := range prices {
 		if offset, ok := shown[wanted.Amount]; !ok {
 			unseen = append(unseen, wanted)
@@ -243,52 +282,37 @@ func strikeShown(p *page.Page, prices []facts.Price, r *check.Result) (unseen []
 
 func mismatch(ctx context.Context, site *check.Site, unseen []facts.Price, pages ...*page.Page) check.Result {
 	r := check.Result{Status: fail}
-	var declared, visible []string
+	var declared, lines []string
 	for _, p := range unseen {
 		if declared = append(declared, spell(p)); len(r.Evidence) < maxListed {
 			r.Evidence = append(r.Evidence, priceAt(ctx, site, p, "not in the visible text"))
+			lines = append(lines, snippet.Markup("<p>%s: %s</p>", cmp.Or(p.Node.Text("name"), "Price"), written(p.Amount, p.Currency)))
 		}
 	}
-	for _, p := range pages {
-		for _, match := range visiblePrices(p, 50) {
-			if text := safetext.Excerpt(match.Text, 30); !slices.Contains(visible, text) && len(visible) < 6 {
-				visible = append(visible, text)
-			}
-		}
-	}
-	r.Message = "The structured " + prose.Plural(len(unseen), "price ", "prices ") + prose.List(declared) +
-		prose.Plural(len(unseen), " is", " are") + " not in the visible text, which shows " + cmp.Or(prose.List(visible), "no price") + "."
-	r.Example = snippet.Markup("<p>Price: %s</p>", declared[0])
+	r.Message = "The structured " + prose.Plural(len(unseen), "price ", "prices ") + prose.List(declared) + prose.Plural(len(unseen), " is", " are") +
+		" not in the visible text, which shows " + cmp.Or(prose.List(pricesSeen(ctx, pages)), "no price") + "."
+	r.Example = strings.Join(lines, "\n")
 	return r
 }
 
-func judgePolicies(ctx context.Context, site *check.Site) check.Result {
-	var r check.Result
-	var found, examples []string
-	links := facts.Links(ctx, site)
-	for _, kind := range []struct {
-		topic         keyword.Topic
-		name, example string
-	}{
-		{keyword.Terms, "terms", `<a href="/terms">Terms</a>`},
-		{keyword.Privacy, "privacy", `<a href="/privacy">Privacy</a>`},
-		{keyword.Refund, "refunds or returns", `<a href="/refunds">Refunds</a>`},
-		{keyword.Cancellation, "cancellation", `<a href="/cancellation">Cancellation</a>`},
-	} {
-		if i := slices.IndexFunc(links, func(l facts.Link) bool { return l.Has(kind.topic, true) }); i >= 0 {
-			found = append(found, kind.name)
-			r.Evidence = append(r.Evidence, facts.LinkEvidence(site.Page(ctx), links[i].Link, kind.name))
-		} else {
-			examples = append(examples, kind.example)
+// pricesSeen returns the first few distinct prices of some pages, as written.
+func pricesSeen(ctx context.Context, pages []*page.Page) (seen []string) {
+	const most, maxRead = 6, 50
+	for _, p := range pages {
+		read := 0
+		for match := range price.Visible(facts.PriceText(ctx, p)) {
+			text := safetext.Excerpt(match.Text, 30)
+			if read++; read > maxRead {
+				break
+			}
+			if slices.Contains(seen, text) {
+				continue
+			}
+			if len(seen) == most {
+				return append(seen, "more")
+			}
+			seen = append(seen, text)
 		}
 	}
-	switch len(found) {
-	case 0:
-		r.Status, r.Message, r.Example = fail, "The homepage links to no policy.", strings.Join(examples, "\n")
-	case 1:
-		r.Status, r.Message, r.Example = warn, "The homepage links to only one kind of policy: "+found[0]+".", strings.Join(examples, "\n")
-	default:
-		r.Status, r.Message = pass, fmt.Sprintf("The homepage links to %d kinds of policy: %s.", len(found), strings.Join(found, ", "))
-	}
-	return r
+	return seen
 }

@@ -2,6 +2,7 @@ package instant
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/readiness/readiness/check"
@@ -52,7 +53,7 @@ func judgeFreshness(ctx context.Context, site *check.Site) check.Result {
 	if last.days(site.Now()) > freshDays {
 		last.readGraph(ctx, site)
 	}
-	r := verdict(fail, "No sitemap has a usable lastmod, and no entity a dateModified.", last.skipped...)
+	r := verdict(fail, "No sitemap has a usable lastmod, and no entity a dateModified.")
 	if days := last.days(site.Now()); !last.when.IsZero() {
 		r = verdict(fail, "The last change is dated "+last.when.Format(time.DateOnly)+", "+prose.Count(days, "day")+" ago.", last.at)
 		if days <= freshDays {
@@ -60,6 +61,9 @@ func judgeFreshness(ctx context.Context, site *check.Site) check.Result {
 		} else if days <= staleDays {
 			r.Status = warn
 		}
+	}
+	if r.Status != pass {
+		r.Evidence = slices.Concat(r.Evidence, last.skipped, datesPassedOver(ctx, site, last.when))
 	}
 	if r.Status != pass || last.partial {
 		doubts := sitemapDoubts(ctx, site)
@@ -69,6 +73,21 @@ func judgeFreshness(ctx context.Context, site *check.Site) check.Result {
 		r.Example = snippet.JSONLD("\"@type\": \"WebPage\",\n\"url\": %s,\n\"dateModified\": %s", site.Homepage(ctx).URL, site.Now().Format(time.DateOnly))
 	}
 	return r
+}
+
+// datesPassedOver says what each sitemap that gave no date held, and where else the
+// owner may think that a date is.
+func datesPassedOver(ctx context.Context, site *check.Site, newest time.Time) (evidence []check.Evidence) {
+	for _, m := range site.Sitemaps(ctx) {
+		if newest.IsZero() || !isXMLSitemap(m) && m.Summary.Newest.After(newest) {
+			evidence = append(evidence, describeSitemap(m))
+		}
+	}
+	home := site.Page(ctx)
+	if meta, _ := home.Meta("article:modified_time"); filled(meta.Content) {
+		evidence = append(evidence, check.Evidence{URL: home.URL(), Line: meta.Line, Excerpt: meta.Content, Note: "article:modified_time does not count, but could be copied"})
+	}
+	return append(evidence, facts.Uncounted(home, site.Graph(ctx))...)
 }
 
 func (c *lastChange) readGraph(ctx context.Context, site *check.Site) {

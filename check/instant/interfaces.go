@@ -40,7 +40,7 @@ func interfaceChecks() []check.Check {
 			ID: "AGI-04", Title: "Agent protocol endpoint",
 			Rule: "Pass: a UCP profile, an MCP server card or an A2A agent card under /.well-known/ is a real file that holds a JSON object with members. Otherwise warn.",
 			Why:  "These files let an agent act through a protocol and not through the page. They are still rare.",
-			Fix:  "If you run an MCP server, an A2A agent or a UCP checkout, publish its card under /.well-known/.",
+			Fix:  "If you run an MCP server, an A2A agent or a UCP checkout, publish its card under /.well-known/. An MCP server's goes in /.well-known/mcp/server-card.json.",
 		}, judgeAgentProtocol, pass, warn),
 	}
 }
@@ -188,7 +188,13 @@ func judgeAgentProtocol(ctx context.Context, site *check.Site) check.Result {
 	if r.Status == pass {
 		return r
 	}
-	return absent(warn, "There is no MCP server card, A2A agent card or UCP profile.", "", files...)
+	return absent(warn, "There is no MCP server card, A2A agent card or UCP profile.", snippet.JSON(`{
+  "$schema": "https://static.modelcontextprotocol.io/schemas/v1/server-card.schema.json",
+  "name": "example.your-domain/your-server",
+  "version": "1.0.0",
+  "description": "What the server lets an agent do.",
+  "remotes": [{"type": "streamable-http", "url": %s}]
+}`, site.Origin(ctx)+"/mcp"), files...)
 }
 
 func isFilledObject(body string) bool {

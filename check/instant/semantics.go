@@ -1,6 +1,7 @@
 package instant
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,7 +9,6 @@ import (
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/internal/facts"
 	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/safetext"
 	"github.com/readiness/readiness/internal/snippet"
 	"github.com/readiness/readiness/jsonld"
 )
@@ -42,46 +42,52 @@ func semanticsChecks() []check.Check {
 	}
 }
 
-// missing is the result for something that the JSON-LD lacks. It says where else
-// the owner may think that it is: in a broken block, or in other markup.
+// missing is the result for something that the JSON-LD lacks.
 func missing(ctx context.Context, site *check.Site, status check.Status, message, example string) check.Result {
-	home := site.Page(ctx)
-	r := check.Result{Status: status, Message: message, Example: example}
-	if faults := site.Graph(ctx).Errors(); len(faults) > 0 {
-		r.Evidence = append(r.Evidence, check.Evidence{URL: home.URL(), Line: faults[0].Line, Note: "a JSON-LD block does not parse, so nothing in it counts"})
+	return check.Result{Status: status, Message: message, Example: example, Evidence: facts.Uncounted(site.Page(ctx), site.Graph(ctx))}
+}
+
+// organizationExample returns the site's own Organization with further members,
+// which start with a comma. Examples share an @id, so that pasted ones merge.
+func organizationExample(ctx context.Context, site *check.Site, more string, values ...string) string {
+	org, home := facts.OwnOrganization(ctx, site), site.Origin(ctx)+"/"
+	kind := "Organization"
+	for _, name := range org.Types() {
+		if name != "Organization" && jsonld.IsSubtype(name, "Organization") {
+			kind = name
+			break
+		}
 	}
-	if home.HasMicrodata() {
-		r.Evidence = append(r.Evidence, check.Evidence{URL: home.URL(), Note: "the page has Microdata, which this method does not count"})
+	values = append([]string{kind, cmp.Or(org.ID(), home+"#organization"), facts.DeclaredName(ctx, site), home}, values...)
+	return snippet.JSONLD("\"@type\": %s,\n\"@id\": %s,\n\"name\": %s,\n\"url\": %s"+more, values...)
+}
+
+// mergeAdvice is what to add to a fix whose example would make a second entity
+// of a node, which has no @id to merge by.
+func mergeAdvice(node *jsonld.Node) string {
+	if node == nil || node.ID() != "" {
+		return ""
 	}
-	if home.HasRDFa() {
-		r.Evidence = append(r.Evidence, check.Evidence{URL: home.URL(), Note: "the page has RDFa, which this method does not count"})
-	}
+	return fmt.Sprintf(" Put the new properties in your %s on line %d, not in a second one.", facts.TypeName(node), node.Place().Line)
+}
+
+// amendOrganization gives a result a fix that adds members to the site's Organization.
+func amendOrganization(ctx context.Context, site *check.Site, r check.Result, fix, more string, values ...string) check.Result {
+	r.Fix, r.Example = fix+mergeAdvice(facts.OwnOrganization(ctx, site)), organizationExample(ctx, site, more, values...)
 	return r
 }
 
-// organizationExample returns the site's Organization with further members, which
-// start with a comma.
-func organizationExample(ctx context.Context, site *check.Site, more string, values ...string) string {
-	kind := "Organization"
-	for _, name := range facts.Organization(ctx, site).Types() {
-		if jsonld.IsSubtype(name, "Organization") {
-			kind = name
-		}
+// organizationAt points at the site's Organization, and says if it may be another's.
+func organizationAt(ctx context.Context, site *check.Site, org *jsonld.Node) check.Evidence {
+	at := entityAt(ctx, site, org)
+	if !facts.IsOwn(ctx, site, org) {
+		at.Note += ": judged as the site's Organization, but it may be somebody else's, so describe your own"
 	}
-	values = append([]string{kind, facts.DeclaredName(ctx, site), site.Origin(ctx) + "/"}, values...)
-	return snippet.JSONLD("\"@type\": %s,\n\"name\": %s,\n\"url\": %s"+more, values...)
+	return at
 }
 
 func entityAt(ctx context.Context, site *check.Site, node *jsonld.Node) check.Evidence {
 	return facts.At(ctx, site, node.Place(), node.Text("name"), facts.TypeName(node))
-}
-
-// named returns a node's type, with its name if it has one.
-func named(node *jsonld.Node) string {
-	if name := node.Text("name"); name != "" {
-		return facts.TypeName(node) + " " + safetext.Quote(name)
-	}
-	return facts.TypeName(node)
 }
 
 func judgeJSONLD(ctx context.Context, site *check.Site) check.Result {
@@ -99,8 +105,11 @@ func judgeJSONLD(ctx context.Context, site *check.Site) check.Result {
 		}
 		return r
 	}
-	r := verdict(warn, fmt.Sprintf("%d of %s %s not parse: line %d has %s.",
-		len(faults), prose.Count(graph.Blocks(), "JSON-LD block"), prose.Plural(len(faults), "does", "do"), faults[0].Line, faults[0].Reason))
+	broken := "The one JSON-LD block does"
+	if graph.Blocks() > 1 {
+		broken = fmt.Sprintf("%d of %d JSON-LD blocks %s", len(faults), graph.Blocks(), prose.Plural(len(faults), "does", "do"))
+	}
+	r := verdict(warn, fmt.Sprintf("%s not parse. Line %d: %s.", broken, faults[0].Line, faults[0].Reason))
 	for _, fault := range faults[:min(len(faults), maxListed)] {
 		r.Evidence = append(r.Evidence, check.Evidence{URL: site.Page(ctx).URL(), Line: fault.Line, Excerpt: fault.Excerpt, Note: fault.Reason})
 	}
@@ -113,7 +122,7 @@ func judgeOrganization(ctx context.Context, site *check.Site) check.Result {
 	if org == nil {
 		return missing(ctx, site, fail, "The JSON-LD has no Organization"+otherTypes(site.Graph(ctx))+".", organizationExample(ctx, site, ""))
 	}
-	r := verdict(pass, "The "+named(org)+" has a name and a url.", entityAt(ctx, site, org))
+	r := verdict(pass, "The "+facts.Named(org)+" has a name and a url.", organizationAt(ctx, site, org))
 	var lacks []string
 	if org.Text("name") == "" {
 		lacks = append(lacks, "no name")
@@ -122,8 +131,8 @@ func judgeOrganization(ctx context.Context, site *check.Site) check.Result {
 		lacks = append(lacks, "no url")
 	}
 	if len(lacks) > 0 {
-		r.Status, r.Message = warn, "The "+named(org)+" has "+prose.List(lacks)+"."
-		r.Fix, r.Example = "Give the site's Organization both a name and a url.", organizationExample(ctx, site, "")
+		r.Status, r.Message = warn, "The "+facts.Named(org)+" has "+prose.List(lacks)+"."
+		r = amendOrganization(ctx, site, r, "Give the site's Organization both a name and a url.", "")
 	}
 	return r
 }
@@ -148,7 +157,7 @@ func otherTypes(graph *jsonld.Graph) string {
 func judgeOffering(ctx context.Context, site *check.Site) check.Result {
 	graph := site.Graph(ctx)
 	if node := facts.Offering(graph); node != nil {
-		return verdict(pass, "The JSON-LD declares an offering: "+named(node)+".", entityAt(ctx, site, node))
+		return verdict(pass, "The JSON-LD declares an offering: "+facts.Named(node)+".", entityAt(ctx, site, node))
 	}
 	return missing(ctx, site, fail, "The JSON-LD has no product, service or other offering"+otherTypes(graph)+".", snippet.JSONLD(`"@type": "Service",
 "name": "The name of what you offer",
@@ -157,7 +166,7 @@ func judgeOffering(ctx context.Context, site *check.Site) check.Result {
 
 func judgeWebSite(ctx context.Context, site *check.Site) check.Result {
 	for node := range site.Graph(ctx).OfType("WebSite") {
-		return verdict(pass, "The JSON-LD has a "+named(node)+".", entityAt(ctx, site, node))
+		return verdict(pass, "The JSON-LD has a "+facts.Named(node)+".", entityAt(ctx, site, node))
 	}
 	return missing(ctx, site, warn, "The JSON-LD has no WebSite.",
 		snippet.JSONLD("\"@type\": \"WebSite\",\n\"name\": %s,\n\"url\": %s", facts.DeclaredName(ctx, site), site.Origin(ctx)+"/"))

@@ -27,7 +27,7 @@ var authority = criterion{
 }
 
 func assessAuthority(ctx context.Context, site *check.Site, a *assessment) {
-	m, org := readMarkup(ctx, site), ownOrganization(ctx, site)
+	m, org := readMarkup(ctx, site), facts.OwnOrganization(ctx, site)
 	credential := m.declared("hasCredential", "hasCertification", "accreditedBy", "award")
 	if !credential.met {
 		credential.value = "there is no hasCredential, hasCertification or award" // not the term that schema.org lacks

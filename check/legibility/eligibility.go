@@ -1,6 +1,7 @@
 package legibility
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -8,7 +9,6 @@ import (
 	"github.com/readiness/readiness/internal/facts"
 	"github.com/readiness/readiness/internal/price"
 	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/page"
 )
 
 var eligibility = criterion{
@@ -64,17 +64,10 @@ func findOffer(ctx context.Context, site *check.Site, m markup) (check.Evidence,
 		action.Evidence.Note = why + strings.TrimPrefix(strings.TrimPrefix(action.What, "a "), "an ")
 		return action.Evidence, true
 	}
-	if match, ok := firstPrice(facts.PriceText(m.page)); ok {
+	if match := facts.HomePrice(ctx, site); match.Found {
 		return check.Evidence{URL: m.page.URL(), Line: m.page.LineAt(match.Offset), Excerpt: match.Text, Note: why + "price"}, true
 	}
 	return check.Evidence{}, false
-}
-
-func firstPrice(text price.Text) (price.Match, bool) {
-	for match := range price.Visible(text) {
-		return match, true
-	}
-	return price.Match{}, false
 }
 
 func findCost(ctx context.Context, site *check.Site, m markup) observation {
@@ -137,7 +130,8 @@ func suggestService(ctx context.Context, site *check.Site, m markup, a *assessme
 	offer := []string{`"@type": "Offer"`}
 	var values []string
 	if a.lacks("cost") {
-		amount, currency := examplePrice(m.page)
+		likely := facts.LikelyPrice(ctx, site)
+		amount, currency := string(cmp.Or(likely.Amount, "0")), cmp.Or(likely.Currency, "Your currency's code, such as USD")
 		offer, values = append(offer, `"price": %s`, `"priceCurrency": %s`), []string{amount, currency}
 	}
 	if a.lacks("status") {
@@ -160,34 +154,4 @@ func suggestService(ctx context.Context, site *check.Site, m markup, a *assessme
   "itemListElement": [{"@type": "OfferCatalog", "name": "One of your ranges", "url": %s}]
 }`, site.Origin(ctx)+"/your-range").script())
 	}
-}
-
-// examplePrice returns the first price near the top of the page, or else 0. One
-// further down is more often another thing's.
-func examplePrice(p *page.Page) (amount, currency string) {
-	const reach = 2 << 10
-	amount, currency = "0", "Your currency's code, such as USD"
-	text := price.Text{Value: p.Text()}
-	if len(text.Value) > reach {
-		text.Value = text.Value[:strings.LastIndexByte(text.Value[:reach], '\n')+1]
-	}
-	for edge := range p.InlineEdges() {
-		if edge.Offset >= len(text.Value) {
-			break
-		}
-		text.Edges = append(text.Edges, price.Edge(edge))
-	}
-	match, ok := firstPrice(text)
-	if !ok {
-		return amount, currency
-	}
-	switch sign := strings.Trim(match.Text, "0123456789.,' \n"); {
-	case sign == "€":
-		currency = "EUR"
-	case sign == "£":
-		currency = "GBP"
-	case len(sign) == 3 && strings.Trim(sign, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "":
-		currency = sign
-	}
-	return string(match.Amounts[0]), currency
 }

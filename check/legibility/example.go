@@ -3,7 +3,6 @@ package legibility
 import (
 	"cmp"
 	"context"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -62,37 +61,10 @@ func typeUnder(node *jsonld.Node, ancestor string) string {
 	return ancestor
 }
 
-// isOwn reports whether an Organization is likely the site's, and not a brand or a
-// performer that it mentions. Examples must not invite changes to those.
-func isOwn(ctx context.Context, site *check.Site, org *jsonld.Node) bool {
-	for property := range org.Referrers() {
-		if slices.Contains([]string{"publisher", "provider", "seller", "author", "mainEntity", "copyrightHolder"}, property) {
-			return true
-		}
-	}
-	u, err := url.Parse(org.Text("url"))
-	return org.TopLevel() || err == nil && u.Host != "" && site.SameHost(ctx, u)
-}
-
-// ownOrganization returns the site's Organization if it is likely its own.
-func ownOrganization(ctx context.Context, site *check.Site) *jsonld.Node {
-	if org := facts.Organization(ctx, site); org != nil && isOwn(ctx, site, org) {
-		return org
-	}
-	return nil
-}
-
-func ownName(ctx context.Context, site *check.Site) string {
-	if ownOrganization(ctx, site) == nil {
-		return facts.Name(ctx, site)
-	}
-	return facts.DeclaredName(ctx, site)
-}
-
 // organizationExample starts an addition to the site's Organization, or a new one
 // of the given type. All examples give a new one the same @id, so that they merge.
 func organizationExample(ctx context.Context, site *check.Site, typ string) *entity {
-	org := ownOrganization(ctx, site)
+	org := facts.OwnOrganization(ctx, site)
 	id := org.ID()
 	if org == nil {
 		id = site.Origin(ctx) + "/#organization"
@@ -101,7 +73,7 @@ func organizationExample(ctx context.Context, site *check.Site, typ string) *ent
 	if !fitsExample(address) {
 		address = site.Origin(ctx) + "/"
 	}
-	return newEntity(typeUnder(org, typ), id).add(`"name": %s`, ownName(ctx, site)).add(`"url": %s`, address)
+	return newEntity(typeUnder(org, typ), id).add(`"name": %s`, facts.DeclaredName(ctx, site)).add(`"url": %s`, address)
 }
 
 // serviceExample starts an addition to a Service of the page, or a new one.

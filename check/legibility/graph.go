@@ -94,14 +94,6 @@ func describe(value jsonld.Value) string {
 	return "declared"
 }
 
-// named returns a node's type, with its name if it has one.
-func named(node *jsonld.Node) string {
-	if name := node.Text("name"); name != "" {
-		return facts.TypeName(node) + " " + safetext.Quote(name)
-	}
-	return facts.TypeName(node)
-}
-
 // anyOf gives "a", "a or b", "a, b or c".
 func anyOf(items []string) string {
 	last := len(items) - 1
@@ -150,17 +142,7 @@ func countTrue(conditions ...bool) (n int) {
 
 // explainGaps says where else the owner may think that the missing markup is.
 func (m markup) explainGaps(a *assessment) {
-	if met, applying := a.tally(); met == applying {
-		return
-	}
-	if faults := m.graph.Errors(); len(faults) > 0 {
-		note := "nothing in this JSON-LD block counts, because of " + faults[0].Reason
-		a.lacking = append(a.lacking, check.Evidence{URL: m.page.URL(), Line: faults[0].Line, Excerpt: faults[0].Excerpt, Note: note})
-	}
-	if m.page.HasMicrodata() {
-		a.lacking = append(a.lacking, check.Evidence{URL: m.page.URL(), Note: "the page has Microdata, which this method does not count"})
-	}
-	if m.page.HasRDFa() {
-		a.lacking = append(a.lacking, check.Evidence{URL: m.page.URL(), Note: "the page has RDFa, which this method does not count"})
+	if met, applying := a.tally(); met < applying {
+		a.lacking = append(a.lacking, facts.Uncounted(m.page, m.graph)...)
 	}
 }

@@ -28,12 +28,12 @@ func assessIdentity(ctx context.Context, site *check.Site, a *assessment) {
 	absent := observed(false, "the JSON-LD has no Organization")
 	exists, basics, details, profile := absent, absent, absent, absent
 	if org != nil {
-		exists = observed(true, "the site is the "+named(org), m.atNode(org))
+		exists = observed(true, "the site is the "+facts.Named(org), m.atNode(org))
 		basics, details, profile = holds(org, 2, "name", "url"), holds(org, 2, "logo", "description", "address"), findProfile(ctx, site, m, org)
 	}
-	own := ownOrganization(ctx, site)
+	own := facts.OwnOrganization(ctx, site)
 	if own != org {
-		exists.value = "the best Organization is the " + named(org)
+		exists.value = "the best Organization is the " + facts.Named(org)
 		exists.evidence[0].Note += ": counted, but it may be somebody else's, so describe your own"
 	}
 	const basicsFix = "Describe yourself in a JSON-LD Organization that has a name and a url."
@@ -154,7 +154,7 @@ func assessServiceType(ctx context.Context, site *check.Site, a *assessment) {
 	}
 	areaFix := "Say where it is available, in areaServed."
 	var service *jsonld.Node // what the example adds to
-	if node.Is("Service") || node.Is("Organization") && isOwn(ctx, site, node) {
+	if node.Is("Service") || node.Is("Organization") && facts.IsOwn(ctx, site, node) {
 		service = node
 	} else if node.Is("Product", "CreativeWork") {
 		areaFix = "In schema.org a " + facts.TypeName(node) + " has no areaServed, so say where you supply it in a Service, or in a specific Organization such as OnlineStore."
@@ -173,7 +173,7 @@ func assessServiceType(ctx context.Context, site *check.Site, a *assessment) {
 
 // serviceTypeExample completes a Service or Organization, or makes a new Service.
 func serviceTypeExample(ctx context.Context, site *check.Site, node *jsonld.Node) string {
-	name, home := ownName(ctx, site), site.Origin(ctx)+"/"
+	name, home := facts.DeclaredName(ctx, site), site.Origin(ctx)+"/"
 	lacksWhat, lacksWho := !node.Has(whatProperties...), !node.Has(whoProperties(node)...)
 	var e *entity
 	if node.Is("Organization") {

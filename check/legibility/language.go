@@ -59,7 +59,7 @@ func assessLanguages(ctx context.Context, site *check.Site, a *assessment) {
 		a.suggest(snippet.Markup(`<link rel="alternate" hreflang="%s" href="%s/%s/">`, other, site.Origin(ctx), other))
 	}
 	if a.lacks("languages", "contact-languages") {
-		adviseMerge(a, ownOrganization(ctx, site))
+		adviseMerge(a, facts.OwnOrganization(ctx, site))
 		a.suggest(organizationExample(ctx, site, "Organization").
 			addIf(!spoken.met, `"knowsLanguage": [%s]`, own).
 			addIf(!contact.met, `"contactPoint": {"@type": "ContactPoint", "telephone": "+1-555-0100", "availableLanguage": [%s]}`, own).script())

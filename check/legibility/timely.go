@@ -27,7 +27,7 @@ var timeSensitive = criterion{
 
 func assessTimeSensitive(ctx context.Context, site *check.Site, a *assessment) {
 	m := readMarkup(ctx, site)
-	cues := cue.Scan(ctx, m.page.Text(), m.page.Lang())
+	cues := cue.Scan(ctx, m.page.Text(), facts.Language(ctx, site))
 	assessEvent(site, m, a, cues)
 	assessHours(ctx, site, m, a, cues.Hours)
 	assessValidity(site, m, a, cues.Deadline)
@@ -143,7 +143,7 @@ func assessHours(ctx context.Context, site *check.Site, m markup, a *assessment,
 	} else if !hours.met {
 		hours.value = "there is no openingHoursSpecification"
 	}
-	org := ownOrganization(ctx, site)
+	org := facts.OwnOrganization(ctx, site)
 	business := org
 	if !business.Is("LocalBusiness") {
 		business = first(m.graph.OfType("LocalBusiness"))
@@ -169,7 +169,7 @@ func assessHours(ctx context.Context, site *check.Site, m markup, a *assessment,
 	switch {
 	case business != org && business != nil:
 		a.suggest(newEntity(typeUnder(business, "LocalBusiness"), business.ID()).
-			add(`"name": %s`, cmp.Or(business.Text("name"), ownName(ctx, site))).add(`"openingHoursSpecification": ` + week).script())
+			add(`"name": %s`, cmp.Or(business.Text("name"), facts.DeclaredName(ctx, site))).add(`"openingHoursSpecification": ` + week).script())
 	case business == org:
 		a.suggest(organizationExample(ctx, site, "LocalBusiness").add(`"openingHoursSpecification": ` + week).script())
 	default: // only a place has opening hours

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/hostname"
 	"github.com/readiness/readiness/internal/safetext"
 	"github.com/readiness/readiness/jsonld"
 	"github.com/readiness/readiness/page"
@@ -63,8 +62,33 @@ func declaredURL(p *page.Page, text string) *url.URL {
 	if first, _, _ := strings.Cut(text, "/"); strings.Contains(strings.Trim(first, "."), ".") && !strings.Contains(first, ":") {
 		text = "//" + text
 	}
-	if u, err := p.Resolve(text); err == nil && text != "" {
+	// Nor is a word such as "none" a path.
+	if u, err := p.Resolve(text); err == nil && (strings.Contains(text, "//") || strings.IndexAny(text, "/.#") == 0) {
 		return u
+	}
+	return nil
+}
+
+// IsOwn reports whether an Organization is likely the site's, and not a brand or a
+// performer that it mentions. Examples must not invite changes to those.
+func IsOwn(ctx context.Context, site *check.Site, org *jsonld.Node) bool {
+	if org.TopLevel() {
+		return true
+	}
+	for property := range org.Referrers() {
+		switch property {
+		case "publisher", "provider", "seller", "author", "mainEntity", "copyrightHolder":
+			return true
+		}
+	}
+	u := declaredURL(site.Homepage(ctx).Page, org.Text("url"))
+	return u != nil && site.SameHost(ctx, u)
+}
+
+// OwnOrganization returns Organization if it IsOwn, or else nil.
+func OwnOrganization(ctx context.Context, site *check.Site) *jsonld.Node {
+	if org := Organization(ctx, site); org != nil && IsOwn(ctx, site, org) {
+		return org
 	}
 	return nil
 }
@@ -87,59 +111,33 @@ func isOfferingType(name string) bool {
 	return slices.ContainsFunc(offeringTypes, under) && !under("PublicationEvent") && !under("UserInteraction")
 }
 
-// Name returns the best guess at what the site calls itself, for examples and
-// questions. It leaves the JSON-LD alone, so that asking never makes a check
-// inconclusive; see DeclaredName.
-func Name(ctx context.Context, site *check.Site) string {
-	home := site.Homepage(ctx)
-	host := site.Origin(ctx)
-	if u, err := url.Parse(host); err == nil {
-		host = hostname.Key(u.Hostname())
-	}
-	if meta, _ := home.Page.Meta("og:site_name"); strings.TrimSpace(meta.Content) != "" {
-		return safetext.Excerpt(meta.Content, 80)
-	}
-	title, _ := home.Page.Title()
-	for part := range strings.FieldsFuncSeq(strings.ReplaceAll(safetext.Clip(title.Value, 300), " - ", "|"), isTitleSeparator) {
-		letters := strings.Map(keepAlphanumeric, strings.ToLower(part))
-		if len(letters) >= 3 && sharesStem(letters, host) {
-			return safetext.Excerpt(part, 80)
-		}
-	}
-	return host
-}
-
-// DeclaredName returns the name of the site's Organization, or else Name.
-func DeclaredName(ctx context.Context, site *check.Site) string {
-	if name := Organization(ctx, site).Text("name"); name != "" {
-		return safetext.Excerpt(name, 80)
-	}
-	return Name(ctx, site)
-}
-
-func isTitleSeparator(r rune) bool { return strings.ContainsRune("|–—·•:»｜", r) }
-
-func keepAlphanumeric(r rune) rune {
-	if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
-		return r
-	}
-	return -1
-}
-
-// sharesStem reports whether a short part of a title looks like a label of the host.
-func sharesStem(letters, host string) bool {
-	labels := strings.Split(strings.ReplaceAll(host, "-", ""), ".")
-	for _, label := range labels[:max(len(labels)-1, 1)] {
-		if len(label) > 3 && strings.Contains(letters, label) && len(letters) <= len(label)+12 || label == letters {
-			return true
-		}
-	}
-	return false
-}
-
 // At returns evidence for a place in the homepage's JSON-LD.
 func At(ctx context.Context, site *check.Site, place jsonld.Place, excerpt, note string) check.Evidence {
 	return check.Evidence{URL: site.Homepage(ctx).URL, Line: place.Line, Pointer: place.Pointer, Excerpt: excerpt, Note: note}
+}
+
+// Uncounted says where else an owner may think that missing JSON-LD is: in a
+// broken block, or in other markup.
+func Uncounted(home *page.Page, graph *jsonld.Graph) (evidence []check.Evidence) {
+	if faults := graph.Errors(); len(faults) > 0 {
+		note := "nothing in this JSON-LD block counts, as it does not parse: " + faults[0].Reason
+		evidence = append(evidence, check.Evidence{URL: home.URL(), Line: faults[0].Line, Excerpt: faults[0].Excerpt, Note: note})
+	}
+	if home.HasMicrodata() {
+		evidence = append(evidence, check.Evidence{URL: home.URL(), Note: "the page has Microdata, which this method does not count"})
+	}
+	if home.HasRDFa() {
+		evidence = append(evidence, check.Evidence{URL: home.URL(), Note: "the page has RDFa, which this method does not count"})
+	}
+	return evidence
+}
+
+// Named returns a node's type, with its name if it has one.
+func Named(node *jsonld.Node) string {
+	if name := node.Text("name"); name != "" {
+		return TypeName(node) + " " + safetext.Quote(name)
+	}
+	return TypeName(node)
 }
 
 // TypeName returns a node's first type, or "entity".

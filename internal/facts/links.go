@@ -3,9 +3,10 @@ package facts
 import (
 	"context"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/hostname"
 	"github.com/readiness/readiness/internal/keyword"
 	"github.com/readiness/readiness/internal/safetext"
 	"github.com/readiness/readiness/page"
@@ -46,7 +47,7 @@ func Links(ctx context.Context, site *check.Site) []Link { return links(ctx, sit
 
 var links = shared(func(ctx context.Context, site *check.Site) (found []Link) {
 	home := site.Page(ctx)
-	matcher := keyword.For(home.Lang())
+	matcher := keyword.For(Language(ctx, site))
 	match := func(text string) (t Topics) {
 		t.English, t.Local = matcher.Match(text)
 		return t
@@ -76,49 +77,57 @@ var links = shared(func(ctx context.Context, site *check.Site) (found []Link) {
 	return found
 })
 
-// An Action is the first thing on the homepage that starts a task.
-type Action struct {
-	Found bool
-	// What is "a form", "a link" or "an app store link".
-	What     string
-	Evidence check.Evidence
-}
+// How plainly a link is about a topic. The rules count any link that holds a
+// keyword, so this only chooses the evidence, and says when that is thin.
+const (
+	byChance = iota // in a headline, in a look-alike word, or on a link that leads nowhere
+	byPath
+	byText
+	byBoth
+)
 
-// MainAction looks for a link that calls to action, or a form with a visible
-// field and a submit button. local also accepts the page's own language.
-func MainAction(ctx context.Context, site *check.Site, local bool) Action {
-	home := site.Page(ctx)
-	for _, link := range Links(ctx, site) {
-		if link.Has(keyword.Action, local) {
-			return Action{true, "a link", LinkEvidence(home, link.Link, "a call to action")}
+func (l Link) clarity(topic keyword.Topic, local bool) int {
+	const longestLabel, longestPath = 60, 80
+	href := strings.TrimSpace(l.Href)
+	if href == "" || href[0] == '#' || strings.HasPrefix(href, "javascript:") || strings.Contains(href, "//policies.google.com/") {
+		return byChance
+	}
+	clarity, short := byChance, len(l.Text) <= longestLabel*utf8.UTFMax && utf8.RuneCountInString(l.Text) <= longestLabel
+	if short && l.InText.Has(topic, local) {
+		if topic == keyword.Action && hasLookAlike(l.Text) {
+			return byChance
+		}
+		clarity = byText
+	}
+	if short && l.InPath.Has(topic, local) {
+		if path := l.Path(); len(path) <= longestPath && (topic != keyword.Action || !hasLookAlike(path)) {
+			clarity += byPath
 		}
 	}
-	for form := range home.Forms() {
-		for field := range form.Fields() {
-			if field.Visible && form.HasSubmit {
-				action, _ := form.Attr("action")
-				return Action{true, "a form", check.Evidence{URL: home.URL(), Line: form.Line, Excerpt: action, Note: "a form with a visible field and a submit button"}}
+	return clarity
+}
+
+// hasLookAlike reports whether text has a word that only starts like a call to action.
+func hasLookAlike(text string) bool {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		switch word {
+		case "books", "bookmark", "bookmarks", "bookkeeping", "booklet", "reserved", "reserves", "buyer", "buyers", "contactless", "subscriber", "subscribers":
+			return true
+		}
+	}
+	return false
+}
+
+// BestLink returns the link that is most plainly about a topic, or nil if none has
+// it. sure is false if even that one may hold the keyword by chance.
+func BestLink(links []Link, topic keyword.Topic, local bool) (best *Link, sure bool) {
+	top := -1
+	for i := 0; i < len(links) && top < byBoth; i++ {
+		if links[i].Has(topic, local) {
+			if clarity := links[i].clarity(topic, local); clarity > top {
+				best, top = &links[i], clarity
 			}
 		}
 	}
-	for link := range home.Links() {
-		if isAppStore(home, link.Href) {
-			return Action{true, "an app store link", LinkEvidence(home, link, "an app store")}
-		}
-	}
-	return Action{}
-}
-
-func isAppStore(p *page.Page, href string) bool {
-	_, host, absolute := strings.Cut(href, "//")
-	host = strings.TrimPrefix(host, "www.")
-	if !absolute || len(host) < 5 || !strings.EqualFold(host[:5], "apps.") && !strings.EqualFold(host[:5], "play.") {
-		return false
-	}
-	u, err := p.Resolve(href)
-	if err != nil || !hostname.IsWeb(u) {
-		return false
-	}
-	host = hostname.Key(u.Hostname())
-	return host == "apps.apple.com" || host == "play.google.com"
+	return best, top > byChance
 }

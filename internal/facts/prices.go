@@ -3,6 +3,7 @@ package facts
 import (
 	"context"
 	"net/url"
+	"slices"
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/internal/hostname"
@@ -52,7 +53,7 @@ var prices = shared(func(ctx context.Context, site *check.Site) (found []Price) 
 // isCharge reports whether a node is a delivery or payment charge, or only
 // describes one, as the order value from which delivery is free does.
 func isCharge(node *jsonld.Node) bool {
-	charges := []string{"DeliveryChargeSpecification", "PaymentChargeSpecification"}
+	charges := []string{"DeliveryChargeSpecification", "PaymentChargeSpecification", "OfferShippingDetails", "ShippingRateSettings"}
 	held := false
 	for _, holder := range node.Referrers() {
 		if held = holder.Is(charges...); !held {
@@ -90,15 +91,6 @@ func (c currencies) within(node *jsonld.Node, depth int) string {
 	return currency
 }
 
-// PriceText returns a page's visible text in the form that package price reads.
-func PriceText(p *page.Page) price.Text {
-	text := price.Text{Value: p.Text()}
-	for edge := range p.InlineEdges() {
-		text.Edges = append(text.Edges, price.Edge(edge))
-	}
-	return text
-}
-
 // PricingLink returns the first link to another page of the same host whose path
 // speaks of prices, or else the first whose text does. local also accepts the
 // page's own language.
@@ -108,16 +100,24 @@ func PricingLink(ctx context.Context, site *check.Site, local bool) (link page.L
 	if err != nil {
 		return link, nil
 	}
+	// The addresses that redirected to the homepage are the homepage too.
+	ways := site.Homepage(ctx).Via()
 	for _, l := range Links(ctx, site) {
-		byPath := l.InPath.Has(keyword.Pricing, local)
-		if !byPath && (target != nil || !l.InText.Has(keyword.Pricing, local)) {
+		inPath := l.InPath.Has(keyword.Pricing, local)
+		if ctx.Err() != nil {
+			break
+		}
+		if !inPath && (target != nil || !l.InText.Has(keyword.Pricing, local)) {
 			continue
 		}
 		u, err := home.Resolve(l.Href)
 		if err != nil || !hostname.IsWeb(u) || !hostname.Same(self, u) || u.RequestURI() == self.RequestURI() {
 			continue
 		}
-		if u.Fragment, u.RawFragment = "", ""; byPath {
+		if u.Fragment, u.RawFragment = "", ""; slices.Contains(ways, hostname.Origin(u)+u.RequestURI()) {
+			continue
+		}
+		if inPath {
 			return l.Link, u
 		}
 		link, target = l.Link, u

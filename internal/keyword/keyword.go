@@ -31,16 +31,27 @@ type Matcher struct{ english, local *automaton }
 // For returns the Matcher for a language tag as a page declares it, such as
 // "de-AT" or "pt_BR". For a language that it lacks, only English matches.
 func For(lang string) *Matcher {
+	if matcher, ok := matchers()[primaryTag(lang)]; ok {
+		return matcher()
+	}
+	return englishOnly()
+}
+
+// Knows reports whether a language tag is English or has keywords of its own.
+func Knows(lang string) bool {
+	primary := primaryTag(lang)
+	return primary == "en" || primary == "eng" || matchers()[primary] != nil
+}
+
+func primaryTag(lang string) string {
 	lang = strings.TrimSpace(lang)
 	if i := strings.IndexAny(lang, "-_,;. "); i >= 0 {
 		lang = lang[:i]
 	}
-	if len(lang) <= 3 {
-		if matcher, ok := matchers()[strings.ToLower(lang)]; ok {
-			return matcher()
-		}
+	if len(lang) > 3 {
+		return ""
 	}
-	return englishOnly()
+	return strings.ToLower(lang)
 }
 
 var englishOnly = sync.OnceValue(func() *Matcher {

@@ -59,6 +59,12 @@ var localLinks = map[string][topics + 1]string{
 	"uk":    {"Ціни", "Кошик", "Умови", "Політика конфіденційності", "Повернення", "Скасування", "Ліцензії", "Про нас"},
 	"id":    {"Harga", "Hubungi kami", "Syarat & ketentuan", "Kebijakan privasi", "Pengembalian dana", "Pembatalan", "Terakreditasi", "Tentang kami"},
 	"vi":    {"Bảng giá|/bang-gia", "Liên hệ|/dat-phong", "Điều khoản", "Chính sách bảo mật", "Đổi trả", "Chính sách hủy", "Giấy phép", "Giới thiệu"},
+	"ro":    {"Prețuri|Preţuri|/preturi", "Coșul meu|Cumpără", "Termeni și condiții", "Politica de confidențialitate", "Retur produse", "Anulare comandă", "Acreditări", "Despre noi"},
+	"hu":    {"Áraink", "Asztalfoglalás", "ÁSZF|Felhasználási feltételek", "Adatkezelési tájékoztató", "Elállási jog", "Lemondás", "Tanúsítványok", "Rólunk"},
+	"fi":    {"Hinnasto", "Varaa aika", "Käyttöehdot", "Tietosuojaseloste", "Palautukset", "Peruutus", "Sertifikaatit", "Meistä"},
+	"el":    {"Τιμές|ΤΙΜΕΣ", "Επικοινωνία", "Όροι χρήσης|ΟΡΟΙ", "Πολιτική απορρήτου", "Επιστροφές", "Ακυρώσεις", "Πιστοποιήσεις", "Σχετικά"},
+	"he-IL": {"מחירון", "צור קשר|להרשמה", "תקנון האתר", "מדיניות הפרטיות", "החזרות", "ביטול עסקה", "הסמכה", "אודות"},
+	"th":    {"ตารางราคา", "ติดต่อเรา", "ข้อกำหนดและเงื่อนไข", "นโยบายความเป็นส่วนตัว", "การคืนสินค้า", "นโยบายการยกเลิก", "ใบอนุญาต", "เกี่ยวกับเรา"},
 }
 
 func TestLocal(t *testing.T) {
@@ -81,6 +87,9 @@ func TestOnlyTheDeclaredLanguageCounts(t *testing.T) {
 		if _, got := For(lang).Match("Datenschutz"); got != want {
 			t.Errorf("For(%q): local = %07b, want %07b", lang, got, want)
 		}
+	}
+	if !Knows("EN-gb") || !Knows("pt_BR") || Knows("") || Knows("sw") || Knows("english") {
+		t.Error("Knows is wrong about a language")
 	}
 	if For("de") != For("de-DE") {
 		t.Error("a language is compiled twice")

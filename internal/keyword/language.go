@@ -25,6 +25,7 @@ var languages = [...]*language{
 	&french, &spanish, &italian, &portuguese,
 	&polish, &czech, &russian, &ukrainian,
 	&turkish, &arabic, &indonesian, &vietnamese, &japanese, &korean, &chinese,
+	&romanian, &hungarian, &finnish, &greek, &hebrew, &thai,
 }
 
 // The lists for pricing and action are the scoring method's, and closed.

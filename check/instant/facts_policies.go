@@ -1,0 +1,63 @@
+package instant
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/internal/facts"
+	"github.com/readiness/readiness/internal/keyword"
+	"github.com/readiness/readiness/internal/safetext"
+)
+
+var policyKinds = [...]struct {
+	topic         keyword.Topic
+	name, example string
+}{
+	{keyword.Terms, "terms", `<a href="/terms">Terms</a>`},
+	{keyword.Privacy, "privacy", `<a href="/privacy">Privacy</a>`},
+	{keyword.Refund, "refunds or returns", `<a href="/refunds">Refunds</a>`},
+	{keyword.Cancellation, "cancellation", `<a href="/cancellation">Cancellation</a>`},
+}
+
+func judgePolicies(ctx context.Context, site *check.Site) check.Result {
+	var r check.Result
+	var found, examples []string
+	links := facts.Links(ctx, site)
+	for _, kind := range policyKinds {
+		link, sure := facts.BestLink(links, kind.topic, true)
+		if link == nil {
+			examples = append(examples, kind.example)
+			continue
+		}
+		note := kind.name
+		if !sure {
+			note += ": counted for its words, but it may not lead to a policy of yours"
+		}
+		found, r.Evidence = append(found, kind.name), append(r.Evidence, facts.LinkEvidence(site.Page(ctx), link.Link, note))
+	}
+	switch len(found) {
+	case 0:
+		r.Status, r.Message = fail, "The homepage links to no terms, privacy, refund or cancellation policy."
+	case 1:
+		r.Status, r.Message = warn, "The homepage links to only one kind of policy: "+found[0]+"."
+	default:
+		r.Status, r.Message = pass, fmt.Sprintf("The homepage links to %d kinds of policy: %s.", len(found), strings.Join(found, ", "))
+		return r
+	}
+	r.Evidence, r.Example = append(r.Evidence, languageGap(ctx, site)...), strings.Join(examples, "\n")
+	return r
+}
+
+// languageGap says so if links in the page's own language could not be understood.
+func languageGap(ctx context.Context, site *check.Site) []check.Evidence {
+	home, lang := site.Page(ctx), facts.Language(ctx, site)
+	switch {
+	case home.Count("a") == 0 || keyword.Knows(lang):
+		return nil
+	case lang == "":
+		return []check.Evidence{{URL: home.URL(), Note: "the page declares no language, so only English words were looked for; if it is in another, give the html element a lang"}}
+	}
+	return []check.Evidence{{URL: home.URL(), Note: "we have no keywords for the language " + safetext.Quote(lang) + ", so only English words were looked for"}}
+}
