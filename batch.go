@@ -73,9 +73,9 @@ type Outcome struct {
 // waiting for its next URL: then it is stopped when it yields that one.
 func AuditAll(ctx context.Context, urls iter.Seq[string], opts BatchOptions) iter.Seq2[Outcome, error] {
 	return func(yield func(Outcome, error) bool) {
-		err := cmp.Or(opts.validate(ctx), ctx.Err())
-		if err == nil && urls != nil {
-			err = opts.run(ctx, urls, func(o Outcome) bool { return yield(o, nil) })
+		plan, err := newPlan(opts.Options)
+		if err = cmp.Or(err, opts.validate(ctx), ctx.Err()); err == nil && urls != nil {
+			err = opts.run(ctx, plan, urls, func(o Outcome) bool { return yield(o, nil) })
 		}
 		if err != nil {
 			yield(Outcome{}, err)
@@ -90,11 +90,8 @@ func (o *BatchOptions) validate(ctx context.Context) error {
 	case o.Fetcher != nil && o.NewFetcher != nil:
 		return fmt.Errorf("%w: both Fetcher and NewFetcher are set; keep one", ErrOptions)
 	}
-	if _, err := newPlan(o.Options); err != nil {
-		return err
-	}
 	// A session judges its options when it is made, and this one requests nothing.
-	session, err := fetch.NewSession(ctx, "https://site.example/", fetch.Options{UserAgent: o.UserAgent, Header: o.Header, Limits: o.Limits})
+	session, err := fetch.NewSession(ctx, "https://site.example/", o.sessionOptions())
 	if err != nil {
 		return err
 	}
@@ -109,7 +106,7 @@ type batchJob struct {
 
 // run schedules the audits on the caller's goroutine. It returns nil if yield
 // ended the batch.
-func (o *BatchOptions) run(ctx context.Context, urls iter.Seq[string], yield func(Outcome) bool) error {
+func (o *BatchOptions) run(ctx context.Context, plan *plan, urls iter.Seq[string], yield func(Outcome) bool) error {
 	var audits sync.WaitGroup
 	var reader task.Group // which may be stuck in the caller's code
 	defer reader.Wait()
@@ -133,7 +130,7 @@ func (o *BatchOptions) run(ctx context.Context, urls iter.Seq[string], yield fun
 				break
 			}
 			running++
-			audits.Go(func() { o.runJob(ctx, job, finished) })
+			audits.Go(func() { o.runJob(ctx, plan, job, finished) })
 		}
 		var next <-chan batchJob
 		var rested <-chan time.Time
@@ -193,7 +190,7 @@ func politeHost(url string) string {
 	return hostname.Key(u.Hostname())
 }
 
-func (o *BatchOptions) runJob(ctx context.Context, job batchJob, finished chan<- batchJob) {
+func (o *BatchOptions) runJob(ctx context.Context, plan *plan, job batchJob, finished chan<- batchJob) {
 	task.Protect(func() (*Report, error) {
 		opts := o.Options
 		if o.NewFetcher != nil && job.host != "" {
@@ -206,7 +203,7 @@ func (o *BatchOptions) runJob(ctx context.Context, job batchJob, finished chan<-
 			}
 			opts.Fetcher = fetcher
 		}
-		return Audit(ctx, job.URL, opts)
+		return plan.audit(ctx, job.URL, opts)
 	}, func(report *Report, err error) {
 		job.Report, job.Err = report, err
 		select {

@@ -54,6 +54,10 @@ type Options struct {
 	Progress func(done, total int)
 }
 
+func (o Options) sessionOptions() fetch.Options {
+	return fetch.Options{Fetcher: o.Fetcher, UserAgent: o.UserAgent, Header: o.Header, Limits: o.Limits, Logger: o.Logger}
+}
+
 // The errors of [Audit], besides the context's own. Test for them with
 // [errors.Is]. Packages indexai and axo return the same values.
 var (

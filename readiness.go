@@ -31,9 +31,11 @@ func Audit(ctx context.Context, url string, opts Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	session, err := fetch.NewSession(ctx, url, fetch.Options{
-		Fetcher: opts.Fetcher, UserAgent: opts.UserAgent, Header: opts.Header, Limits: opts.Limits, Logger: opts.Logger,
-	})
+	return plan.audit(ctx, url, opts)
+}
+
+func (p *plan) audit(ctx context.Context, url string, opts Options) (*Report, error) {
+	session, err := fetch.NewSession(ctx, url, opts.sessionOptions())
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +43,7 @@ func Audit(ctx context.Context, url string, opts Options) (*Report, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	a := &audit{plan, opts, session, check.NewSite(session, check.Options{Now: opts.Now, Localized: opts.Localized})}
+	a := &audit{p, opts, session, check.NewSite(session, check.Options{Now: opts.Now, Localized: opts.Localized})}
 	report, err := a.run(session.Context())
 	if ctx.Err() != nil {
 		return nil, ctx.Err()

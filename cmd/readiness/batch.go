@@ -129,8 +129,8 @@ func (c *batchCommand) settleOptions() (err error) {
 	}
 	opts.UserAgent, opts.Limits, opts.Resolver = c.network.UserAgent, c.network.Limits, net.DefaultResolver
 	// No URL is passed on as typed: a list may be anyone's.
-	opts.NewFetcher = func(string) (fetch.Fetcher, error) { return c.network.HTTP() }
-	_, err = opts.NewFetcher("") // a bad --cacert is reported once
+	guard, err := c.network.HTTPOptions()
+	opts.NewFetcher = func(string) (fetch.Fetcher, error) { return fetch.NewHTTP(guard), nil }
 	return err
 }
 

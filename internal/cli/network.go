@@ -54,9 +54,9 @@ func (n *Network) Header() (http.Header, error) {
 	return header, nil
 }
 
-// HTTP returns the guarded fetcher that the flags describe. Each typed URL that
+// HTTPOptions returns the guard that the flags describe. Each typed URL that
 // is on loopback is allowed, for its own host and port alone.
-func (n *Network) HTTP(typed ...string) (*fetch.HTTP, error) {
+func (n *Network) HTTPOptions(typed ...string) (fetch.HTTPOptions, error) {
 	opts := fetch.HTTPOptions{Policy: fetch.Policy{AllowPrivate: n.AllowPrivate}}
 	for _, text := range typed {
 		u, bare, err := fetch.ParseURL(text)
@@ -71,11 +71,11 @@ func (n *Network) HTTP(typed ...string) (*fetch.HTTP, error) {
 	if n.CACert != "" {
 		roots, err := trustAlso(n.CACert)
 		if err != nil {
-			return nil, fmt.Errorf("--cacert: %w", err)
+			return opts, fmt.Errorf("--cacert: %w", err)
 		}
 		opts.TLS = &tls.Config{RootCAs: roots}
 	}
-	return fetch.NewHTTP(opts), nil
+	return opts, nil
 }
 
 func trustAlso(name string) (*x509.CertPool, error) {

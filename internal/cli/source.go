@@ -110,10 +110,11 @@ func (s *Source) connect(t *Target) error {
 	if strings.TrimSpace(t.URL) == "" {
 		return errors.New("give the site's URL, such as https://example.com")
 	}
-	guarded, err := s.HTTP(t.URL)
+	opts, err := s.HTTPOptions(t.URL)
 	if err != nil {
 		return err
 	}
+	guarded := fetch.NewHTTP(opts)
 	t.Fetcher, t.Live, t.release = guarded, true, guarded.Close
 	if s.BaseURL != "" {
 		return t.preview(s.BaseURL)
