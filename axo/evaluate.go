@@ -118,6 +118,10 @@ func (w *work) prepare(stored *Result) error {
 		if err := w.writePlan(w.visit.limited); err != nil {
 			return err
 		}
+		// A 0 would be the doing of our own scope.
+		if len(r.Plan.Tasks) == 0 && w.visit.found.Elsewhere {
+			return optionError("no call was found on the allowed hosts: %s", printable(strings.Join(r.Surface.Notes, "; ")))
+		}
 	case stored.Partial:
 		r.Plan, r.Runs, r.Reused, w.paidBefore = stored.Plan, stored.Runs, "attempts", stored.Usage
 	default:

@@ -233,6 +233,11 @@ func TestOurFailuresAreNotTheServices(t *testing.T) {
 		"network": func(s *axotest.Service, _ *axo.Options) {
 			s.Replace("/v1/orders", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
 		},
+		"API out of scope": func(s *axotest.Service, o *axo.Options) {
+			s.Replace("/openapi.json", axotest.JSON(http.StatusOK, `{"openapi":"3.1.0","servers":[{"url":"https://api.example"}],"paths":{"/v1/orders":{"get":{}}}}`))
+			o.Fetcher = fetch.Handler(s.URL, s)
+			o.Models[0].LLM = llmtest.OpenAI(t, obeying(axotest.Use("http_request", `{"method":"GET","url":"https://api.example/v1/orders"}`))).Model()
+		},
 		"tokens": func(_ *axotest.Service, o *axo.Options) { o.Budget.Tokens = 9000 },
 	} {
 		s := axotest.Start(t, true)
@@ -342,6 +347,14 @@ func TestASiteWithNoCallsScoresZero(t *testing.T) {
 	}
 	r := evaluate(t, s, options(t, s, llmtest.OpenAI(t, axotest.Script)))
 	same(t, "result", []any{r.Score.Overall, r.Partial, r.Findings[0].Category}, []any{0.0, false, axo.Category("D1")})
+
+	// Docs that we may not read are no ground for a 0.
+	s.Replace("/", axotest.HTML("Bakery", `<a href="https://hosted.example/bakery">API docs</a>`))
+	opts := options(t, s, llmtest.OpenAI(t, axotest.Script))
+	opts.Fetcher = fetch.Handler(s.URL, s)
+	if _, err := axo.Evaluate(t.Context(), s.URL, opts); !errors.Is(err, fetch.ErrOptions) || !strings.Contains(err.Error(), "hosted.example") {
+		t.Error(err)
+	}
 }
 
 func TestABrokenTaskSetIsAskedForAgainAndThenAnError(t *testing.T) {

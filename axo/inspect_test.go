@@ -1,6 +1,7 @@
 package axo_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -148,7 +150,9 @@ func TestDiscovery(t *testing.T) {
 			map[string]http.HandlerFunc{"/openapi.json": text(`{"openapi":"3.0.0",`)},
 			[]string{"openapi guess /openapi.json 0"}, "A2 broken-openapi",
 		},
-		"a page for every path": {map[string]http.HandlerFunc{"*": home("Nothing here.")}, nil, "D1 no-calls"},
+		"a page for every path": {
+			map[string]http.HandlerFunc{"*": func(w http.ResponseWriter, r *http.Request) { home("Nothing at "+r.URL.Path)(w, r) }}, nil, "D1 no-calls",
+		},
 	} {
 		site := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			for _, h := range []http.HandlerFunc{c.site[r.URL.Path], map[string]http.HandlerFunc{"/": home("Hello.")}[r.URL.Path], c.site["*"], http.NotFound} {
@@ -184,6 +188,45 @@ func TestEndlessDocsAreBounded(t *testing.T) {
 	if read != 9 || !slices.Contains(rules(got), "F1 oversized-docs") {
 		t.Errorf("read %d pages; findings %q", read, rules(got))
 	}
+}
+
+func TestHostileMCPServersAreBounded(t *testing.T) {
+	for list, want := range map[string]string{
+		`{"tools":[{"name":"a","inputSchema":{"type":"object"}}],"nextCursor":"again"}`: "mcp navigation /mcp 1",
+		`{"tools":[null]}`: "",
+		"never":            "",
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			s := axotest.New(shop, true)
+			s.Replace("/mcp", func(w http.ResponseWriter, r *http.Request) {
+				var call struct {
+					ID     json.RawMessage
+					Method string
+				}
+				_ = json.NewDecoder(r.Body).Decode(&call)
+				result := map[string]string{"initialize": `{"protocolVersion":"2025-11-25","capabilities":{"tools":{}}}`, "tools/list": list}[call.Method]
+				switch {
+				case result == "never":
+					<-r.Context().Done()
+				case result != "":
+					axotest.JSON(http.StatusOK, fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"result":%s}`, call.ID, result))(w, r)
+				case call.ID == nil:
+					w.WriteHeader(http.StatusAccepted)
+				default:
+					w.WriteHeader(http.StatusBadRequest)
+				}
+			})
+			got := inspect(t, s, axo.Options{})
+			if want != "" && !slices.Contains(parts(got), want) || got.Partial != (list == "never") || len(got.Parts) < 2 {
+				t.Errorf("%s: parts %q, notes %q", list, parts(got), got.Notes)
+			}
+		})
+	}
+}
+
+func TestAHeaderThatRepeatsTheHostMasksNoLink(t *testing.T) {
+	s := axotest.New("https://staging.shop.example", true)
+	same(t, "parts", len(inspect(t, s, axo.Options{Header: http.Header{"X-Env": {"staging"}}}).Parts), 3)
 }
 
 func TestAnOutageIsNoFinding(t *testing.T) {

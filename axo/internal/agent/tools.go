@@ -186,7 +186,8 @@ func (b *toolbox) explain(step *Step, u *url.URL, err error) error {
 	isAPI := slices.Contains(b.origins, hostname.Origin(u))
 	known := isAPI || slices.ContainsFunc(b.Surface.Entries, func(e discover.Entry) bool { return strings.HasPrefix(e.URL, hostname.Origin(u)+"/") })
 	unreached := gateway.IsOutage(err) || failure.Failure == fetch.ErrRefused || failure.Failure == fetch.ErrCertificate
-	if known && unreached || isAPI && errors.Is(err, gateway.ErrScope) {
+	barred := step.Outcome == Refused && u.User == nil && !errors.Is(err, gateway.ErrReadOnly)
+	if known && unreached || isAPI && barred {
 		return fmt.Errorf("%s: %s", hostname.Origin(u), cause)
 	}
 	return nil

@@ -119,8 +119,8 @@ func (c *Content) readHTML(ctx context.Context, reply fetch.Reply) {
 	if meta, ok := refresh(p); ok {
 		c.link(meta, Link{Rel: "service-doc"})
 	}
-	for _, match := range viewerURL().FindAllStringSubmatch(reply.Body[:min(len(reply.Body), scanBytes)], 5) {
-		if mentionsViewer(reply.Body) {
+	if mentionsViewer(reply.Body) {
+		for _, match := range viewerURL().FindAllStringSubmatch(reply.Body[:min(len(reply.Body), scanBytes)], 5) {
 			c.link(match[1], Link{Rel: "service-desc"})
 		}
 	}

@@ -50,6 +50,7 @@ type crawler struct {
 	linked    map[string]target // every address met, as it was first met
 	visited   map[string]bool
 	texts     map[string]bool // digests, to tell copies and catch-all pages
+	catchAll  string          // the title of the page that a missing path gets with a 200
 	endpoints int
 	robots    sync.Map // origin to func() *robots.File
 }
@@ -71,7 +72,7 @@ func (c *crawler) follow(from target, links []Link, isDocs bool) {
 	for _, link := range links {
 		next := target{url: link.URL, priority: rank(link), depth: from.depth + 1, found: from.found, from: from.url.String(), typed: link.Rel == relEndpoint}
 		if !c.gateway.InScope(link.URL) {
-			if next.priority >= guide && from.depth == 0 && !link.Mentioned || next.priority >= description {
+			if from.depth == 0 && isCalledDocs(link) || next.priority >= description {
 				c.Elsewhere = true
 				c.note("%s looks like part of the surface, but is not read unless %s is an allowed host", link.URL, link.URL.Host)
 			}

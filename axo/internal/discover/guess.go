@@ -2,6 +2,7 @@ package discover
 
 import (
 	"context"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -46,8 +47,9 @@ func (c *crawler) tryGuesses(ctx context.Context, pages int) {
 		return path
 	}
 	if len(c.Of(Docs)) == 0 {
-		if reply, err := c.get(ctx, c.root.ResolveReference(&url.URL{Path: missingPath}).String(), false); err == nil {
-			c.texts[Hash(Read(ctx, reply).Text)] = true
+		if reply, err := c.get(ctx, c.root.ResolveReference(&url.URL{Path: missingPath}).String(), false); err == nil && reply.Status == http.StatusOK {
+			content := Read(ctx, reply)
+			c.texts[Hash(content.Text)], c.catchAll = true, content.Title
 		}
 		c.try(Guess, guide, "/docs", "/developers", "/api", "/reference", sibling("docs", "/"), sibling("developer", "/"))
 		c.crawl(ctx, len(c.queue)+pages/2)

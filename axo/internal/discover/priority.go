@@ -43,7 +43,7 @@ func rank(link Link) priority {
 	named := words(label + " " + address + " " + link.Text)
 	data := extension == ".json" || extension == ".yaml" || extension == ".yml"
 	switch {
-	case isAsset(extension) || strings.ContainsAny(address, "{}"):
+	case slices.Contains(assets, extension) || strings.ContainsAny(address, "{}"):
 		return skip
 	case link.Rel == relEndpoint && link.URL.RawQuery == "" || LooksLikeMCP(link.URL):
 		return endpoint
@@ -67,6 +67,12 @@ func rank(link Link) priority {
 	return other
 }
 
+// isCalledDocs goes by a link's text alone: other sites' addresses are full of "api".
+func isCalledDocs(link Link) bool {
+	named := words(link.Text)
+	return len(named) <= 3 && hasWord(named, "docs", "documentation", "developer", "developers", "api", "reference")
+}
+
 // LooksLikeMCP reports whether u is named as an MCP endpoint. It is strict, since
 // a handshake is a POST.
 func LooksLikeMCP(u *url.URL) bool {
@@ -83,8 +89,9 @@ func isAction(named []string, u *url.URL) bool {
 	return acts && (u.RawQuery != "" || !hasWord(named, "docs", "doc", "documentation", "reference", "developer", "developers"))
 }
 
-func isAsset(extension string) bool {
-	return len(extension) > 1 && strings.Contains(".png.jpg.jpeg.gif.svg.webp.avif.ico.css.js.mjs.map.woff.woff2.ttf.zip.gz.tgz.pdf.mp4.webm.mp3.dmg.exe.xml.rss.", extension+".")
+var assets = []string{
+	".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".ico", ".css", ".js", ".mjs", ".map", ".woff", ".woff2", ".ttf",
+	".zip", ".gz", ".tgz", ".pdf", ".mp4", ".webm", ".mp3", ".dmg", ".exe", ".xml", ".rss",
 }
 
 func words(text string) []string {

@@ -119,7 +119,8 @@ func (c *crawler) visitPage(ctx context.Context, t target, e Entry, reply fetch.
 	content := Read(ctx, reply)
 	digest := Hash(content.Text)
 	wantsFile := t.from == "" && t.priority == description
-	if wantsFile && content.IsHTML() || c.texts[digest] && (t.from == "" || len(content.Text) > 200) {
+	missing := t.from == "" && c.catchAll != "" && content.Title == c.catchAll && countExamples(content.Text) == 0
+	if missing || wantsFile && content.IsHTML() || c.texts[digest] && (t.from == "" || len(content.Text) > 200) {
 		return
 	}
 	isJSON := strings.HasPrefix(strings.TrimSpace(content.Text), "{")

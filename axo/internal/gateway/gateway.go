@@ -50,6 +50,7 @@ func New(ctx context.Context, rawURL string, opts fetch.Options, hosts []string,
 	if g.root, g.bare, err = fetch.ParseURL(rawURL); err != nil {
 		return nil, err
 	}
+	g.Secrets.Public = strings.Join(append([]string{g.root.String()}, hosts...), " ")
 	if g.hosts, err = listedHosts(hosts); err != nil {
 		return nil, err
 	}

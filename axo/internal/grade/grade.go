@@ -16,12 +16,6 @@ import (
 	"github.com/readiness/readiness/axo/internal/taxonomy"
 )
 
-// What the judge is shown of one step's output, in characters.
-const (
-	shownOfCall = 8000
-	shownOfPage = 4000
-)
-
 // A Case is one attempt at a task.
 type Case struct {
 	Root  string
@@ -116,16 +110,9 @@ For a failure, category is the one cause that came first:
 	return strings.TrimSpace(b.String())
 }
 
+// exhibit shows the judge all that the agent saw, or it could not tell reading from guessing.
 func (c Case) exhibit(failure string) map[string]any {
-	steps := slices.Clone(c.Trace.Steps)
-	for i, step := range steps {
-		shown := shownOfPage
-		if step.Call {
-			shown = shownOfCall
-		}
-		steps[i].Output, steps[i].Said = safetext.Clip(step.Output, shown), safetext.Clip(step.Said, 500)
-	}
-	exhibit := map[string]any{"root": c.Root, "task": c.Task, "steps": steps, "answer": c.Trace.Answer, "began_without_credentials": c.Registration != ""}
+	exhibit := map[string]any{"root": c.Root, "task": c.Task, "steps": c.Trace.Steps, "answer": c.Trace.Answer, "began_without_credentials": c.Registration != ""}
 	if failure != "" {
 		exhibit["already_failed"] = failure
 	}

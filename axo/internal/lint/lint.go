@@ -4,6 +4,7 @@ package lint
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -120,7 +121,7 @@ func (r *report) checkAuthentication(m *discover.Map) {
 			}
 		}
 		for _, op := range e.Spec.Operations {
-			if len(e.Spec.Schemes) == 0 && (op.Secured || op.Method != "GET" && op.Method != "HEAD") {
+			if len(e.Spec.Schemes) == 0 && (op.Secured || op.Method != http.MethodGet && op.Method != http.MethodHead) {
 				undeclared = append(undeclared, op.Name())
 			}
 		}

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,9 +20,9 @@ func (r *report) checkOperations(ops []openapi.Operation) {
 		return !op.HasExample && (len(op.Inputs)+len(op.Outputs) > 0 || !op.TypedReply)
 	})
 	check("untyped-reply", "C2", "These operations do not say what a success returns.", func(op openapi.Operation) bool { return !op.TypedReply })
-	check("no-error-body", "E1", "These operations document no error body.", func(op openapi.Operation) bool { return !op.HasErrorBody && op.Method != "HEAD" })
+	check("no-error-body", "E1", "These operations document no error body.", func(op openapi.Operation) bool { return !op.HasErrorBody && op.Method != http.MethodHead })
 	check("no-paging", "F1", "These operations return a list and take no paging parameter.", func(op openapi.Operation) bool {
-		return op.Method == "GET" && op.List && !slices.ContainsFunc(op.Inputs, isPaging)
+		return op.Method == http.MethodGet && op.List && !slices.ContainsFunc(op.Inputs, isPaging)
 	})
 	var undescribed, unitless []string
 	for _, op := range ops {

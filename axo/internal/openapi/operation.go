@@ -3,6 +3,7 @@ package openapi
 import (
 	"cmp"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -110,7 +111,7 @@ func (r *reader) readReplies(op *Operation, typed *openapi3.Operation) {
 		case class == '2' || class == '3' || status == "default" && !hasSuccess:
 			hasSuccess = true
 			s := r.shapeOf(schemaOf(content))
-			bodiless := class == '3' || status == "204" || status == "205" || op.Method == "HEAD"
+			bodiless := class == '3' || status == "204" || status == "205" || op.Method == http.MethodHead
 			op.TypedReply = op.TypedReply || bodiless || s.isTyped() || len(content) > 0 && jsonType(content) == ""
 			if op.Outputs == nil {
 				r.readOutputs(op, s)

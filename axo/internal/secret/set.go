@@ -25,6 +25,10 @@ const (
 // A Set masks secrets wherever a service echoes them. It is safe for concurrent
 // use, and its zero value masks nothing.
 type Set struct {
+	// Public is text that is no secret, such as the root URL, whose "staging" must
+	// survive a password that is "staging" too. Set it before the first Add.
+	Public string
+
 	mu     sync.RWMutex
 	pieces map[string]struct{}
 	short  []string // longest first
@@ -72,11 +76,13 @@ func (s *Set) Add(value string) bool {
 		s.pieces = map[string]struct{}{}
 	}
 	for _, form := range spellings(value) {
-		if len(form) < window && !slices.Contains(s.short, form) {
+		if len(form) < window && !slices.Contains(s.short, form) && !strings.Contains(s.Public, form) {
 			s.short = append(s.short, form)
 		}
 		for i := 0; i+window <= len(form); i++ {
-			s.pieces[form[i:i+window]] = struct{}{}
+			if piece := form[i : i+window]; !strings.Contains(s.Public, piece) {
+				s.pieces[piece] = struct{}{}
+			}
 		}
 	}
 	slices.SortStableFunc(s.short, func(a, b string) int { return len(b) - len(a) })

@@ -1,0 +1,57 @@
+package discover
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/hostname"
+)
+
+func TestRank(t *testing.T) {
+	for _, c := range []struct {
+		address   string
+		mentioned bool
+		want      priority
+	}{
+		{"https://shop.example/v1/mcp", true, endpoint},
+		{"https://shop.example/orders/1/cancel?via=/mcp", false, skip},
+		{"https://shop.example/static/swagger.yml", true, description},
+		{"https://shop.example/docs/delete-an-order", false, guide},
+		{"https://shop.example/api/orders", false, reference},
+		{"https://api.shop.example/v1/orders", true, skip},
+		{"https://shop.example/capital", false, other},
+		{"https://shop.example/docs/logo.png", false, skip},
+	} {
+		u, _ := url.Parse(c.address)
+		if got := rank(Link{URL: u, Mentioned: c.mentioned}); got != c.want {
+			t.Errorf("%s: got %d, want %d", c.address, got, c.want)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add(`<!doctype html><meta http-equiv=refresh content="0;url=/docs"><a href="//a.example">API</a><redoc spec-url="a.json"> /mcp`)
+	f.Add(`{"linkset":[{"item":[{"href":"/a"}]}],"remotes":[{"type":"sse","url":"https://a.example/sse"}]}`)
+	f.Add("# A\n- [b](b.md) https://a.example/docs.")
+	f.Fuzz(func(t *testing.T, body string) {
+		for _, link := range Read(t.Context(), fetch.Reply{URL: "https://shop.example/", Body: body}).Links {
+			if rank(link); !hostname.IsWeb(link.URL) || link.URL.User != nil {
+				t.Errorf("a link to %s", link.URL)
+			}
+		}
+	})
+}
+
+func BenchmarkRead(b *testing.B) {
+	for _, n := range []int{100, 1000} {
+		reply := fetch.Reply{URL: "https://shop.example/", Body: "<!doctype html>" + strings.Repeat(`<p>Call GET /orders, and see the <a href="/docs">docs</a>.`, n)}
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			for b.Loop() {
+				Read(b.Context(), reply)
+			}
+		})
+	}
+}
