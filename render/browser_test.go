@@ -151,6 +151,7 @@ func (b *browser) evaluate(t *testing.T, expression string) string {
 }
 
 func TestInChromium(t *testing.T) {
+	skipUnderRace(t)
 	const phone = 320
 	b := startBrowser(t)
 	var mu sync.Mutex

@@ -140,3 +140,11 @@ func hostileReport(text string, number int, flag bool) *readiness.Report {
 	}
 	return r
 }
+
+// skipUnderRace spares the race detector a long test that shares nothing.
+func skipUnderRace(t *testing.T) {
+	t.Helper()
+	if raceDetector {
+		t.Skip("skipped: slow under the race detector, and runs without it")
+	}
+}

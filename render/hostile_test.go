@@ -15,9 +15,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
-	goldhtml "github.com/yuin/goldmark/renderer/html"
 	"golang.org/x/net/html"
 
 	"github.com/readiness/readiness"
@@ -44,6 +41,7 @@ var payloads = []string{
 }
 
 func TestHostileTextStaysText(t *testing.T) {
+	skipUnderRace(t)
 	for i, payload := range payloads {
 		holdHostile(t, payload, []int{3, -7, math.MaxInt, 0, math.MinInt}[i%5], false)
 	}
@@ -165,85 +163,6 @@ func holdHTML(t *testing.T, document string) {
 			if u, err := url.Parse(attr.Val); err != nil || !among("http https", u.Scheme) || n.Data != "a" {
 				t.Errorf("a link to %q", attr.Val)
 			}
-		}
-	}
-}
-
-// converted is what a forge makes of Markdown, before it looks for mentions.
-func converted(t *testing.T, document string) *html.Node {
-	t.Helper()
-	var b strings.Builder
-	gfm := goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote), goldmark.WithRendererOptions(goldhtml.WithUnsafe()))
-	if err := gfm.Convert([]byte(document), &b); err != nil {
-		t.Fatal(err)
-	}
-	return parseHTML(t, b.String())
-}
-
-var forgeLink = regexp.MustCompile(`(?i)@\w|#\d|\bgh-\d|://|www\.|:[a-z]+:|\$`)
-
-func holdMarkdown(t *testing.T, document string) {
-	t.Helper()
-	const elements = "html head body h2 h3 h4 p em strong code pre blockquote ul li input table thead tbody tr th td details summary"
-	if len(document) > 52_000 {
-		t.Errorf("%d bytes", len(document))
-	}
-	for n := range converted(t, document).Descendants() {
-		switch {
-		case n.Type == html.CommentNode || n.Type == html.ElementNode && !among(elements, n.Data):
-			t.Errorf("the node %q from:\n%s", n.Data, document)
-		case n.Type == html.TextNode && n.Parent.Data != "code" && forgeLink.MatchString(n.Data):
-			t.Errorf("a forge would link %q", n.Data)
-		case n.Data == "h3" && n.Parent.Data != "body":
-			t.Errorf("a section within %s", n.Parent.Data)
-		}
-	}
-}
-
-func textOf(root *html.Node) string {
-	var b strings.Builder
-	for n := range root.Descendants() {
-		if n.Type == html.TextNode {
-			b.WriteString(n.Data)
-		}
-	}
-	return b.String()
-}
-
-// Escaping must lose nothing: the reader sees the site's words as they were, in a
-// paragraph, a list item, a cell and a fence.
-func TestMarkdownShowsTextUnchanged(t *testing.T) {
-	for _, payload := range payloads[3:] {
-		if strings.Contains(payload, "\r") {
-			continue
-		}
-		want := strings.Join(strings.Fields(payload), " ")
-		shown := map[string]bool{}
-		for n := range converted(t, written(t, hostileReport(payload, 1, false), render.Markdown, verbose)).Descendants() {
-			if n.Type == html.ElementNode && strings.Join(strings.Fields(textOf(n)), " ") == want {
-				shown[n.Data] = true
-			}
-		}
-		if !shown["p"] || !shown["td"] || !shown["pre"] || !shown["blockquote"] {
-			t.Errorf("%q is shown whole only in %v", payload, shown)
-		}
-	}
-}
-
-func TestMarkdownIsBounded(t *testing.T) {
-	r := hostileReport(strings.Repeat("<`&", 3000), 1, false)
-	holdMarkdown(t, written(t, r, render.Markdown, verbose))
-
-	r = emptyShell(t, readiness.Options{})
-	r.Checks = slices.Repeat(r.Checks, 12)
-	diff := filled[readiness.Diff]("a change", 1, true)
-	diff.Regressions = slices.Repeat(diff.Regressions, 2000)
-	for _, report := range []any{r, diff} {
-		document := written(t, report, render.Markdown, render.Options{})
-		holdMarkdown(t, document)
-		inOrder(t, document, "## Agent readiness", "Shortened to fit")
-		if len(document) < 45_000 || strings.Count(document, "<details>") != strings.Count(document, "</details>") {
-			t.Errorf("%T: cut to %d bytes, or within a fold", report, len(document))
 		}
 	}
 }

@@ -39,6 +39,7 @@ func validator(t *testing.T) func(document string) error {
 
 // Every case is held to the schema, and some take a turn at one of the formats.
 func TestRealReports(t *testing.T) {
+	skipUnderRace(t)
 	validate := validator(t)
 	names, err := filepath.Glob(filepath.Join("..", "testdata", "cases", "*", "*.txtar"))
 	if err != nil || len(names) == 0 {
