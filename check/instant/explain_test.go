@@ -19,6 +19,7 @@ func spell(r check.Result) string {
 
 func TestResultsNameWhatWasFound(t *testing.T) {
 	bare := home("<p>Hello")
+	nineteen := ld(`{"@type": "Offer", "price": 19, "priceCurrency": "EUR"}`)
 	gig := ld(`{"@type": "MusicEvent", "name": "Gig", "performer": {"@type": "MusicGroup", "name": "Birch", "sameAs": "https://birch.example/"}}`)
 	for _, tc := range []struct {
 		name, id string
@@ -53,8 +54,16 @@ func TestResultsNameWhatWasFound(t *testing.T) {
 		{"an entity with no @id to merge by", "ENT-05", home("\n" + ld(`{"@type": "Bakery", "name": "Alder"}`)), "in your Bakery on line 2"},
 		{"the structured price and the prices seen", "FCT-03", home(ld(`{"@type": "Offer", "price": "19.90", "priceCurrency": "EUR"}`) + "<p>Now 24,90 €, was €29"),
 			"fail: The structured price 19.9 EUR is not in the visible text, which shows 24,90 € and €29.\nsee /:1/price [price: 19.90]\n<p>Price: 19.90 EUR</p>"},
+		{"the price, not the first such number", "FCT-03", home(nineteen + "<p>Room 19<p>Stool €19"), "pass:\n[Stool €19] shows 19 EUR"},
+		{"a number that agrees by chance", "FCT-03", home(nineteen + "<p>Room 19"), "pass:\nno currency is beside it"},
+		{"another currency on the page", "FCT-03", home(nineteen + "<p>19 AED"), "pass:\nthe page gives it in AED and the JSON-LD in EUR"},
+		{"free as the price", "FCT-03", home(ld(`{"@type": "Offer", "price": 0, "priceCurrency": "EUR"}`) + "<p>Free"), "pass:\nthe word \"free\" shows 0"},
 		{"a price on an untyped offer", "FCT-01", home(ld(`{"@type": "Course", "@id": "#c", "name": "Joinery", "offers": {"price": 19}}`)),
 			"fail:\nsee /:1/offers/price [price: 19] not counted: it must be on\n\"@type\": \"Course\"\n\"@id\": \"https://alder.example/#c\""},
+		{"a price property in the wrong case", "FCT-01", home(ld(`{"@type": "AggregateOffer", "lowprice": 19}`)), "fail:\n[lowprice] not counted: it must be spelled lowPrice"},
+		{"a currency property in the wrong case", "FCT-01", home(ld(`{"@type": "Offer", "price": 19, "pricecurrency": "USD"}`)), "warn:\nmust be spelled priceCurrency"},
+		{"an object as the price", "FCT-01", home(ld(`{"@type": "Offer", "price": {"amount": 19}}`)), "fail:\nan object is not one"},
+		{"a stray NUL", "AGI-03", bare.with("/llms.txt", ok("# Alder\x00")), "warn: /llms.txt is not text\na NUL"},
 		{"a symbol as the currency", "FCT-01", home(ld(`{"@type": "Offer", "price": 19, "priceCurrency": "$"}`)), "pass:\n\"$\" is not written as an ISO 4217 code"},
 		{"a price before other sums", "FCT-02", home("<p>Basket: $0.00<p>Free shipping over $50<p>We raised $3.9M<p>Stool $19"), "pass: The homepage shows a price: \"$19\".\n!may not"},
 		{"a sum that may be no price", "FCT-02", home("<p>$3.9 million in sales"), "pass: The homepage shows a sum of money\nmay not be the price"},

@@ -3,20 +3,15 @@ package instant
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/facts"
 	"github.com/readiness/readiness/internal/price"
-	"github.com/readiness/readiness/internal/prose"
 	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/sniff"
 	"github.com/readiness/readiness/internal/snippet"
-	"github.com/readiness/readiness/page"
+	"github.com/readiness/readiness/jsonld"
 )
 
 func factsChecks() []check.Check {
@@ -67,12 +62,19 @@ func judgeStructuredPrice(ctx context.Context, site *check.Site) check.Result {
 	if i := slices.IndexFunc(prices, func(p facts.Price) bool { return p.Amount != "" }); i >= 0 {
 		p := prices[i]
 		r := verdict(warn, "The "+facts.Named(p.Node)+" has the "+p.Property+" "+spell(p)+", but no priceCurrency.", priceAt(ctx, site, p, ""))
+		r.Evidence = append(r.Evidence, miscased(ctx, site, p.Node, "priceCurrency")...)
 		r.Fix, r.Example = "Add priceCurrency, as an ISO 4217 code, beside the price.", offerExample(ctx, site, p.Amount)
 		return r
 	}
 	r := missing(ctx, site, fail, "The JSON-LD has no Offer or PriceSpecification with a price.", offerExample(ctx, site, ""))
+	if len(prices) > 0 {
+		first := "an object"
+		if prices[0].Value.Node() == nil {
+			first = safetext.Quote(prices[0].Value.Text())
+		}
+		r.Message = "The JSON-LD has no price that is a plain number; " + first + " is not one."
+	}
 	for _, p := range prices[:min(len(prices), maxListed)] {
-		r.Message = "The JSON-LD has no price that is a plain number; " + safetext.Quote(prices[0].Value.Text()) + " is not one."
 		r.Evidence = append(r.Evidence, priceAt(ctx, site, p, "not a plain number"))
 	}
 	r.Evidence = append(r.Evidence, strayPrices(ctx, site)...)
@@ -94,12 +96,29 @@ func strayPrices(ctx context.Context, site *check.Site) []check.Evidence {
 		case node.Is("DeliveryChargeSpecification", "PaymentChargeSpecification"):
 			why = "it is a delivery or payment charge"
 		case node.Is("Offer", "PriceSpecification"):
+			if at := miscased(ctx, site, node, "price", "lowPrice", "minPrice"); at != nil {
+				return at
+			}
 			property, why = "highPrice", "a lowPrice must go with it"
 		case !node.Has("price"):
 			property, why = "priceRange", "it is a hint, not a price"
 		}
 		for value := range node.Values(property) {
 			return []check.Evidence{priceAt(ctx, site, facts.Price{Property: property, Value: value}, "not counted: "+why)}
+		}
+	}
+	return nil
+}
+
+// miscased points at a property that differs from one of names only in letter case.
+func miscased(ctx context.Context, site *check.Site, node *jsonld.Node, names ...string) []check.Evidence {
+	for property := range node.Properties() {
+		i := slices.IndexFunc(names, func(name string) bool { return name != property && strings.EqualFold(name, property) })
+		if i < 0 {
+			continue
+		}
+		for value := range node.Values(property) {
+			return []check.Evidence{facts.At(ctx, site, value.Place(), property, "not counted: it must be spelled "+names[i])}
 		}
 	}
 	return nil
@@ -136,183 +155,4 @@ func written(amount price.Amount, currency string) string {
 		currency = "USD"
 	}
 	return whole + "." + cents + "00"[min(len(cents), 2):] + " " + currency
-}
-
-// A pricingPage is the one further page on which prices are looked for.
-type pricingPage struct {
-	check.Document
-	linked bool
-}
-
-func readPricingPage(ctx context.Context, site *check.Site) pricingPage {
-	_, target := facts.PricingLink(ctx, site, site.Localized())
-	if target == nil {
-		return pricingPage{Document: check.Document{Page: new(page.Page)}}
-	}
-	doc := site.Document(ctx, target.String())
-	if problem := whyNoPage(ctx, site, doc); problem != "" {
-		doc = check.Document{File: check.File{Problem: problem}, Page: new(page.Page)}
-		doc.URL = target.String()
-	}
-	return pricingPage{doc, true}
-}
-
-// whyNoPage says why a 200 is not a page of the site, or returns "".
-func whyNoPage(ctx context.Context, site *check.Site, doc check.Document) string {
-	if !doc.Found {
-		return ""
-	}
-	if final, err := url.Parse(doc.URL); err != nil || !site.SameHost(ctx, final) {
-		return "redirects to another host, " + doc.URL
-	}
-	// The bytes of a PDF or an image hold "$1" by chance.
-	if !sniff.IsHTML(doc.Body) && !sniff.IsText(doc.Body) {
-		return "is a PDF or another binary file, not a web page"
-	}
-	probe := fetch.Query{URL: check.MissingPath, MaxBytes: site.Limits().FileBytes}
-	if reply, err := site.Fetch(ctx, probe); err == nil && reply.URL != doc.URL && reply.Body != "" && reply.Body == doc.Body {
-		return "answered 200 with the same bytes as a path that does not exist"
-	}
-	return ""
-}
-
-// explain adds what became of the pricing page to a result that it did not save.
-func (p pricingPage) explain(ctx context.Context, site *check.Site, r *check.Result) {
-	r.Inconclusive = p.Inconclusive
-	if p.linked {
-		r.Evidence = append(r.Evidence, check.Evidence{URL: p.URL, Note: "the pricing page: " + cmp.Or(p.Problem, "read")})
-	} else if link, target := facts.PricingLink(ctx, site, true); target != nil {
-		r.Evidence = append(r.Evidence, facts.LinkEvidence(site.Page(ctx), link, localOnly))
-	}
-}
-
-const localOnly = "this link would count with localized keywords (--localized); the published rule knows only English words"
-
-func judgeVisiblePrice(ctx context.Context, site *check.Site) check.Result {
-	if shown := facts.HomePrice(ctx, site); shown.Found {
-		return priceShown(site.Page(ctx), "homepage", shown)
-	}
-	pricing := readPricingPage(ctx, site)
-	if shown := facts.PriceOn(ctx, pricing.Page); shown.Found {
-		r := priceShown(pricing.Page, "pricing page", shown)
-		if r.Inconclusive = pricing.Inconclusive; r.Inconclusive {
-			r.Evidence = append(r.Evidence, pricing.Evidence())
-		}
-		return r
-	}
-	r := verdict(fail, "The homepage shows no price, and links to no pricing page.")
-	if pricing.Found {
-		r.Message = "Neither the homepage nor the pricing page shows a price without JavaScript."
-	} else if pricing.linked {
-		r.Message = "The homepage shows no price, and its pricing page could not be used (" + safetext.Excerpt(pricing.Problem, 120) + ")."
-	}
-	pricing.explain(ctx, site, &r)
-	sample, prices := "$49", facts.Prices(ctx, site)
-	if i := slices.IndexFunc(prices, isComplete); i >= 0 {
-		sample = written(prices[i].Amount, prices[i].Currency)
-	}
-	r.Example = snippet.Markup("<p>From %s</p>", sample)
-	return r
-}
-
-func priceShown(p *page.Page, where string, shown facts.ShownPrice) check.Result {
-	at := check.Evidence{URL: p.URL(), Line: p.LineAt(shown.Offset), Excerpt: around(p.Text(), shown.Offset, len(shown.Text))}
-	what := "a price"
-	if shown.Doubtful {
-		what, at.Note = "a sum of money", "counted, as any number with a currency is, but it may not be the price of anything"
-	}
-	return verdict(pass, "The "+where+" shows "+what+": "+safetext.Quote(shown.Text)+".", at)
-}
-
-// around returns a span with some of its own line of text on each side.
-func around(text string, offset, length int) string {
-	before, after := facts.Beside(text, offset, length)
-	return before + strings.ToValidUTF8(text[offset:min(offset+length, len(text))], "") + after
-}
-
-func judgePriceMatch(ctx context.Context, site *check.Site) check.Result {
-	all := facts.Prices(ctx, site)
-	if !slices.ContainsFunc(all, isComplete) {
-		return verdict(na, "There is no complete structured price to compare.")
-	}
-	var distinct []facts.Price
-	seen := map[price.Amount]bool{"": true}
-	for _, p := range all {
-		if !seen[p.Amount] {
-			seen[p.Amount], distinct = true, append(distinct, p)
-		}
-	}
-	home := site.Page(ctx)
-	r := verdict(pass, "The structured price "+spell(distinct[0])+" also shows in the text.")
-	if len(distinct) > 1 {
-		r.Message = fmt.Sprintf("All %d structured prices also show in the text.", len(distinct))
-	}
-	unseen := strikeShown(ctx, home, distinct, &r)
-	if len(unseen) == 0 {
-		return r
-	}
-	pricing := readPricingPage(ctx, site)
-	if unseen = strikeShown(ctx, pricing.Page, unseen, &r); len(unseen) == 0 {
-		if r.Inconclusive = pricing.Inconclusive; r.Inconclusive {
-			r.Evidence = append(r.Evidence, pricing.Evidence())
-		}
-		return r
-	}
-	r = mismatch(ctx, site, unseen, home, pricing.Page)
-	pricing.explain(ctx, site, &r)
-	return r
-}
-
-// strikeShown returns the prices that p does not show, and points at some that it does.
-func strikeShown(ctx context.Context, p *page.Page, prices []facts.Price, r *check.Result) (unseen []facts.Price) {
-	amounts := make([]price.Amount, len(prices))
-	for i, wanted := range prices {
-		amounts[i] = wanted.Amount
-	}
-	shown := price.Shown(facts.PriceText(ctx, p), amounts)
-	for _, wanted := range prices {
-		if offset, ok := shown[wanted.Amount]; !ok {
-			unseen = append(unseen, wanted)
-		} else if len(r.Evidence) < 3 {
-			r.Evidence = append(r.Evidence, check.Evidence{URL: p.URL(), Line: p.LineAt(offset), Excerpt: around(p.Text(), offset, 0), Note: "shows " + spell(wanted)})
-		}
-	}
-	return unseen
-}
-
-func mismatch(ctx context.Context, site *check.Site, unseen []facts.Price, pages ...*page.Page) check.Result {
-	r := check.Result{Status: fail}
-	var declared, lines []string
-	for _, p := range unseen {
-		if declared = append(declared, spell(p)); len(r.Evidence) < maxListed {
-			r.Evidence = append(r.Evidence, priceAt(ctx, site, p, "not in the visible text"))
-			lines = append(lines, snippet.Markup("<p>%s: %s</p>", cmp.Or(p.Node.Text("name"), "Price"), written(p.Amount, p.Currency)))
-		}
-	}
-	r.Message = "The structured " + prose.Plural(len(unseen), "price ", "prices ") + prose.List(declared) + prose.Plural(len(unseen), " is", " are") +
-		" not in the visible text, which shows " + cmp.Or(prose.List(pricesSeen(ctx, pages)), "no price") + "."
-	r.Example = strings.Join(lines, "\n")
-	return r
-}
-
-// pricesSeen returns the first few distinct prices of some pages, as written.
-func pricesSeen(ctx context.Context, pages []*page.Page) (seen []string) {
-	const most, maxRead = 6, 50
-	for _, p := range pages {
-		read := 0
-		for match := range price.Visible(facts.PriceText(ctx, p)) {
-			text := safetext.Excerpt(match.Text, 30)
-			if read++; read > maxRead {
-				break
-			}
-			if slices.Contains(seen, text) {
-				continue
-			}
-			if len(seen) == most {
-				return append(seen, "more")
-			}
-			seen = append(seen, text)
-		}
-	}
-	return seen
 }

@@ -147,15 +147,16 @@ func judgeLLMsText(ctx context.Context, site *check.Site) check.Result {
 		r.Evidence[0].Excerpt, _, _ = strings.Cut(strings.TrimSpace(text), "\n")
 		return r
 	}
+	message := "There is no /llms.txt (" + file.Problem + ")."
 	if file.Found {
-		file.Problem = "answered 200 with bytes that are not text"
+		message, file.Problem = "/llms.txt is not text: it is a binary file, or holds a NUL or other control bytes.", "answered 200 with bytes that are not text"
 	}
 	home := site.Homepage(ctx)
 	description, _ := home.Page.Meta("description")
 	if !filled(description.Content) {
 		description.Content = "What you offer, in a sentence."
 	}
-	return absent(warn, "There is no /llms.txt ("+file.Problem+").",
+	return absent(warn, message,
 		snippet.Text("# %s\n\n> %s\n\n## Pages\n\n- [Home](%s): what a reader finds there", facts.Name(ctx, site), description.Content, home.URL), file)
 }
 

@@ -154,7 +154,11 @@ func findAccreditor(ctx context.Context, site *check.Site) observation {
 		}
 		switch u := elsewhere(link.Link); {
 		case u != nil && domainAmong(hostname.Key(u.Hostname()), copyrightDomains) == "":
-			return found(link.Link, u, "speaks of accreditation, certification or licensing")
+			o := found(link.Link, u, "speaks of accreditation, certification or licensing")
+			if home, err := url.Parse(own); err == nil && strings.HasSuffix(hostname.Key(u.Hostname()), "."+hostname.Key(home.Hostname())) {
+				o.evidence[0].Note += ": counted, but it leads to a subdomain of yours, which confirms nothing"
+			}
+			return o
 		case u == nil && absent.evidence == nil:
 			absent.evidence = append(absent.evidence, facts.LinkEvidence(p, link.Link, "not counted: it does not lead to another host"))
 		}

@@ -149,6 +149,8 @@ func assessServiceType(ctx context.Context, site *check.Site, a *assessment) {
 		typed = observed(true, "the type "+typ+" says what you do or offer", m.at(node.Place(), node.Text("name"), typ))
 		if !jsonld.KnownType(typ) {
 			typed.evidence[0].Note += ": credited, but not in schema.org, which has Service and GovernmentService"
+		} else if !node.Is(offerTypes...) && !facts.IsOwn(ctx, site, node) {
+			typed.evidence[0].Note += ": counted, but it may be somebody else's"
 		}
 		what, area, who = m.declaredOn(node, whatProperties...), m.declaredOn(node, whereProperties...), m.declaredOn(node, whoProperties(node)...)
 	}

@@ -26,6 +26,7 @@ func TestGuessName(t *testing.T) {
 		{"alderworks.example", "Sturdy stools, made by hand at Alder Works.", "", "Alder Works"},
 		{"heronbayhotel.example", "Heron Bay Resort & Spa", "", "Heron Bay Resort & Spa"},
 		{"stools.example", "The sturdiest stools that anyone has ever made", "", "stools.example"},
+		{"heronhotel.example", "Rooms on the bay of Heron - Hotel and spa", "", "heronhotel.example"},
 		{"alder.example", "家具 | 工房", "", "alder.example"},
 		{"127.0.0.1", "", "", "127.0.0.1"},
 	} {

@@ -47,13 +47,14 @@ func guessName(home *page.Page, host string) string {
 		return given
 	}
 	title, _ := home.Title()
-	text := safetext.Excerpt(title.Value, 300)
-	for part := range strings.FieldsFuncSeq(strings.ReplaceAll(text, " - ", "|"), isTitleSeparator) {
+	var spelled string
+	for part := range strings.FieldsFuncSeq(strings.ReplaceAll(safetext.Excerpt(title.Value, 300), " - ", "|"), isTitleSeparator) {
 		if part = strings.TrimSpace(part); resembles(letters(part), label) && strings.Count(part, " ") < 6 {
 			return safetext.Excerpt(part, maxName)
 		}
+		spelled = cmp.Or(spelled, wordsSpelling(part, label))
 	}
-	return cmp.Or(given, wordsSpelling(text, label), host)
+	return cmp.Or(given, spelled, host)
 }
 
 // domainLabel returns the "acme" of "shop.acme.co.uk", as letters does.

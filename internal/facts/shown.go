@@ -76,12 +76,12 @@ func isDoubtful(text string, match price.Match) bool {
 	next := strings.TrimPrefix(after, " ")
 	next = next[:len(next)-len(strings.TrimLeftFunc(next, unicode.IsLetter))]
 	switch strings.ToLower(next) {
-	case "k", "m", "b", "mn", "bn", "million", "billion", "trillion", "off":
+	case "k", "m", "b", "mn", "bn", "million", "billion", "trillion":
 		return true
 	}
 	for word := range strings.FieldsFuncSeq(strings.ToLower(before+" "+after), func(r rune) bool { return !unicode.IsLetter(r) }) {
 		switch word {
-		case "shipping", "delivery", "orders", "save", "savings", "saved", "raised", "revenue", "credit", "versand", "livraison", "envío", "spedizione", "frete":
+		case "shipping", "delivery", "orders", "off", "save", "savings", "saved", "raised", "revenue", "credit", "versand", "livraison", "envío", "spedizione", "frete":
 			return true
 		}
 	}
@@ -130,6 +130,16 @@ var signCodes = [...]struct{ signs, countries, code string }{
 	{signs: "₩ 원", code: "KRW"}, {signs: "₪", code: "ILS"}, {signs: "₺ tl", code: "TRY"}, {signs: "kč", code: "CZK"},
 }
 
+// StatedCurrency returns the code of a visible price's currency, or "" if its sign
+// could be one of several.
+func StatedCurrency(written string) string {
+	if strings.Contains(written, "$") || strings.Contains(written, "£") {
+		return ""
+	}
+	return currencyOf(written, "")
+}
+
+// currencyOf guesses the code of a visible price's currency, or returns "".
 func currencyOf(written, origin string) string {
 	sign := strings.TrimLeft(strings.TrimRight(written, "0123456789.,'- \n"), "0123456789.,'- \n")
 	if isCode(sign) {

@@ -1,0 +1,226 @@
+package instant
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/facts"
+	"github.com/readiness/readiness/internal/price"
+	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/sniff"
+	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/page"
+)
+
+// A pricingPage is the one further page on which prices are looked for.
+type pricingPage struct {
+	check.Document
+	linked bool
+}
+
+func readPricingPage(ctx context.Context, site *check.Site) pricingPage {
+	_, target := facts.PricingLink(ctx, site, site.Localized())
+	if target == nil {
+		return pricingPage{Document: check.Document{Page: new(page.Page)}}
+	}
+	doc := site.Document(ctx, target.String())
+	if problem := whyNoPage(ctx, site, doc); problem != "" {
+		doc = check.Document{File: check.File{Problem: problem}, Page: new(page.Page)}
+		doc.URL = target.String()
+	}
+	return pricingPage{doc, true}
+}
+
+// whyNoPage says why a 200 is not a page of the site, or returns "".
+func whyNoPage(ctx context.Context, site *check.Site, doc check.Document) string {
+	if !doc.Found {
+		return ""
+	}
+	if final, err := url.Parse(doc.URL); err != nil || !site.SameHost(ctx, final) {
+		return "redirects to another host, " + doc.URL
+	}
+	// The bytes of a PDF or an image hold "$1" by chance.
+	if !sniff.IsHTML(doc.Body) && !sniff.IsText(doc.Body) {
+		return "is a PDF or another binary file, not a web page"
+	}
+	probe := fetch.Query{URL: check.MissingPath, MaxBytes: site.Limits().FileBytes}
+	if reply, err := site.Fetch(ctx, probe); err == nil && reply.URL != doc.URL && reply.Body != "" && reply.Body == doc.Body {
+		return "answered 200 with the same bytes as a path that does not exist"
+	}
+	return ""
+}
+
+// explain adds what became of the pricing page to a result that it did not save.
+func (p pricingPage) explain(ctx context.Context, site *check.Site, r *check.Result) {
+	r.Inconclusive = p.Inconclusive
+	if p.linked {
+		r.Evidence = append(r.Evidence, check.Evidence{URL: p.URL, Note: "the pricing page: " + cmp.Or(p.Problem, "read")})
+	} else if link, target := facts.PricingLink(ctx, site, true); target != nil {
+		r.Evidence = append(r.Evidence, facts.LinkEvidence(site.Page(ctx), link, localOnly))
+	}
+}
+
+const localOnly = "this link would count with localized keywords (--localized); the published rule knows only English words"
+
+func judgeVisiblePrice(ctx context.Context, site *check.Site) check.Result {
+	if shown := facts.HomePrice(ctx, site); shown.Found {
+		return priceShown(site.Page(ctx), "homepage", shown)
+	}
+	pricing := readPricingPage(ctx, site)
+	if shown := facts.PriceOn(ctx, pricing.Page); shown.Found {
+		r := priceShown(pricing.Page, "pricing page", shown)
+		if r.Inconclusive = pricing.Inconclusive; r.Inconclusive {
+			r.Evidence = append(r.Evidence, pricing.Evidence())
+		}
+		return r
+	}
+	r := verdict(fail, "The homepage shows no price, and links to no pricing page.")
+	if pricing.Found {
+		r.Message = "Neither the homepage nor the pricing page shows a price without JavaScript."
+	} else if pricing.linked {
+		r.Message = "The homepage shows no price, and its pricing page could not be used (" + safetext.Excerpt(pricing.Problem, 120) + ")."
+	}
+	pricing.explain(ctx, site, &r)
+	sample, prices := "$49", facts.Prices(ctx, site)
+	if i := slices.IndexFunc(prices, isComplete); i >= 0 {
+		sample = written(prices[i].Amount, prices[i].Currency)
+	}
+	r.Example = snippet.Markup("<p>From %s</p>", sample)
+	return r
+}
+
+func priceShown(p *page.Page, where string, shown facts.ShownPrice) check.Result {
+	at := check.Evidence{URL: p.URL(), Line: p.LineAt(shown.Offset), Excerpt: around(p.Text(), shown.Offset, len(shown.Text))}
+	what := "a price"
+	if shown.Doubtful {
+		what, at.Note = "a sum of money", "counted, as any number with a currency is, but it may not be the price of anything"
+	}
+	return verdict(pass, "The "+where+" shows "+what+": "+safetext.Quote(shown.Text)+".", at)
+}
+
+// around returns a span with some of its own line of text on each side.
+func around(text string, offset, length int) string {
+	before, after := facts.Beside(text, offset, length)
+	return before + strings.ToValidUTF8(text[offset:min(offset+length, len(text))], "") + after
+}
+
+func judgePriceMatch(ctx context.Context, site *check.Site) check.Result {
+	all := facts.Prices(ctx, site)
+	if !slices.ContainsFunc(all, isComplete) {
+		return verdict(na, "There is no complete structured price to compare.")
+	}
+	var distinct []facts.Price
+	seen := map[price.Amount]bool{"": true}
+	for _, p := range all {
+		if !seen[p.Amount] {
+			seen[p.Amount], distinct = true, append(distinct, p)
+		}
+	}
+	home := site.Page(ctx)
+	r := verdict(pass, "The structured price "+spell(distinct[0])+" also shows in the text.")
+	if len(distinct) > 1 {
+		r.Message = fmt.Sprintf("All %d structured prices also show in the text.", len(distinct))
+	}
+	unseen := strikeShown(ctx, home, distinct, &r)
+	if len(unseen) == 0 {
+		return r
+	}
+	pricing := readPricingPage(ctx, site)
+	if unseen = strikeShown(ctx, pricing.Page, unseen, &r); len(unseen) == 0 {
+		if r.Inconclusive = pricing.Inconclusive; r.Inconclusive {
+			r.Evidence = append(r.Evidence, pricing.Evidence())
+		}
+		return r
+	}
+	r = mismatch(ctx, site, unseen, home, pricing.Page)
+	pricing.explain(ctx, site, &r)
+	return r
+}
+
+// strikeShown returns the prices that p does not show, and points at some that it does.
+func strikeShown(ctx context.Context, p *page.Page, prices []facts.Price, r *check.Result) (unseen []facts.Price) {
+	amounts := make([]price.Amount, len(prices))
+	for i, wanted := range prices {
+		amounts[i] = wanted.Amount
+	}
+	text := facts.PriceText(ctx, p)
+	shown := price.Shown(text, amounts)
+	for _, wanted := range prices {
+		if offset, ok := shown[wanted.Amount]; !ok {
+			unseen = append(unseen, wanted)
+		} else if len(r.Evidence) < 3 {
+			offset, note := placeOf(text, wanted, offset)
+			r.Evidence = append(r.Evidence, check.Evidence{URL: p.URL(), Line: p.LineAt(offset), Excerpt: around(p.Text(), offset, 0), Note: note})
+		}
+	}
+	return unseen
+}
+
+// placeOf looks for a better place than the first at which a price's number shows.
+// The rule compares numbers alone, so the note says if nothing else agrees.
+func placeOf(text price.Text, wanted facts.Price, first int) (offset int, note string) {
+	const maxRead = 200
+	offset, note = first, "counted for the number "+safetext.Excerpt(string(wanted.Amount), 30)+", but no currency is beside it here"
+	if wanted.Amount == "0" && strings.EqualFold(text.Value[first:min(first+len("free"), len(text.Value))], "free") {
+		note = `the word "free" shows 0`
+	}
+	read := 0
+	for match := range price.Visible(text) {
+		if read++; read > maxRead {
+			break
+		}
+		if !slices.Contains(match.Amounts, wanted.Amount) {
+			continue
+		}
+		code := facts.StatedCurrency(match.Text)
+		if code == "" || currencyRemark(wanted.Currency) != "" || code == wanted.Currency {
+			return match.Offset, "shows " + spell(wanted)
+		}
+		offset, note = match.Offset, "counted, but the page gives it in "+code+" and the JSON-LD in "+wanted.Currency
+	}
+	return offset, note
+}
+
+func mismatch(ctx context.Context, site *check.Site, unseen []facts.Price, pages ...*page.Page) check.Result {
+	r := check.Result{Status: fail}
+	var declared, lines []string
+	for _, p := range unseen {
+		if declared = append(declared, spell(p)); len(r.Evidence) < maxListed {
+			r.Evidence = append(r.Evidence, priceAt(ctx, site, p, "not in the visible text"))
+			lines = append(lines, snippet.Markup("<p>%s: %s</p>", cmp.Or(p.Node.Text("name"), "Price"), written(p.Amount, p.Currency)))
+		}
+	}
+	r.Message = "The structured " + prose.Plural(len(unseen), "price ", "prices ") + prose.List(declared) + prose.Plural(len(unseen), " is", " are") +
+		" not in the visible text, which shows " + cmp.Or(prose.List(pricesSeen(ctx, pages)), "no price") + "."
+	r.Example = strings.Join(lines, "\n")
+	return r
+}
+
+// pricesSeen returns the first few distinct prices of some pages, as written.
+func pricesSeen(ctx context.Context, pages []*page.Page) (seen []string) {
+	const most, maxRead = 6, 50
+	for _, p := range pages {
+		read := 0
+		for match := range price.Visible(facts.PriceText(ctx, p)) {
+			text := safetext.Excerpt(match.Text, 30)
+			if read++; read > maxRead {
+				break
+			}
+			if slices.Contains(seen, text) {
+				continue
+			}
+			if len(seen) == most {
+				return append(seen, "more")
+			}
+			seen = append(seen, text)
+		}
+	}
+	return seen
+}
