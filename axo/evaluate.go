@@ -12,6 +12,7 @@ import (
 
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/internal/safetext"
 
 	"github.com/readiness/readiness/axo/internal/agent"
 	"github.com/readiness/readiness/axo/internal/ask"
@@ -55,7 +56,7 @@ func Evaluate(ctx context.Context, url string, opts Options) (*Result, error) {
 		return nil, err
 	}
 	if surface.Partial && len(surface.Parts) == 0 {
-		return nil, fmt.Errorf("%w: %s", fetch.ErrUnreachable, printable(strings.Join(surface.Notes, "; ")))
+		return nil, fmt.Errorf("%w: %s", fetch.ErrUnreachable, safetext.Terminal(strings.Join(surface.Notes, "; ")))
 	}
 	w := newWork(opts, v.gateway.Secrets.Redact, &Result{
 		SchemaVersion: schemaVersion, Service: serviceName(v.gateway.Root()), EvaluatedAt: opts.Now,
@@ -120,7 +121,7 @@ func (w *work) prepare(stored *Result) error {
 		}
 		// A 0 would be the doing of our own scope.
 		if len(r.Plan.Tasks) == 0 && w.visit.found.Elsewhere {
-			return optionError("no call was found on the allowed hosts: %s", printable(strings.Join(r.Surface.Notes, "; ")))
+			return optionError("no call was found on the allowed hosts: %s", safetext.Terminal(strings.Join(r.Surface.Notes, "; ")))
 		}
 	case stored.Partial:
 		r.Plan, r.Runs, r.Reused, w.paidBefore = stored.Plan, stored.Runs, "attempts", stored.Usage

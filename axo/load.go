@@ -78,7 +78,7 @@ func decodeResult(data []byte) (*Result, error) {
 	for _, run := range r.Runs {
 		for _, a := range run.Attempts {
 			if !slices.ContainsFunc(r.Plan.Tasks, func(t Task) bool { return t.ID == a.Task }) {
-				return nil, fmt.Errorf("is damaged: it has an attempt at the unknown task %s", printable(safetext.Quote(a.Task)))
+				return nil, fmt.Errorf("is damaged: it has an attempt at the unknown task %s", safetext.Terminal(safetext.Quote(a.Task)))
 			}
 		}
 	}

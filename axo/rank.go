@@ -96,7 +96,7 @@ func parseFieldRecord(line []byte) (record FieldRecord, err error) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
 		if !slices.Contains([]string{"service", "task_category", "model", "succeeded", "failure_mode"}, key) {
-			return record, fmt.Errorf("the key %s is not one of service, task_category, model, succeeded and failure_mode", printable(safetext.Quote(key)))
+			return record, fmt.Errorf("the key %s is not one of service, task_category, model, succeeded and failure_mode", safetext.Terminal(safetext.Quote(key)))
 		}
 	}
 	if outcome := string(keys["succeeded"]); outcome != "true" && outcome != "false" {

@@ -189,7 +189,7 @@ func runBubblewrap(ctx context.Context, args []string) (Output, error) {
 	case process.ProcessState == nil:
 		return Output{}, fmt.Errorf("bubblewrap could not be started: %w", err)
 	case started == 0:
-		return Output{}, fmt.Errorf("the sandbox did not start: %s", printable(safetext.Excerpt(output.kept.String(), 300)))
+		return Output{}, fmt.Errorf("the sandbox did not start: %s", safetext.Terminal(safetext.Excerpt(output.kept.String(), 300)))
 	}
 	return Output{Text: output.kept.String(), ExitCode: process.ProcessState.ExitCode()}, nil
 }

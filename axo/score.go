@@ -8,6 +8,7 @@ import (
 
 	"github.com/readiness/readiness/axo/internal/ask"
 	"github.com/readiness/readiness/axo/internal/taxonomy"
+	"github.com/readiness/readiness/internal/prose"
 )
 
 const (
@@ -141,7 +142,7 @@ func (r *Result) findings() []Finding {
 			}
 		}
 		if count > 0 {
-			findings = append(findings, newFinding("failed-tasks", category, counted(count, "attempt")+" failed for this reason.", count, evidence))
+			findings = append(findings, newFinding("failed-tasks", category, prose.Count(count, "attempt")+" failed for this reason.", count, evidence))
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(b.Count, a.Count) })

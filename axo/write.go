@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/readiness/readiness/internal/safetext"
-
 	"github.com/readiness/readiness/axo/internal/layout"
+	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/safetext"
 )
 
 // A Format is a way to write a [Surface], a [Result] or a [Leaderboard].
@@ -41,7 +41,7 @@ func write(w io.Writer, format Format, value any, outline func(*layout.Document)
 	case JSON:
 		data, err := json.MarshalIndent(value, "", "  ")
 		if err == nil {
-			_, err = w.Write(append(layout.PrintableJSON(data), '\n'))
+			_, err = w.Write(append(safetext.JSON(data), '\n'))
 		}
 		return err
 	case Text, Markdown:
@@ -49,16 +49,7 @@ func write(w io.Writer, format Format, value any, outline func(*layout.Document)
 		outline(&d)
 		return d.Flush(w)
 	}
-	return optionError("the format %s is not text, json or markdown", printable(safetext.Quote(string(format))))
-}
-
-func printable(text string) string { return safetext.Terminal(text) }
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
+	return optionError("the format %s is not text, json or markdown", safetext.Terminal(safetext.Quote(string(format))))
 }
 
 func tenths(score float64) string { return strconv.FormatFloat(score, 'f', 1, 64) }
@@ -90,11 +81,11 @@ func (p Part) holds() string {
 	case p.Obstacle != "":
 		return "unreadable"
 	case p.Kind == "openapi":
-		return counted(len(p.Calls), "operation") + ", version " + p.Version
+		return prose.Count(len(p.Calls), "operation") + ", version " + p.Version
 	case p.Kind == "mcp":
-		return counted(len(p.Calls), "tool")
+		return prose.Count(len(p.Calls), "tool")
 	case p.Examples > 0:
-		return counted(p.Examples, "example")
+		return prose.Count(p.Examples, "example")
 	}
 	return ""
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/readiness/readiness/internal/prose"
 	"github.com/readiness/readiness/internal/safetext"
 
 	"github.com/readiness/readiness/axo/internal/ask"
@@ -55,7 +56,7 @@ func (s *Score) words() string {
 func (r *Result) outlineScores(d *layout.Document) {
 	headline := "No AXO score: no attempt could be graded."
 	if s := r.Score; s != nil {
-		headline = fmt.Sprintf("AXO score %s of 100. %d of %s passed (%s%%).", s.words(), s.Passed, counted(s.Passed+s.Failed, "attempt"), tenths(s.PassRate))
+		headline = fmt.Sprintf("AXO score %s of 100. %d of %s passed (%s%%).", s.words(), s.Passed, prose.Count(s.Passed+s.Failed, "attempt"), tenths(s.PassRate))
 	}
 	if r.RegistrationScore != nil {
 		headline += " Starting with no credentials: " + r.RegistrationScore.words() + "."
@@ -136,5 +137,5 @@ func (r *Result) excuses() []string {
 			}
 		}
 	}
-	return convert(reasons, func(reason string) string { return counted(counts[reason], "attempt") + " not run. " + reason })
+	return convert(reasons, func(reason string) string { return prose.Count(counts[reason], "attempt") + " not run. " + reason })
 }

@@ -13,12 +13,11 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/internal/csvsafe"
+	"github.com/readiness/readiness/internal/safetext"
 	"github.com/readiness/readiness/internal/sitelist"
 	"github.com/readiness/readiness/score"
 )
@@ -95,18 +94,8 @@ func (JSON) encode(to *bytes.Buffer, r Result) error {
 	if err != nil {
 		return err
 	}
-	for at := bytes.IndexFunc(data, steers); at >= 0; at = bytes.IndexFunc(data, steers) {
-		c, size := utf8.DecodeRune(data[at:])
-		fmt.Fprintf(to, `%s\u%04x`, data[:at], c)
-		data = data[at+size:]
-	}
-	to.Write(data)
+	to.Write(safetext.JSON(data))
 	return to.WriteByte('\n')
-}
-
-// steers reports whether encoding/json leaves in a character that acts on a terminal.
-func steers(c rune) bool {
-	return c > '~' && (unicode.IsControl(c) || unicode.Is(unicode.Bidi_Control, c))
 }
 
 func (JSON) decode(line []byte) (Entry, error) {

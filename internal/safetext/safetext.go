@@ -2,6 +2,7 @@
 package safetext
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 	"unicode"
@@ -75,6 +76,24 @@ func Terminal(s string) string {
 		}
 	}
 	return b.String()
+}
+
+// JSON escapes what encoding/json leaves raw in data and a terminal would obey.
+// Such characters occur only inside strings, so the value stays the same.
+func JSON(data []byte) []byte {
+	var escaped []byte
+	for {
+		i := bytes.IndexFunc(data, func(r rune) bool { return r > '~' && steers(r) })
+		if i < 0 {
+			break
+		}
+		r, size := utf8.DecodeRune(data[i:])
+		escaped, data = fmt.Appendf(append(escaped, data[:i]...), `\u%04x`, r), data[i+size:]
+	}
+	if escaped == nil {
+		return data
+	}
+	return append(escaped, data...)
 }
 
 func steers(r rune) bool {

@@ -40,3 +40,14 @@ func TestTerminal(t *testing.T) {
 		}
 	}
 }
+
+func TestJSON(t *testing.T) {
+	for in, want := range map[string]string{
+		"{\n\t\"é\": 1\n}":          "{\n\t\"é\": 1\n}",
+		"\"\u007fa\u009b\u202e日本\"": `"\u007fa\u009b\u202e日本"`,
+	} {
+		if got := string(JSON([]byte(in))); got != want {
+			t.Errorf("JSON(%q) = %q, want %q", in, got, want)
+		}
+	}
+}

@@ -3,14 +3,12 @@
 package layout
 
 import (
-	"bytes"
-	"fmt"
 	"io"
 	"strings"
 	"text/tabwriter"
-	"unicode"
 	"unicode/utf8"
 
+	"github.com/readiness/readiness/internal/prose"
 	"github.com/readiness/readiness/internal/safetext"
 )
 
@@ -86,21 +84,11 @@ func (d *Document) List(items ...string) {
 }
 
 func (d *Document) wrap(marker, text string) {
-	d.out.WriteString(marker)
-	column := len(marker)
-	for i, word := range strings.Split(text, " ") {
-		size := utf8.RuneCountInString(word)
-		if i > 0 && !d.Markdown && column+1+size > width {
-			d.out.WriteString("\n" + strings.Repeat(" ", len(marker)))
-			column = len(marker)
-		} else if i > 0 {
-			d.out.WriteString(" ")
-			column++
-		}
-		d.out.WriteString(word)
-		column += size
+	lines := []string{text}
+	if !d.Markdown {
+		lines = prose.Wrap(text, width-len(marker))
 	}
-	d.out.WriteString("\n")
+	d.out.WriteString(marker + strings.Join(lines, "\n"+strings.Repeat(" ", len(marker))) + "\n")
 }
 
 // Table adds rows under a header, unless there are none.
@@ -127,20 +115,5 @@ func (d *Document) Table(header []string, rows [][]string) {
 	d.out.WriteString("\n")
 	for line := range strings.Lines(table.String()) {
 		d.out.WriteString(strings.TrimRight(line, " \n") + "\n")
-	}
-}
-
-// PrintableJSON escapes what encoding/json leaves raw and a terminal would obey:
-// C1 controls and bidi overrides. The value stays the same.
-func PrintableJSON(data []byte) []byte {
-	obeyed := func(r rune) bool { return 0x7F <= r && r <= 0x9F || unicode.Is(unicode.Bidi_Control, r) }
-	var out []byte
-	for {
-		i := bytes.IndexFunc(data, obeyed)
-		if i < 0 {
-			return append(out, data...)
-		}
-		r, size := utf8.DecodeRune(data[i:])
-		out, data = fmt.Appendf(append(out, data[:i]...), `\u%04x`, r), data[i+size:]
 	}
 }
