@@ -8,8 +8,8 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/readiness/readiness/internal/htmldecode"
 	"github.com/readiness/readiness/internal/htmlscan"
+	"github.com/readiness/readiness/page/internal/htmldecode"
 )
 
 // A Page holds the facts of one HTML document. It is immutable and safe for

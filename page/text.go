@@ -8,7 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/readiness/readiness/internal/htmlscan"
-	"github.com/readiness/readiness/internal/words"
+	"github.com/readiness/readiness/page/internal/words"
 )
 
 // A gap is what separates text from the text before it.
