@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/readiness/readiness/internal/inflate"
+	"github.com/readiness/readiness/fetch/internal/inflate"
 	"github.com/readiness/readiness/internal/safetext"
 )
 
