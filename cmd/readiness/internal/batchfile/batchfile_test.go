@@ -15,7 +15,7 @@ import (
 
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/sitelist"
+	"github.com/readiness/readiness/cmd/readiness/internal/sitelist"
 	"github.com/readiness/readiness/score"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/readiness/readiness"
+	"github.com/readiness/readiness/cmd/readiness/internal/batchfile"
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/batchfile"
 	"github.com/readiness/readiness/internal/cli"
 	"github.com/readiness/readiness/score"
 )

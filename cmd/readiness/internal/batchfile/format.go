@@ -16,9 +16,9 @@ import (
 
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/cmd/readiness/internal/sitelist"
 	"github.com/readiness/readiness/internal/csvsafe"
 	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/sitelist"
 	"github.com/readiness/readiness/score"
 )
 
