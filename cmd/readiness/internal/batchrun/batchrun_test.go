@@ -102,7 +102,7 @@ func TestAnOutputThatFailsStopsTheBatch(t *testing.T) {
 	reader, closed := io.Pipe()
 	_ = reader.Close()
 	job := Job{List: strings.NewReader(strings.Repeat("a.example\n", 100)), Format: batchfile.JSON{}, Stdout: closed, Display: silent{}}
-	job.Options.Fetcher = fetch.FS("https://a.example", os.DirFS("../../examples/site"))
+	job.Options.Fetcher = fetch.FS("https://a.example", os.DirFS("../../../../examples/site"))
 	if summary, err := Run(t.Context(), job); !errors.Is(err, io.ErrClosedPipe) || summary.results != 0 {
 		t.Errorf("got %v, %v", summary.Lines(), err)
 	}
