@@ -5,12 +5,12 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"sync"
 
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/hostname"
 	"github.com/readiness/readiness/internal/jsonview"
 	"github.com/readiness/readiness/internal/linkheader"
+	"github.com/readiness/readiness/internal/task"
 	"github.com/readiness/readiness/page"
 )
 
@@ -58,7 +58,7 @@ func (v *visit) tryUsualPaths(site *url.URL) *attempt {
 		return &attempt{url: origin + canonicalURLPath, err: err}
 	}
 	var alias *attempt
-	var asking sync.WaitGroup
+	var asking task.Team
 	asking.Go(func() { alias = v.try(origin+aliasURLPath, Alias) })
 	canonical := v.try(origin+canonicalURLPath, Canonical)
 	asking.Wait()

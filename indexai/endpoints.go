@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/allowance"
+	"github.com/readiness/readiness/internal/task"
 )
 
 // An endpointCheck requests the clean text of nodes, several at a time.
@@ -19,6 +21,8 @@ type endpointCheck struct {
 	nodes   []node
 	// queue has the first node of each endpoint to check.
 	queue []int32
+	// large admits the few workers that may hold a long text at once.
+	large *task.Gate
 
 	taken, measured atomic.Int64
 	expired         atomic.Pointer[cause] // set when the time has run out
@@ -28,13 +32,13 @@ type endpointCheck struct {
 }
 
 func (v *validation) judgeEndpoints(l *ledger, nodes []node, allowed *scope) {
-	c := &endpointCheck{validation: v, allowed: allowed, nodes: nodes}
+	c := &endpointCheck{validation: v, allowed: allowed, nodes: nodes, large: task.NewGate(2)}
 	total := c.plan(l)
 	if v.Progress != nil && len(c.queue) > 0 {
 		v.Progress(0, len(c.queue))
 	}
 	ledgers := make([]*ledger, min(allowed.Session.Limits().PerHost, len(c.queue)))
-	var workers sync.WaitGroup
+	var workers task.Team
 	for i := range ledgers {
 		ledgers[i] = &ledger{}
 		workers.Go(func() { c.work(ledgers[i]) })
@@ -122,7 +126,13 @@ func (c *endpointCheck) check(l *ledger, first int32) error {
 		return nil // refused by plan
 	}
 	address := u.String()
-	reply, err := c.allowed.Session.Do(c.ctx, c.allowed.query(address))
+	q := c.allowed.query(address)
+	q.MaxBytes = allowance.Card(c.allowed.Session.Limits())
+	reply, err := c.allowed.Session.Do(c.ctx, q)
+	if q.MaxBytes < c.allowed.fileBytes && overflowed(reply, int(q.MaxBytes)) && c.large.Enter(c.ctx, "") == nil {
+		defer c.large.Leave("")
+		reply, err = c.allowed.Session.Do(c.ctx, c.allowed.query(address))
+	}
 	for _, failure := range []error{err, reply.Cut} {
 		if failure != nil && outOfTime(failure) {
 			return failure

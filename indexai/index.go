@@ -21,8 +21,11 @@ const (
 
 	advisedIndexBytes = 100 << 10
 	advisedPageBytes  = 2 << 20
+	// nodeBytes is less than a usual node takes.
+	nodeBytes = 256
 
 	expectedWithinLimits = "an index of at most 32 MiB and 100,000 nodes"
+	expectedWithinAudit  = "a smaller index in an audit; indexai.Validate and \"readiness indexai\" read up to 32 MiB and 100,000 nodes"
 )
 
 // An indexPage is one document of the index.
@@ -67,7 +70,7 @@ func (v *validation) fetchIndex(l *ledger, m *manifest, allowed *scope) *index {
 			break
 		}
 		q := allowed.query(address)
-		q.MaxBytes = int64(maxIndexBytes-x.bytes) + 1
+		q.MaxBytes = int64(x.v.indexBytes-x.bytes) + 1
 		reply, err := allowed.Session.Do(v.ctx, q)
 		if !allowed.served(l, indexFound, m.at(m.index), address, reply, err) {
 			x.gaps = true
@@ -127,15 +130,19 @@ func (v *validation) readIndexFiles(files [][]byte) *index {
 
 // fits charges a page to the limit on size, and reports whether it is within it.
 func (x *index) fits(p *indexPage, size int) bool {
-	if x.bytes += size; x.bytes > maxIndexBytes {
-		x.overLimit(p.address, "more than the limit of 32 MiB")
+	if x.bytes += size; x.bytes > x.v.indexBytes {
+		x.overLimit(p.address, fmt.Sprintf("more than the limit of %d MiB", x.v.indexBytes>>20))
 	}
-	return x.bytes <= maxIndexBytes
+	return x.bytes <= x.v.indexBytes
 }
 
 func (x *index) overLimit(address, found string) {
 	x.gaps = true
-	x.l.addCause(indexFound, place{url: address}, cause{found, true}, expectedWithinLimits)
+	expected := expectedWithinLimits
+	if x.v.indexBytes < maxIndexBytes {
+		expected = expectedWithinAudit
+	}
+	x.l.addCause(indexFound, place{url: address}, cause{found, true}, expected)
 }
 
 // readPage judges a page and its nodes, and reports whether another follows.
@@ -190,10 +197,14 @@ func (x *index) readNodes(c *fieldCheck, p *indexPage, nodes jsonview.Value) (co
 	if !c.need(nodes, anArray) {
 		return 0, false
 	}
+	most := min(maxNodes, x.v.indexBytes/nodeBytes/1000*1000)
 	for value := range nodes.Elements() {
-		if len(x.nodes) == maxNodes {
-			x.overLimit(p.address, "more than the limit of 100,000 nodes")
+		if len(x.nodes) == most {
+			x.overLimit(p.address, fmt.Sprintf("more than the limit of %d,000 nodes", most/1000))
 			return count, false
+		}
+		if len(x.nodes) == cap(x.nodes) { // append's small steps would leave four times the list as garbage
+			x.nodes = slices.Grow(x.nodes, min(len(x.nodes)+1, most-len(x.nodes)))
 		}
 		x.nodes = append(x.nodes, x.readNode(*c, p, value))
 		count++

@@ -69,6 +69,8 @@ type Site struct {
 	// Session makes the requests. It is required, and is left open.
 	Session *fetch.Session
 	// Page is the reply to [fetch.Session.Root], parsed. Nil has it parsed here.
+	// With one, the index shares an audit's memory: it is read up to 10 MiB, and less
+	// after a large homepage, unless [fetch.Limits.PageBytes] is raised.
 	Page *page.Page
 	// Robots is the robots.txt of that reply's origin, parsed. Nil has it parsed
 	// here.

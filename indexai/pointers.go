@@ -8,12 +8,13 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/allowance"
 	"github.com/readiness/readiness/internal/hostname"
 	"github.com/readiness/readiness/internal/llmstxt"
 	"github.com/readiness/readiness/internal/sniff"
+	"github.com/readiness/readiness/internal/task"
 )
 
 // maxOtherManifests bounds the further URLs that pointers can make us request.
@@ -35,7 +36,7 @@ func (v *validation) judgePointers(l *ledger, found *attempt, m *manifest) {
 		c.leads[address] = cause{}
 	}
 	var dns dnsAnswer
-	var asking sync.WaitGroup
+	var asking task.Team
 	if v.wants(verificationHint, pointersAgree, dnsPointer) {
 		asking.Go(func() { dns = v.lookUp(m.url) })
 	}
@@ -139,7 +140,11 @@ func (c *pointerCheck) judgeRobots() {
 
 // getLLMs asks for an llms.txt. It returns false if it may not be requested.
 func (c *pointerCheck) getLLMs(address string) (reply fetch.Reply, wrong cause, asked bool) {
-	reply, err := c.visit.Session.Do(c.ctx, fetch.Query{URL: address, Allow: c.visit.allow})
+	q := fetch.Query{URL: address, Allow: c.visit.allow}
+	if address != c.visit.origin+"/llms.txt" {
+		q.MaxBytes = allowance.Card(c.visit.Session.Limits()) // only its kind matters
+	}
+	reply, err := c.visit.Session.Do(c.ctx, q)
 	if r := refusalIn(err); r != nil && r.byRobots {
 		return reply, wrong, false
 	}
@@ -158,7 +163,10 @@ func (c *pointerCheck) judgeLLMsPointer() {
 	}
 	var pointers []pointer
 	if none.found == "" {
-		none.found = "none"
+		if none.found = "none"; reply.Cut != nil {
+			none = failureCause(reply.Cut)
+			reply.Body = reply.Body[:strings.LastIndexAny(reply.Body, "\r\n")+1]
+		}
 		if link := llmstxt.Parse(reply.Body, reply.URL).Manifest; link.Line > 0 {
 			p := pointer{kind: "llms.txt", at: place{url: reply.URL, line: link.Line}}
 			if link.URL != "" {

@@ -80,7 +80,7 @@ func (s *scope) allow(u *url.URL) error {
 }
 
 func (s *scope) query(address string) fetch.Query {
-	return fetch.Query{URL: address, MaxRedirects: maxRedirects, Allow: s.allow, Unshared: true}
+	return fetch.Query{URL: address, MaxBytes: s.fileBytes, MaxRedirects: maxRedirects, Allow: s.allow, Unshared: true}
 }
 
 // served judges the request for an index page or an endpoint, which the value at

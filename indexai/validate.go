@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"net"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/allowance"
+	"github.com/readiness/readiness/internal/task"
 )
 
 const defaultTotal = 30 * time.Minute
@@ -49,6 +50,10 @@ func ValidateSite(ctx context.Context, site Site, opts Options) (*Report, error)
 	if v.visit, err = newVisit(ctx, site, v.origins); err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
+	if site.Page != nil {
+		v.indexBytes = int(min(maxIndexBytes, allowance.Index(site.Session.Limits(), len(v.visit.home.Body))))
+		v.visit.fileBytes = allowance.File(site.Session.Limits(), len(v.visit.home.Body))
+	}
 	v.report.URL = cleanURL(v.visit.page.String())
 	if found := v.discover(); found != nil {
 		if m := v.judgeServedManifest(found); m != nil {
@@ -66,6 +71,8 @@ type validation struct {
 	visit  *visit // nil if there are only bytes
 	ledger *ledger
 	report *Report
+	// indexBytes bounds all pages of the index together.
+	indexBytes int
 
 	// What was seen in full. A level needs this as well as no failure.
 	sawManifest, sawContent, sawGraph, sawServer bool
@@ -76,13 +83,13 @@ func newValidation(ctx context.Context, opts Options) (*validation, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &validation{settings: s, ctx: ctx, ledger: &ledger{}, report: &Report{}}, nil
+	return &validation{settings: s, ctx: ctx, ledger: &ledger{}, report: &Report{}, indexBytes: maxIndexBytes}, nil
 }
 
 // followManifest checks what a manifest declares, and what points at it.
 func (v *validation) followManifest(found *attempt, m *manifest) {
 	var pointers, content, server ledger
-	var stages sync.WaitGroup
+	var stages task.Team
 	stages.Go(func() { v.judgePointers(&pointers, found, m) })
 	if v.mayGoOn() {
 		allowed := v.newScope(m)

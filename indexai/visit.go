@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/allowance"
 	"github.com/readiness/readiness/internal/challenge"
 	"github.com/readiness/readiness/internal/hostname"
 	"github.com/readiness/readiness/robots"
@@ -24,13 +25,14 @@ const maxRedirects = 3
 // robots.txt forbids. It is safe for concurrent use.
 type visit struct {
 	Site
-	ctx     context.Context
-	agent   string
-	page    *url.URL // the audited page, after redirects
-	origin  string   // of page
-	home    fetch.Reply
-	homeErr error
-	trusted []string // origins that the caller vouches for
+	ctx       context.Context
+	agent     string
+	page      *url.URL // the audited page, after redirects
+	origin    string   // of page
+	home      fetch.Reply
+	homeErr   error
+	trusted   []string // origins that the caller vouches for
+	fileBytes int64    // bounds an endpoint or an MCP reply
 
 	mu      sync.Mutex
 	robots  map[string]func() *robotsFile // by origin
@@ -38,7 +40,7 @@ type visit struct {
 }
 
 func newVisit(ctx context.Context, site Site, trusted []string) (*visit, error) {
-	v := &visit{Site: site, ctx: ctx, trusted: trusted, robots: map[string]func() *robotsFile{}}
+	v := &visit{Site: site, ctx: ctx, trusted: trusted, fileBytes: site.Session.Limits().FileBytes, robots: map[string]func() *robotsFile{}}
 	v.agent = site.Session.UserAgent()
 	if end := strings.IndexAny(v.agent, "/ "); end >= 0 {
 		v.agent = v.agent[:end]
@@ -210,7 +212,12 @@ func (v *visit) robotsOf(origin string) *robotsFile {
 // readRobots gives statuses the meaning that RFC 9309 gives them.
 func (v *visit) readRobots(origin string) *robotsFile {
 	f := &robotsFile{url: origin + "/robots.txt"}
-	reply, err := v.Session.Do(v.ctx, fetch.Query{URL: f.url, MaxBytes: v.Session.Limits().RobotsBytes, Unshared: origin != v.origin})
+	q := fetch.Query{URL: f.url, MaxBytes: v.Session.Limits().RobotsBytes, Unshared: origin != v.origin}
+	foreign := origin != v.origin && !slices.Contains(v.trusted, origin)
+	if foreign {
+		q.MaxBytes = allowance.ForeignRobots(v.Session.Limits())
+	}
+	reply, err := v.Session.Do(v.ctx, q)
 	var outage cause
 	switch {
 	case errors.Is(err, fetch.ErrRedirects):
@@ -220,7 +227,7 @@ func (v *visit) readRobots(origin string) *robotsFile {
 	case reply.Status >= http.StatusInternalServerError:
 		outage = v.statusCause(reply)
 	case reply.Status >= http.StatusMultipleChoices:
-	case reply.Cut != nil && !errors.Is(reply.Cut, fetch.ErrLimit):
+	case reply.Cut != nil && (foreign || !errors.Is(reply.Cut, fetch.ErrLimit)):
 		outage = failureCause(reply.Cut)
 	case origin == v.origin && v.Robots != nil:
 		f.File, f.url = v.Robots, reply.URL

@@ -15,6 +15,7 @@ const (
 	maxLinkText    = 6 << 20
 	maxHeadingText = 2 << 20
 	maxCaption     = 1 << 10 // the text of one link or heading
+	maxBase        = 2 << 10 // copied into each link that is resolved
 	maxDepth       = 10_000
 	maxKinds       = 5_000
 	maxEdges       = 500_000
@@ -32,6 +33,7 @@ const (
 	limitText        = "more than 12 MiB of text"
 	limitLinkText    = "more than 6 MiB of link text"
 	limitHeadingText = "more than 2 MiB of heading text"
+	limitBase        = "a base URL of more than 2 KiB"
 	limitDepth       = "elements nested more than 10,000 deep"
 	limitKinds       = "more than 5,000 different tag names"
 	limitEdges       = "more than 500,000 inline tags inside words"

@@ -56,6 +56,7 @@ func TestLimitsAreNamed(t *testing.T) {
 		{strings.Repeat("<div>", maxDepth+1), limitDepth},
 		{numbered("<x-#></x-#>", maxKinds), limitKinds},
 		{strings.Repeat("<a href>", maxLinks+1), limitLinks},
+		{"<base href=/" + strings.Repeat("a", maxBase) + ">", limitBase},
 		{strings.Repeat("<h1>", maxHeadings+1), limitHeadings},
 		{"<form>" + strings.Repeat("<input>", maxMany+1), limitControls},
 		{strings.Repeat("<meta name=a>", maxFew+1), limitMetas},

@@ -141,7 +141,11 @@ func (r *reader) finish() error {
 		r.cost.refuse("a script that the tree builder ends earlier than browsers do")
 	}
 	p.unsafe = r.cost.verdict(len(p.source))
-	p.base = baseOf(p.url, htmlscan.Piece(r.base))
+	if len(r.base) > maxBase {
+		p.hit(limitBase)
+		r.base = ""
+	}
+	p.base = baseOf(p.url, r.base)
 	p.text, p.linkText, p.headingText = string(r.visible.text), string(r.linked.text), string(r.headed.text)
 	p.edges, p.lines = kept(p, r.edges), kept(p, r.lines)
 	p.links, p.headings = kept(p, r.links), kept(p, r.headings)

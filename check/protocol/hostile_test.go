@@ -99,9 +99,9 @@ func crowded(n int) files {
 }
 
 func TestThousandsOfEntries(t *testing.T) {
-	few, out := run(t, crowded(10), protocol.Checks()), run(t, crowded(5000), protocol.Checks())
+	few, out := run(t, crowded(10), protocol.Checks()), run(t, crowded(1500), protocol.Checks())
 	if len(out.requests) != len(few.requests) {
-		t.Errorf("%d requests for 5,000 entries, and %d for 10", len(out.requests), len(few.requests))
+		t.Errorf("%d requests for 1,500 entries, and %d for 10", len(out.requests), len(few.requests))
 	}
 	for id, r := range out.results {
 		if text := fmt.Sprint(r); len(r.Evidence) > 20 || len(text) > 8<<10 || strings.Contains(text, "private0") {

@@ -26,6 +26,8 @@ type lead struct {
 	// mediaType is what the pointer says that the document is.
 	mediaType string
 	accept    string
+	// maxBytes is, if zero, the size of a card for a URL that the site gave.
+	maxBytes int64
 	// inline is the document itself, where a catalog holds it.
 	inline jsondoc.Value
 }

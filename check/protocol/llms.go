@@ -37,7 +37,7 @@ func judgeLLMs(ctx context.Context, site *check.Site) (check.Result, error) {
 	home, err := announcements(ctx, site)
 	r := home.review(site)
 	leads := orGuess(site.Origin(ctx), home.guides, "/llms.txt")
-	for i, file := range get(ctx, site, leads) {
+	for i, file := range getLarge(ctx, site, leads) {
 		whole := file.Cut == nil
 		if file.Found && !whole {
 			r.unread = append(r.unread, file.Evidence())

@@ -9,6 +9,7 @@ import (
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/allowance"
 	"github.com/readiness/readiness/internal/jsondoc"
 	"github.com/readiness/readiness/internal/oauthmeta"
 	"github.com/readiness/readiness/internal/safetext"
@@ -113,7 +114,11 @@ func combine(a, b oauthmeta.Metadata) oauthmeta.Metadata {
 func oauthGetter(site *check.Site) oauthmeta.Get {
 	return func(ctx context.Context, urls ...string) []oauthmeta.Answer {
 		answers := make([]oauthmeta.Answer, len(urls))
-		for i, file := range get(ctx, site, guesses(urls...)) {
+		leads := guesses(urls...)
+		for i := range leads {
+			leads[i].maxBytes = allowance.Metadata(site.Limits())
+		}
+		for i, file := range get(ctx, site, leads) {
 			if file.Found && file.Cut == nil {
 				root, err := jsondoc.Parse(file.URL, file.Body)
 				if !root.Has("issuer", "resource") && isStrayJSON(ctx, site, file, root, err) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/internal/allowance"
 	"github.com/readiness/readiness/internal/facts"
 	"github.com/readiness/readiness/internal/jsondoc"
 	"github.com/readiness/readiness/internal/prose"
@@ -70,11 +71,14 @@ var openAPI = check.Memo(func(ctx context.Context, site *check.Site) (apiFinding
 	for _, l := range slices.Concat(home.descriptions, catalog.leads) {
 		pointed = follow(pointed, l)
 	}
-	for i, file := range get(ctx, site, pointed) {
+	for i, file := range getLarge(ctx, site, pointed) {
 		r.read(ctx, pointed[i], file)
 	}
 	if !r.offered {
 		usual := orGuess(site.Origin(ctx), pointed, "/openapi.json", "/openapi.yaml")[len(pointed):]
+		for i := range usual {
+			usual[i].maxBytes = allowance.File(site.Limits(), len(site.Homepage(ctx).Body))
+		}
 		for i, file := range get(ctx, site, usual) {
 			if !r.offered {
 				r.read(ctx, usual[i], file)
@@ -84,7 +88,7 @@ var openAPI = check.Memo(func(ctx context.Context, site *check.Site) (apiFinding
 	// Waiting for the retired manifest before guessing would cost every site a round trip.
 	manifest, err := plugin(ctx, site)
 	if !r.offered {
-		for i, file := range get(ctx, site, manifest.leads) {
+		for i, file := range getLarge(ctx, site, manifest.leads) {
 			r.read(ctx, manifest.leads[i], file)
 		}
 	}

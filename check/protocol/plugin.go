@@ -51,7 +51,7 @@ var plugin = check.Memo(func(ctx context.Context, site *check.Site) (finding, er
 		r.describe(check.Evidence{URL: file.URL}, "a plugin manifest for "+safetext.Quote(root.Get("name_for_model").Text()))
 	})
 	unread := r.unread
-	for i, file := range get(ctx, site, leads) {
+	for i, file := range getLarge(ctx, site, leads) {
 		if !file.Found {
 			r.arrived(leads[i], file)
 		}

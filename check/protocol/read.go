@@ -9,6 +9,7 @@ import (
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/allowance"
 	"github.com/readiness/readiness/internal/challenge"
 	"github.com/readiness/readiness/internal/jsondoc"
 	"github.com/readiness/readiness/internal/sniff"
@@ -22,6 +23,9 @@ func get(ctx context.Context, site *check.Site, leads []lead) []check.File {
 	}
 	queries := make([]fetch.Query, len(leads))
 	for i, l := range leads {
+		if queries[i].MaxBytes = l.maxBytes; l.maxBytes == 0 && !strings.HasPrefix(l.url, "/") {
+			queries[i].MaxBytes = allowance.Card(site.Limits())
+		}
 		if queries[i].URL = l.url; l.accept != "" {
 			queries[i].Header = http.Header{"Accept": {l.accept}}
 		}
@@ -31,6 +35,14 @@ func get(ctx context.Context, site *check.Site, leads []lead) []check.File {
 		markChallenge(ctx, site, &files[i], leads[i].guessed())
 	}
 	return files
+}
+
+// getLarge is get for a kind of document that can run to megabytes, as the first may.
+func getLarge(ctx context.Context, site *check.Site, leads []lead) []check.File {
+	if leads = slices.Clone(leads); len(leads) > 0 {
+		leads[0].maxBytes = allowance.File(site.Limits(), len(site.Homepage(ctx).Body))
+	}
+	return get(ctx, site, leads)
 }
 
 // markChallenge makes a file inconclusive if bot protection answered in its place.

@@ -21,6 +21,15 @@ func Page(l fetch.Limits, homeBytes int) int64 {
 	return min(l.PageBytes, max((third+mebibyte-1)/mebibyte, 1)*mebibyte)
 }
 
+// File bounds a large document that the site points at. A homepage of more than 2 MiB
+// and an eighth of PageBytes leaves it a quarter of FileBytes.
+func File(l fetch.Limits, homeBytes int) int64 {
+	if int64(homeBytes) <= max(l.PageBytes/8, 2*mebibyte) {
+		return l.FileBytes
+	}
+	return part(l.FileBytes, 4, 512<<10)
+}
+
 // Index bounds the index-ai index that an audit reads beside everything else.
 func Index(l fetch.Limits, homeBytes int) int64 { return 2 * max(Page(l, homeBytes), mebibyte) }
 

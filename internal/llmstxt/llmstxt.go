@@ -12,7 +12,7 @@ import (
 
 // Bounds on what a hostile file can cost.
 const (
-	maxLinks    = 50_000
+	maxLinks    = 20_000
 	maxSections = 10_000
 	maxProblems = 100
 	maxSummary  = 4096
@@ -231,6 +231,9 @@ func (p *parser) addLink(link Link) {
 		section := &p.Sections[len(p.Sections)-1]
 		link.Section = section.Name
 		section.Links++
+	}
+	if len(p.Links) == cap(p.Links) { // append's small steps would leave four times the list as garbage
+		p.Links = slices.Grow(p.Links, min(len(p.Links)+1, maxLinks-len(p.Links)))
 	}
 	p.Links = append(p.Links, link)
 }

@@ -145,7 +145,7 @@ func TestHostileFiles(t *testing.T) {
 		{"", "> a\n", ""},
 		{"## S\n", "- a\n", ""},
 		{"", "## a\n", "sections"},
-		{"", "[](a)", "more than 50000 links"},
+		{"", "[](a)", "more than 20000 links"},
 		{"Base URL: https://site.example/" + strings.Repeat("a", 100_000) + "/\n", "[](a)", "base URL"},
 	}
 	for _, tt := range tests {

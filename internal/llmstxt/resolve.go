@@ -7,7 +7,7 @@ import (
 
 // maxResolved bounds the bytes of resolved URLs, each of which may hold a copy
 // of a base that the site made as long as it liked.
-const maxResolved = 16 << 20
+const maxResolved = 4 << 20
 
 // resolve fills in each link's URL. It comes last, since a "Base URL:" line
 // also governs the links above it.

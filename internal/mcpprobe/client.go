@@ -23,7 +23,7 @@ const (
 
 	maxPages     = 50
 	maxTools     = 5000
-	maxListBytes = 8 << 20
+	maxListBytes = 4 << 20
 )
 
 // ErrCursorLoop is the error for a list of tools that never ends.
@@ -124,7 +124,7 @@ func (c *Client) Tools(ctx context.Context) (tools []jsonview.Value, err error) 
 		if cursor == "" {
 			return tools, nil
 		}
-		if size += len(result.Raw()); size > maxListBytes {
+		if size += result.DocumentBytes(); size > maxListBytes {
 			return tools, limit("a list of tools larger than the limit of %d MiB", maxListBytes>>20)
 		}
 		seen[cursor] = true
