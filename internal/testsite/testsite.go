@@ -49,7 +49,10 @@ func Start(tb testing.TB, h http.Handler, http2 bool, hosts ...string) *Server {
 		tb.Fatal(err)
 	}
 	secure, plain := httptest.NewUnstartedServer(h), httptest.NewUnstartedServer(h)
-	older := &tls.Config{Certificates: []tls.Certificate{{Certificate: [][]byte{der}, PrivateKey: key}}}
+	older := &tls.Config{
+		Certificates:     []tls.Certificate{{Certificate: [][]byte{der}, PrivateKey: key}},
+		CurvePreferences: []tls.CurveID{tls.X25519}, // the quickest handshake
+	}
 	secure.TLS, secure.EnableHTTP2 = older.Clone(), http2
 	secure.TLS.GetConfigForClient = func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
 		if strings.HasPrefix(hello.ServerName, "http1") {
