@@ -121,7 +121,7 @@ func (b *breach) instance(at jsonview.Place) Instance {
 	}
 	var pointer strings.Builder
 	for _, step := range at.Path {
-		pointer.WriteString("/" + strings.ReplaceAll(strings.ReplaceAll(clean(step, 80), "~", "~0"), "/", "~1"))
+		pointer.WriteString(jsonview.PointerStep(clean(step, 80)))
 	}
 	return Instance{
 		URL: cleanURL(b.url), Pointer: safetext.Clip(pointer.String(), 500), Line: max(b.line, at.Line), Node: cleanName(b.node),

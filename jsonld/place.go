@@ -2,7 +2,8 @@ package jsonld
 
 import (
 	"strconv"
-	"strings"
+
+	"github.com/readiness/readiness/internal/jsonview"
 )
 
 // Place is where something is written.
@@ -29,11 +30,10 @@ func (g *Graph) pointer(at int32) string {
 	}
 	pointer := make([]byte, 0, 128)
 	for i := len(path) - 1; i >= 0 && len(pointer)+len(path[i].key) < maxPointer; i-- {
-		pointer = append(pointer, '/')
 		if t := path[i]; g.tokens[t.parent].kind == kindArray {
-			pointer = strconv.AppendInt(pointer, int64(t.position), 10)
+			pointer = strconv.AppendInt(append(pointer, '/'), int64(t.position), 10)
 		} else {
-			pointer = append(pointer, strings.ReplaceAll(strings.ReplaceAll(t.key, "~", "~0"), "/", "~1")...)
+			pointer = append(pointer, jsonview.PointerStep(t.key)...)
 		}
 	}
 	return string(pointer)

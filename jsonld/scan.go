@@ -1,10 +1,9 @@
 package jsonld
 
 import (
-	"strconv"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
+
+	"github.com/readiness/readiness/internal/jsonview"
 )
 
 type kind uint8
@@ -204,11 +203,11 @@ func (s *scanner) quoted() (kind, bool) {
 			s.pos++
 			return result, true
 		case c == '\\':
-			_, size := decodeEscape(s.text[s.pos:])
+			_, size := jsonview.Escape(s.text[s.pos+1:])
 			if size == 0 {
 				return result, s.fail(wantEscape)
 			}
-			s.pos += size
+			s.pos += 1 + size
 			result = kindEscaped
 		case c < ' ':
 			return result, s.fail(wantText)
@@ -254,32 +253,6 @@ func (s *scanner) word(literal string) bool {
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-// decodeEscape reads the escape that s starts with. A bad one has size 0.
-func decodeEscape(s string) (r rune, size int) {
-	if len(s) < 2 || s[0] != '\\' {
-		return 0, 0
-	}
-	switch s[1] {
-	case '/', '"', '\\':
-		return rune(s[1]), 2
-	case 'b':
-		return '\b', 2
-	case 'f':
-		return '\f', 2
-	case 'n':
-		return '\n', 2
-	case 'r':
-		return '\r', 2
-	case 't':
-		return '\t', 2
-	case 'u':
-		if code, err := strconv.ParseUint(s[2:min(6, len(s))], 16, 16); err == nil && len(s) >= 6 {
-			return rune(code), 6
-		}
-	}
-	return 0, 0
-}
-
 // unescape decodes the inside of a string that the scanner has accepted.
 func unescape(work *meter, s string) string {
 	var b strings.Builder
@@ -290,14 +263,8 @@ func unescape(work *meter, s string) string {
 			break
 		}
 		b.WriteString(s[:i])
-		r, size := decodeEscape(s[i:])
-		s = s[i+size:]
-		if utf16.IsSurrogate(r) {
-			low, size := decodeEscape(s)
-			if r = utf16.DecodeRune(r, low); r != utf8.RuneError {
-				s = s[size:]
-			}
-		}
+		r, size := jsonview.Escape(s[i+1:])
+		s = s[i+1+size:]
 		b.WriteRune(r)
 	}
 	b.WriteString(s)

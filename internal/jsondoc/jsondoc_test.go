@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/readiness/readiness/internal/jsonview"
 )
 
 func parse(t testing.TB, text string) Value {
@@ -46,13 +48,13 @@ func TestProblemsHavePointersAndLines(t *testing.T) {
 }
 
 func TestParseErrors(t *testing.T) {
-	for text, line := range map[string]int{"": 1, "{\n\"a\": 1,\n}": 3, "{}\n{}": 2, "[\n\"a": 2, "\"\\": 1} {
+	for text, line := range map[string]int{"": 1, "{\n\"a\": 1,\n}": 3, "{}\n{}": 2, "[\n\"a": 2, "\"\\": 1, "\uFEFF\uFEFF{}": 1} {
 		var syntax *SyntaxError
 		if _, err := Parse("u", text); !errors.As(err, &syntax) || syntax.Line != line {
 			t.Errorf("%q: got %v, want line %d", text, err, line)
 		}
 	}
-	parse(t, strings.Repeat("[", maxDepth)+strings.Repeat("]", maxDepth))
+	parse(t, strings.Repeat("[", jsonview.MaxDepth)+strings.Repeat("]", jsonview.MaxDepth))
 	if _, err := Parse("u", strings.Repeat("[", 1<<20)); !errors.Is(err, ErrDepth) {
 		t.Errorf("got %v", err)
 	}
@@ -99,7 +101,7 @@ func compare(t *testing.T, v Value, want any, pointer string) {
 	switch want := want.(type) {
 	case map[string]any:
 		for key, member := range want {
-			compare(t, v.Get(key), member, pointer+"/"+escape(key))
+			compare(t, v.Get(key), member, pointer+jsonview.PointerStep(key))
 		}
 	case []any:
 		if v.Len() != len(want) {

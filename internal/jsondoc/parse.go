@@ -1,23 +1,20 @@
-// Package jsondoc reads a site's JSON documents in place, and reports what is
-// wrong with them by JSON pointer and line.
-//
-// Nothing is built: a [Value] is a span of the text, and its pointer and line
-// are worked out only for the few values that are reported.
+// Package jsondoc judges a site's JSON documents as their clients read them, and
+// reports what is wrong by JSON pointer and line. The reading is [jsonview]'s.
 package jsondoc
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/readiness/readiness/internal/jsonview"
 	"github.com/readiness/readiness/internal/textfile"
 )
 
-const maxDepth = 100
-
 // ErrDepth is the error for a document that is too deep to be judged.
-var ErrDepth = fmt.Errorf("nested more than %d levels deep", maxDepth)
+var ErrDepth = fmt.Errorf("nested more than %d levels deep", jsonview.MaxDepth)
 
 // A SyntaxError says where a body stops being JSON.
 type SyntaxError struct {
@@ -34,18 +31,19 @@ type document struct{ url, text string }
 // UTF-16 are read through. The error is [ErrDepth] or a [*SyntaxError].
 func Parse(url, body string) (Value, error) {
 	text, _ := textfile.Decode(body)
-	start := skipSpace(text, 0)
-	end, depth := skipValue(text, start)
-	if depth > maxDepth {
+	root, err := jsonview.Parse(context.Background(), text)
+	if syntax, ok := errors.AsType[*jsonview.SyntaxError](err); ok && syntax.Limit {
 		return Value{}, ErrDepth
 	}
-	if data := []byte(text); !json.Valid(data) {
-		return Value{}, syntaxError(text, json.Unmarshal(data, new(json.RawMessage)))
+	if err != nil || strings.HasPrefix(text, "\uFEFF") { // no client skips a second mark
+		return Value{}, syntaxError(text)
 	}
-	return Value{doc: &document{url, text}, start: start, end: end}, nil
+	return Value{doc: &document{url, text}, at: root}, nil
 }
 
-func syntaxError(text string, err error) *SyntaxError {
+// syntaxError words the fault in text as a Go client would meet it.
+func syntaxError(text string) *SyntaxError {
+	err := json.Unmarshal([]byte(text), new(json.RawMessage))
 	at := len(text)
 	var syntax *json.SyntaxError
 	if errors.As(err, &syntax) {
@@ -53,60 +51,10 @@ func syntaxError(text string, err error) *SyntaxError {
 	}
 	from := max(strings.LastIndexAny(text[:at], "\r\n")+1, at-40)
 	excerpt, _, _ := strings.Cut(text[from:min(len(text), at+40)], "\n")
-	return &SyntaxError{Line: lineAt(text, at), Reason: err.Error(), Excerpt: excerpt}
+	return &SyntaxError{Line: lineAt(text, at), Reason: fmt.Sprint(err), Excerpt: excerpt}
 }
 
 func lineAt(text string, offset int) int {
 	before := text[:offset]
 	return 1 + strings.Count(before, "\n") + strings.Count(before, "\r") - strings.Count(before, "\r\n")
-}
-
-// skipSpace also skips the commas and colons between values.
-func skipSpace(text string, i int) int {
-	for ; i < len(text); i++ {
-		switch text[i] {
-		case ' ', '\t', '\r', '\n', ',', ':':
-		default:
-			return i
-		}
-	}
-	return i
-}
-
-// skipValue returns the end of the value at i, and how deep it goes.
-func skipValue(text string, i int) (end, deepest int) {
-	for depth := 0; i < len(text); {
-		c := text[i]
-		i++
-		switch c {
-		case '"':
-			i = skipString(text, i)
-		case '{', '[':
-			depth++
-			deepest = max(deepest, depth)
-		case '}', ']':
-			depth--
-		default:
-			for depth == 0 && i < len(text) && text[i] > ' ' && text[i] != ',' && text[i] != '}' && text[i] != ']' {
-				i++
-			}
-		}
-		if depth <= 0 {
-			break
-		}
-	}
-	return i, deepest
-}
-
-// skipString returns the end of the string whose content starts at i.
-func skipString(text string, i int) int {
-	for ; i < len(text); i++ {
-		switch text[i] {
-		case '"':
-			return i + 1
-		case '\\':
-			i++
-		}
-	}
-	return len(text)
 }

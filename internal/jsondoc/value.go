@@ -1,11 +1,11 @@
 package jsondoc
 
 import (
-	"encoding/json"
 	"iter"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/readiness/readiness/internal/jsonview"
 )
 
 // A Kind is a JSON type.
@@ -29,74 +29,43 @@ func (k Kind) String() string {
 // A Value is a place in a document, which may hold nothing. It is immutable.
 // The zero Value is absent.
 type Value struct {
-	doc        *document
-	start, end int
-	missing    string // the path from the value at start to a member that is not there
+	doc     *document
+	at      jsonview.Value
+	missing string // the path from at to a member that is not there
 }
 
 // Kind returns the value's type.
 func (v Value) Kind() Kind {
-	raw := v.Raw()
-	if raw == "" {
-		return Absent
+	return [...]Kind{
+		jsonview.Bool: Bool, jsonview.Number: Number, jsonview.String: String, jsonview.Array: Array, jsonview.Object: Object,
+	}[v.view().Kind()]
+}
+
+func (v Value) view() jsonview.Value {
+	if v.missing != "" {
+		return jsonview.Value{}
 	}
-	switch raw[0] {
-	case '{':
-		return Object
-	case '[':
-		return Array
-	case '"':
-		return String
-	case 't', 'f':
-		return Bool
-	case 'n':
-		return Absent
-	}
-	return Number
+	return v.at
 }
 
 // Exists reports whether the value is there and is not null.
 func (v Value) Exists() bool { return v.Kind() != Absent }
 
 // Raw returns the value as it is written.
-func (v Value) Raw() string {
-	if v.doc == nil || v.missing != "" {
-		return ""
-	}
-	return v.doc.text[v.start:v.end]
-}
+func (v Value) Raw() string { return v.view().Raw() }
 
 // Text returns a string's content, or "" for any other kind.
-func (v Value) Text() string {
-	if v.Kind() != String {
-		return ""
-	}
-	return unquote(v.Raw())
-}
-
-func unquote(raw string) string {
-	if !strings.Contains(raw, `\`) {
-		return raw[1 : len(raw)-1]
-	}
-	var s string
-	_ = json.Unmarshal([]byte(raw), &s) // the document is valid
-	return s
-}
+func (v Value) Text() string { return v.view().Text() }
 
 // Get returns an object's member: of two with one name, the last. It takes
 // time in proportion to the object.
 func (v Value) Get(name string) Value {
-	var found Value
-	for key, member := range v.Members() {
-		if key == name {
-			found = member
-		}
+	if member := v.view().Get(name); member.Exists() {
+		v.at = member
+	} else {
+		v.missing += jsonview.PointerStep(name)
 	}
-	if found.doc == nil {
-		v.missing += "/" + escape(name)
-		return v
-	}
-	return found
+	return v
 }
 
 // Has reports whether an object has any of the named members.
@@ -112,15 +81,10 @@ func (v Value) Has(names ...string) bool {
 // Members yields an object's members in order, and nothing for another kind.
 func (v Value) Members() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
-		if v.Kind() != Object {
-			return
-		}
-		for key := v.next(v.start + 1); key.doc != nil; {
-			member := v.next(key.end)
-			if !yield(unquote(key.Raw()), member) {
+		for key, member := range v.view().Members() {
+			if !yield(key, Value{doc: v.doc, at: member}) {
 				return
 			}
-			key = v.next(member.end)
 		}
 	}
 }
@@ -128,22 +92,12 @@ func (v Value) Members() iter.Seq2[string, Value] {
 // Items yields an array's items in order, and nothing for another kind.
 func (v Value) Items() iter.Seq[Value] {
 	return func(yield func(Value) bool) {
-		if v.Kind() != Array {
-			return
-		}
-		for item := v.next(v.start + 1); item.doc != nil && yield(item); {
-			item = v.next(item.end)
+		for item := range v.view().Elements() {
+			if !yield(Value{doc: v.doc, at: item}) {
+				return
+			}
 		}
 	}
-}
-
-// next returns the child of v at or after i, or the zero Value.
-func (v Value) next(i int) Value {
-	if i = skipSpace(v.doc.text, i); i >= v.end-1 {
-		return Value{}
-	}
-	end, _ := skipValue(v.doc.text, i)
-	return Value{doc: v.doc, start: i, end: end}
 }
 
 // Len counts an array's items or an object's members.
@@ -170,42 +124,16 @@ func (v Value) Line() int {
 	if v.doc == nil {
 		return 0
 	}
-	return lineAt(v.doc.text, v.start)
+	return lineAt(v.doc.text, v.at.Offset())
 }
 
 // Pointer returns the value's RFC 6901 pointer: "" for the root.
 func (v Value) Pointer() string {
-	if v.doc == nil {
-		return v.missing
-	}
 	var path strings.Builder
-	at := Value{doc: v.doc, start: skipSpace(v.doc.text, 0), end: len(v.doc.text)}
-	for at.start != v.start {
-		var step string
-		step, at = at.childAround(v.start)
-		path.WriteString("/" + step)
+	for _, step := range jsonview.Locate([]jsonview.Value{v.at})[0].Path {
+		path.WriteString(jsonview.PointerStep(step))
 	}
 	return path.String() + v.missing
-}
-
-func (v Value) childAround(offset int) (step string, child Value) {
-	for key, member := range v.Members() {
-		if offset < member.end {
-			return escape(key), member
-		}
-	}
-	i := 0
-	for child = range v.Items() {
-		if offset < child.end {
-			break
-		}
-		i++
-	}
-	return strconv.Itoa(i), child
-}
-
-func escape(key string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1")
 }
 
 // IsErrorReply reports whether the value is the sort of object with which an

@@ -16,6 +16,9 @@ type Place struct {
 	Line int
 }
 
+// Offset returns where the value starts in its text, after any byte-order mark.
+func (v Value) Offset() int { return v.start }
+
 // Locate returns the place of each value, in one pass over each document. The
 // zero Value has the zero Place.
 func Locate(values []Value) []Place {
@@ -34,7 +37,7 @@ func Locate(values []Value) []Place {
 			l.places[i].Line, counted = line, values[i].start
 		}
 		l.pending = wanted
-		l.descend(doc.valueAt(doc.afterSpace(0)), nil)
+		l.descend(doc.root, nil)
 	}
 	return l.places
 }

@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	maxDepth = 100
+	// MaxDepth is the deepest nesting that is read.
+	MaxDepth = 100
 	// longSpan is the most that is scanned between looks at the context.
 	longSpan = 16 << 10
 )
@@ -34,6 +35,7 @@ func (e *SyntaxError) Error() string { return fmt.Sprintf("%s on line %d", e.Rea
 type document struct {
 	ctx  context.Context
 	text string
+	root Value
 	// long maps the start of each value or run of space longer than longSpan to
 	// its end, so that stepping over anything is quick.
 	long map[int]int
@@ -56,7 +58,8 @@ func Parse(ctx context.Context, text string) (Value, error) {
 	if p.err != nil {
 		return Value{}, p.err
 	}
-	return Value{doc: p.document, start: start, end: end}, nil
+	p.root = Value{doc: p.document, start: start, end: end}
+	return p.root, nil
 }
 
 // A parser that has failed stands at the end of its text, which ends every loop.
@@ -179,8 +182,8 @@ func (p *parser) value(depth int) {
 }
 
 func (p *parser) container(closer byte, depth int) {
-	if depth > maxDepth {
-		p.fail(fmt.Sprintf("nesting deeper than the limit of %d levels", maxDepth), true)
+	if depth > MaxDepth {
+		p.fail(fmt.Sprintf("nesting deeper than the limit of %d levels", MaxDepth), true)
 		return
 	}
 	if p.space(); p.take(closer) {
@@ -233,12 +236,8 @@ func (p *parser) restOfString() {
 }
 
 func (p *parser) escape() {
-	switch rest := p.text[p.pos:]; {
-	case rest != "" && strings.IndexByte(`"\/bfnrt`, rest[0]) >= 0:
-		p.pos++
-	case len(rest) >= 5 && rest[0] == 'u' && hexRune(rest[1:5]) >= 0:
-		p.pos += 5
-	default:
+	_, size := Escape(p.text[p.pos:])
+	if p.pos += size; size == 0 {
 		p.unexpected("a valid escape")
 	}
 }

@@ -5,8 +5,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
 )
 
 // A Kind is a JSON type.
@@ -87,47 +85,25 @@ func (v Value) Text() string {
 	if v.Kind() != String {
 		return ""
 	}
-	raw := v.doc.text[v.start+1 : v.end-1]
+	return v.doc.decode(v.doc.text[v.start+1 : v.end-1])
+}
+
+func (d *document) decode(raw string) string {
 	if strings.IndexByte(raw, '\\') < 0 {
 		return raw
 	}
 	var b strings.Builder
 	b.Grow(len(raw))
-	for v.doc.ctx.Err() == nil {
+	for d.ctx.Err() == nil {
 		before, after, found := strings.Cut(raw, `\`)
 		if b.WriteString(before); !found {
 			break
 		}
-		r, size := unescape(after)
+		r, size := Escape(after)
 		b.WriteRune(r)
 		raw = after[size:]
 	}
 	return b.String()
-}
-
-// unescape reads what follows a backslash. Half a surrogate pair is U+FFFD.
-func unescape(s string) (r rune, size int) {
-	if s[0] != 'u' {
-		return rune("\"\\/\b\f\n\r\t"[strings.IndexByte(`"\/bfnrt`, s[0])]), 1
-	}
-	r = hexRune(s[1:5])
-	if !utf16.IsSurrogate(r) {
-		return r, 5
-	}
-	if strings.HasPrefix(s[5:], `\u`) {
-		if pair := utf16.DecodeRune(r, hexRune(s[7:11])); pair != utf8.RuneError {
-			return pair, 11
-		}
-	}
-	return utf8.RuneError, 5
-}
-
-func hexRune(s string) rune {
-	n, err := strconv.ParseUint(s, 16, 16)
-	if err != nil {
-		return -1
-	}
-	return rune(n)
 }
 
 // Elements yields an array's elements.
@@ -141,7 +117,7 @@ func (v Value) Elements() iter.Seq[Value] {
 			if !yield(element) {
 				return
 			}
-			i = v.next(element)
+			i = v.next(element.end)
 		}
 	}
 }
@@ -154,18 +130,18 @@ func (v Value) Members() iter.Seq2[string, Value] {
 		}
 		for i := v.doc.afterSpace(v.start + 1); i < v.end-1 && v.doc.ctx.Err() == nil; {
 			key := v.doc.valueAt(i)
-			value := v.doc.valueAt(v.next(key))
+			value := v.doc.valueAt(v.next(key.end))
 			if !yield(key.Text(), value) {
 				return
 			}
-			i = v.next(value)
+			i = v.next(value.end)
 		}
 	}
 }
 
-// next steps over the comma or colon that follows an item of v.
-func (v Value) next(item Value) int {
-	i := v.doc.afterSpace(item.end)
+// next steps over the comma or colon after the item of v that stops at end.
+func (v Value) next(end int) int {
+	i := v.doc.afterSpace(end)
 	if i == v.end-1 {
 		return i
 	}
@@ -182,10 +158,19 @@ func (v Value) Empty() bool {
 // Missing still knows its place.
 func (v Value) Get(name string) Value {
 	found := v.missing(name)
-	for key, value := range v.Members() {
-		if key == name {
-			found = value
+	if v.Kind() != Object {
+		return found
+	}
+	// This is Members, less the Values that would be thrown away.
+	d := v.doc
+	for i := d.afterSpace(v.start + 1); i < v.end-1 && d.ctx.Err() == nil; {
+		keyEnd := d.endOf(i)
+		start := v.next(keyEnd)
+		end := d.endOf(start)
+		if key := d.text[i+1 : keyEnd-1]; len(key) >= len(name) && d.decode(key) == name {
+			found = Value{doc: d, start: start, end: end}
 		}
+		i = v.next(end)
 	}
 	return found
 }
@@ -264,11 +249,16 @@ func (d *document) afterSpace(start int) int {
 }
 
 func (d *document) valueAt(start int) Value {
-	end, known := d.long[start]
-	if !known {
-		end = endOfValue(d.text, start)
+	return Value{doc: d, start: start, end: d.endOf(start)}
+}
+
+func (d *document) endOf(start int) int {
+	if d.long != nil {
+		if end, known := d.long[start]; known {
+			return end
+		}
 	}
-	return Value{doc: d, start: start, end: end}
+	return endOfValue(d.text, start)
 }
 
 func endOfValue(text string, i int) int {
@@ -296,6 +286,14 @@ func endOfValue(text string, i int) int {
 }
 
 func endOfString(text string, i int) int {
+	// Most strings end before IndexByte would have paid for its call.
+	for short := min(len(text), i+24); i+1 < short; i++ {
+		if text[i+1] == '"' {
+			return i + 2
+		} else if text[i+1] == '\\' {
+			break
+		}
+	}
 	for {
 		i += 1 + strings.IndexByte(text[i+1:], '"')
 		slashes := 0

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/readiness/readiness/internal/jsonview"
 	"github.com/readiness/readiness/jsonld"
 )
 
@@ -63,7 +64,7 @@ func (c *checker) object(pointer, prop string, object map[string]any) {
 		c.report(pointer, "%s does not take a %s, but %s", prop, own[0], choices(ranges))
 	}
 	for _, key := range slices.Sorted(maps.Keys(object)) {
-		at := pointer + "/" + strings.NewReplacer("~", "~0", "/", "~1").Replace(key)
+		at := pointer + jsonview.PointerStep(key)
 		switch {
 		case key == "@list" || key == "@set" || key == "@id" && len(object) == 1 || isRole && key == prop:
 			c.value(at, prop, object[key])
