@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/readiness/readiness/indexai/internal/textscan"
 	"github.com/readiness/readiness/internal/jsonview"
 	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/textscan"
 )
 
 // maxListed bounds every list in a report that a site could lengthen.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/readiness/readiness/internal/nfc"
+	"github.com/readiness/readiness/indexai/internal/nfc"
 )
 
 // Measure returns the content_chars and content_sha256 to declare for a clean

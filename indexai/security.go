@@ -3,9 +3,9 @@ package indexai
 import (
 	"strings"
 
+	"github.com/readiness/readiness/indexai/internal/mdcode"
+	"github.com/readiness/readiness/indexai/internal/textscan"
 	"github.com/readiness/readiness/internal/jsonview"
-	"github.com/readiness/readiness/internal/mdcode"
-	"github.com/readiness/readiness/internal/textscan"
 )
 
 const leaks = textscan.Secret | textscan.SensitiveName | textscan.InternalAddress

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/readiness/readiness/indexai/internal/mcpprobe"
 	"github.com/readiness/readiness/internal/jsonview"
-	"github.com/readiness/readiness/internal/mcpprobe"
 )
 
 // A serverCheck judges the MCP server that a manifest declares.

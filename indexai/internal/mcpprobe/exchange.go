@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/eventstream"
+	"github.com/readiness/readiness/indexai/internal/eventstream"
 	"github.com/readiness/readiness/internal/jsonview"
 )
 
