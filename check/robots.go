@@ -3,9 +3,9 @@ package check
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/textfile"
 	"github.com/readiness/readiness/robots"
 )
 
@@ -44,8 +44,7 @@ func loadRobots(ctx context.Context, s *Site) (Robots, error) {
 	}
 	body := r.Body
 	if tooLong {
-		// Half a rule can say the opposite of the whole.
-		body = body[:strings.LastIndexAny(body, "\r\n")+1]
+		body = textfile.WholeLines(body)
 	}
 	if r.Rules = robots.Parse(body); r.Rules.Recognized() {
 		return r, nil

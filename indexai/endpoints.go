@@ -11,6 +11,7 @@ import (
 
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/allowance"
+	"github.com/readiness/readiness/internal/prose"
 	"github.com/readiness/readiness/internal/task"
 )
 
@@ -45,7 +46,7 @@ func (v *validation) judgeEndpoints(l *ledger, nodes []node, allowed *scope) {
 	}
 	workers.Wait()
 	if expired := c.expired.Load(); expired != nil {
-		found := fmt.Sprintf("%d of %s unchecked, after %s", len(c.queue)-c.checked, plural(len(c.queue), "endpoint"), expired.found)
+		found := fmt.Sprintf("%d of %s unchecked, after %s", len(c.queue)-c.checked, prose.Count(len(c.queue), "endpoint"), expired.found)
 		l.addCause(endpointFound, place{}, cause{found, true}, "time to check them all")
 	}
 	l.merge(ledgers...)

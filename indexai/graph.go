@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/internal/jsonview"
+	"github.com/readiness/readiness/internal/prose"
 )
 
 // What stands for a parent that is no node.
@@ -152,5 +153,5 @@ func (g *graph) addCycle(cycle []int32) {
 		}
 		g.summary.CyclePaths = append(g.summary.CyclePaths, path)
 	}
-	g.l.add(noCycle, first.at(first.value), "a loop of "+plural(len(cycle), "node")+", "+strings.Join(path, " → "), "no node to be its own ancestor")
+	g.l.add(noCycle, first.at(first.value), "a loop of "+prose.Count(len(cycle), "node")+", "+strings.Join(path, " → "), "no node to be its own ancestor")
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/readiness/readiness/internal/jsonview"
+	"github.com/readiness/readiness/internal/prose"
 )
 
 const (
@@ -66,7 +67,7 @@ func (v *validation) fetchIndex(l *ledger, m *manifest, allowed *scope) *index {
 	}
 	for address, urlBytes := first.String(), 0; ; address = pageURL(first, x.limit, x.offset) {
 		if len(x.pages) == pageLimit || urlBytes > maxPagingBytes {
-			x.overLimit(address, "more than the limit of "+plural(len(x.pages), "page"))
+			x.overLimit(address, "more than the limit of "+prose.Count(len(x.pages), "page"))
 			break
 		}
 		q := allowed.query(address)
@@ -119,7 +120,7 @@ func (v *validation) readIndexFiles(files [][]byte) *index {
 		more, given := x.readPage(p, string(file)), i+1 < len(files)
 		if more != given && !x.gaps {
 			x.gaps = true
-			x.l.add(paging, place{url: p.address}, plural(len(files), "page"), "next_offset to be null on the last of them, and on no other")
+			x.l.add(paging, place{url: p.address}, prose.Count(len(files), "page"), "next_offset to be null on the last of them, and on no other")
 		}
 		if !more {
 			break
@@ -190,7 +191,7 @@ func (x *index) judgeHead(c *fieldCheck, p *indexPage, top *jsonview.Fields, pag
 		advised, expected = advisedIndexBytes, "at most 100 KiB, or pages"
 		c.advise(advisedFields, p.total.Exists(), p.total, "the number of nodes")
 	}
-	c.check(indexDelivery, size <= advised, place{url: p.address}, plural(size, "byte"), expected)
+	c.check(indexDelivery, size <= advised, place{url: p.address}, prose.Count(size, "byte"), expected)
 }
 
 func (x *index) readNodes(c *fieldCheck, p *indexPage, nodes jsonview.Value) (count int64, whole bool) {

@@ -3,7 +3,6 @@ package indexai
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/readiness/readiness/indexai/internal/textscan"
@@ -135,11 +134,4 @@ func quoteOrNothing(s string) string {
 		return "nothing"
 	}
 	return quote(s)
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

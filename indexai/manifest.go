@@ -11,6 +11,7 @@ import (
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/hostname"
 	"github.com/readiness/readiness/internal/jsonview"
+	"github.com/readiness/readiness/internal/prose"
 )
 
 const (
@@ -117,7 +118,7 @@ func (v *validation) judgeManifest(address, body string, tooLarge bool) *manifes
 		return nil
 	}
 	v.sawManifest = true
-	l.check(manifestSmall, len(body) <= advisedManifestBytes, at, plural(len(body), "byte"), fmt.Sprintf("at most %d", advisedManifestBytes))
+	l.check(manifestSmall, len(body) <= advisedManifestBytes, at, prose.Count(len(body), "byte"), fmt.Sprintf("at most %d", advisedManifestBytes))
 	c := manifestCheck{fieldCheck{ledger: l, rule: manifestFields, url: address}, v, &manifest{address: address}}
 	c.judge(root.Fields())
 	v.scanJSON(&c.fieldCheck, root)

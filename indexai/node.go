@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/readiness/readiness/internal/jsonview"
+	"github.com/readiness/readiness/internal/prose"
 )
 
 // A node is what the graph and endpoint stages need of one. A field that is
@@ -85,7 +86,7 @@ func (x *index) judgeSummary(c *fieldCheck, content *jsonview.Fields) {
 		return
 	}
 	if !c.holds(summaryLength, words >= 20 && words <= 300) {
-		c.add(summaryLength, c.at(summary), plural(words, "word"), "20 to 300")
+		c.add(summaryLength, c.at(summary), prose.Count(words, "word"), "20 to 300")
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/readiness/readiness/internal/llmstxt"
 	"github.com/readiness/readiness/internal/sniff"
 	"github.com/readiness/readiness/internal/task"
+	"github.com/readiness/readiness/internal/textfile"
 )
 
 // maxOtherManifests bounds the further URLs that pointers can make us request.
@@ -165,7 +166,7 @@ func (c *pointerCheck) judgeLLMsPointer() {
 	if none.found == "" {
 		if none.found = "none"; reply.Cut != nil {
 			none = failureCause(reply.Cut)
-			reply.Body = reply.Body[:strings.LastIndexAny(reply.Body, "\r\n")+1]
+			reply.Body = textfile.WholeLines(reply.Body)
 		}
 		if link := llmstxt.Parse(reply.Body, reply.URL).Manifest; link.Line > 0 {
 			p := pointer{kind: "llms.txt", at: place{url: reply.URL, line: link.Line}}

@@ -16,6 +16,7 @@ import (
 	"github.com/readiness/readiness/internal/allowance"
 	"github.com/readiness/readiness/internal/challenge"
 	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/internal/textfile"
 	"github.com/readiness/readiness/robots"
 )
 
@@ -251,7 +252,7 @@ func (v *visit) parseRobots(reply fetch.Reply) (*robots.File, error) {
 		return nil, err
 	}
 	if reply.Cut != nil {
-		reply.Body = reply.Body[:strings.LastIndexAny(reply.Body, "\r\n")+1]
+		reply.Body = textfile.WholeLines(reply.Body)
 	}
 	file := robots.Parse(reply.Body)
 	file.Decide(v.agent, "/") // a large file is indexed on first use

@@ -106,9 +106,6 @@ func (s *Scanner) Reset(src string) {
 	*s = Scanner{Token: Token{Attrs: s.Attrs[:0]}, ctx: s.ctx, src: src, tokenizer: s.tokenizer}
 }
 
-// Err returns the context's error if that stopped the Scanner.
-func (s *Scanner) Err() error { return s.err }
-
 // Next moves to the next token and reports whether there is one. After the
 // start tag of an element that holds raw text, the caller calls RawText.
 func (s *Scanner) Next() bool {

@@ -141,7 +141,7 @@ func TestCancellationInsideOneToken(t *testing.T) {
 		if s.Next() {
 			s.RawText()
 		}
-		if !errors.Is(s.Err(), context.Canceled) || s.Next() {
+		if !errors.Is(s.err, context.Canceled) || s.Next() {
 			t.Errorf("%q was read to its end", c)
 		}
 	}

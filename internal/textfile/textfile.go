@@ -46,6 +46,10 @@ func Wide(head string) encoding.Encoding {
 	return nil
 }
 
+// WholeLines drops the unfinished last line of a file that was cut short: half a
+// rule or half an address can say the opposite of the whole.
+func WholeLines(raw string) string { return raw[:strings.LastIndexAny(raw, "\r\n")+1] }
+
 // trimCutRune drops a last character that a size limit cut in two, if other
 // multi-byte characters show that the text is UTF-8.
 func trimCutRune(s string) string {

@@ -19,3 +19,11 @@ func TestDecode(t *testing.T) {
 		}
 	}
 }
+
+func TestWholeLines(t *testing.T) {
+	for raw, want := range map[string]string{"a\nb": "a\n", "a\rb": "a\r", "a\r\n": "a\r\n", "a": "", "": ""} {
+		if got := WholeLines(raw); got != want {
+			t.Errorf("WholeLines(%q) = %q, want %q", raw, got, want)
+		}
+	}
+}
