@@ -39,7 +39,7 @@ type BatchOptions struct {
 
 	// NewFetcher, if set, makes the Fetcher of one audit, and Fetcher must be nil.
 	// It is called concurrently, and its error is that site's. A Fetcher that is an
-	// [io.Closer] is closed with its audit.
+	// [io.Closer] is closed with its audit; one made by [fetch.Limit] is not a Closer.
 	//
 	// Prefer it to a shared [fetch.HTTP] for a long list: that keeps connections
 	// open for a while to sites that are done with.

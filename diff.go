@@ -48,7 +48,8 @@ type Change struct {
 }
 
 // Compare lists the changes from one report to another. It goes by id alone, so
-// the two may be of different URLs, such as production and a preview.
+// the two may be of different URLs, such as production and a preview. Neither
+// may be nil, and neither is changed.
 func Compare(before, after *Report) *Diff {
 	trusted := func(s score.Score) bool { return s.Overall != nil && !s.Partial && !s.Inconclusive }
 	d := &Diff{

@@ -28,10 +28,10 @@ func ExampleAuditAll() {
 		case outcome.Err != nil:
 			fmt.Println(outcome.Index, outcome.Err)
 		default:
-			fmt.Println(outcome.Index, outcome.URL, "is at level", *outcome.Report.Score.Level)
+			fmt.Println(outcome.Index, outcome.URL, "is", outcome.Report.Score.LevelName)
 		}
 	}
 	// Unordered output:
-	// 0 ropewalk.example is at level 1
+	// 0 ropewalk.example is Discoverable
 	// 1 gone.example is down
 }

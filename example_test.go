@@ -18,7 +18,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(*report.Score.Overall, report.Score.LevelName)
+	fmt.Println(report.Score)
 }
 
 func auditFolder(skip ...string) *readiness.Report {
@@ -44,14 +44,14 @@ func ExampleAudit() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(*report.Score.Overall, report.Score.LevelName)
+	fmt.Println(report.Score)
 	for _, result := range report.Checks {
 		if result.Gain >= 4 {
 			fmt.Printf("%s %s +%d\n", result.ID, result.Status, result.Gain)
 		}
 	}
 	// Output:
-	// 74 Discoverable
+	// 74 of 100, level 1 (Discoverable)
 	// ENT-03 fail +4
 	// FCT-03 fail +7
 	// AGI-01 fail +4

@@ -11,15 +11,18 @@ import (
 	"github.com/readiness/readiness/indexai"
 	"github.com/readiness/readiness/internal/idmatch"
 	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/safetext"
 )
 
 // ErrInconclusive is matched by the error of a [Gate] that would rest on an
 // inconclusive score or check.
 var ErrInconclusive = errors.New("inconclusive")
 
-// A Gate is what a report must meet, as in CI. The zero value is met by any.
+// A Gate is what a report must meet, as in CI. The zero value is met by any. One
+// value may judge many reports at once.
 type Gate struct {
-	// MinScore is the least overall score, from 0 to 100.
+	// MinScore is the least overall score, from 0 to 100. It applies to a partial
+	// score too, which is that of the checks that ran.
 	MinScore int
 	// MinLevel is the least level. A partial score has none.
 	MinLevel int
@@ -33,13 +36,27 @@ type Gate struct {
 	Waive []string
 }
 
-// Missed returns a sentence for each way in which r misses the gate, and none if
-// it meets it. Those sentences may quote the site.
+// A Miss is one way in which a report falls short of a [Gate].
+type Miss struct {
+	// Requirement names the field of the Gate: "MinScore", "MinLevel", "FailOn" or
+	// "Baseline".
+	Requirement string
+	// ID is that of the check at fault, or "" for a score or a level.
+	ID string
+	// Message says what was found. It may quote the site.
+	Message string
+}
+
+// String returns the Message, safe to print on a terminal.
+func (m Miss) String() string { return safetext.Terminal(m.Message) }
+
+// Missed returns each way in which r, which must not be nil, misses the gate, and
+// none if it meets it.
 //
 // An outage can raise a score as well as lower it, so a gate that rests on one is
 // not met or missed: the error is [ErrInconclusive], beside any certain misses. For
 // a gate that cannot be applied to r the error is [ErrOptions].
-func (g Gate) Missed(r *Report) ([]string, error) {
+func (g Gate) Missed(r *Report) ([]Miss, error) {
 	standings := r.standings()
 	var ran []string
 	for _, s := range standings {
@@ -47,11 +64,11 @@ func (g Gate) Missed(r *Report) ([]string, error) {
 	}
 	watched, err := idmatch.Expand(g.FailOn, ran)
 	if err != nil {
-		return nil, fmt.Errorf("%w: in FailOn, of the checks that ran, %w", ErrOptions, err)
+		return nil, fmt.Errorf("%w: of the checks to fail on, which must have run, %w", ErrOptions, err)
 	}
 	waived, err := idmatch.Expand(g.Waive, append(ran, knownIDs(g.Baseline)...))
 	if err != nil {
-		return nil, fmt.Errorf("%w: in Waive, %w", ErrOptions, err)
+		return nil, fmt.Errorf("%w: of the checks to waive, %w", ErrOptions, err)
 	}
 	if err := g.appliesTo(r); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrOptions, err)
@@ -64,14 +81,15 @@ func (g Gate) Missed(r *Report) ([]string, error) {
 		case s.doubtful() && (watched[s.ID] || g.Baseline != nil && s.Scored):
 			doubts = append(doubts, s.ID)
 		case watched[s.ID] && (s.Status == check.Fail || s.Status == check.Warn && g.forbidsWarning(s.ID)):
-			missed = append(missed, fmt.Sprintf("%s is %s: %s", s.ID, s.Status, s.Message))
+			missed = append(missed, Miss{"FailOn", s.ID, fmt.Sprintf("%s is %s: %s", s.ID, s.Status, s.Message)})
 		}
 	}
 	if g.Baseline != nil {
 		diff := Compare(g.Baseline, r)
 		for _, c := range diff.Regressions {
 			if !waived[c.ID] {
-				missed = append(missed, strings.TrimSuffix(fmt.Sprintf("%s regressed (%s): %s", c.ID, cmp.Or(c.Detail, string(c.Old+" → "+c.New)), c.Message), ": "))
+				message := fmt.Sprintf("%s regressed (%s): %s", c.ID, cmp.Or(c.Detail, string(c.Old+" → "+c.New)), c.Message)
+				missed = append(missed, Miss{"Baseline", c.ID, strings.TrimSuffix(message, ": ")})
 			}
 		}
 		for _, c := range diff.Inconclusive {
@@ -93,7 +111,7 @@ func (g Gate) appliesTo(r *Report) error {
 		return fmt.Errorf("the minimum score %d is not from 0 to 100", g.MinScore)
 	case g.MinLevel < 0:
 		return fmt.Errorf("the minimum level %d is negative", g.MinLevel)
-	case g.MinLevel > 0 && r.Score.Level == nil:
+	case g.MinLevel > 0 && r.Score.Level == nil && (r.Score.Partial || !r.Score.Inconclusive):
 		return errors.New("a minimum level needs every scored check to run, and some were left out")
 	case g.MinScore > 0 && r.Score.Overall == nil && !r.Score.Inconclusive:
 		return errors.New("a minimum score needs a scored check that applies, and there was none")
@@ -101,7 +119,7 @@ func (g Gate) appliesTo(r *Report) error {
 	return nil
 }
 
-func (g Gate) judgeScore(r *Report) (missed, doubts []string) {
+func (g Gate) judgeScore(r *Report) (missed []Miss, doubts []string) {
 	if g.MinScore == 0 && g.MinLevel == 0 {
 		return nil, nil
 	}
@@ -115,10 +133,10 @@ func (g Gate) judgeScore(r *Report) (missed, doubts []string) {
 		return nil, doubts
 	}
 	if g.MinScore > 0 && *r.Score.Overall < g.MinScore {
-		missed = append(missed, fmt.Sprintf("the score is %d, below the minimum of %d", *r.Score.Overall, g.MinScore))
+		missed = append(missed, Miss{"MinScore", "", fmt.Sprintf("the score is %d, below the minimum of %d", *r.Score.Overall, g.MinScore)})
 	}
 	if g.MinLevel > 0 && *r.Score.Level < g.MinLevel {
-		missed = append(missed, fmt.Sprintf("the level is %d, below the minimum of %d", *r.Score.Level, g.MinLevel))
+		missed = append(missed, Miss{"MinLevel", "", fmt.Sprintf("the level is %d, below the minimum of %d", *r.Score.Level, g.MinLevel)})
 	}
 	return missed, nil
 }

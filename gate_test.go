@@ -35,13 +35,13 @@ func TestGate(t *testing.T) {
 	for name, tc := range map[string]struct {
 		gate   gate
 		report *readiness.Report
-		missed []string // the start of each sentence
+		missed []string // the id of each, or else its requirement
 		err    error
 	}{
 		"nothing asked":       {gate{}, outage, nil, nil},
 		"just met":            {gate{MinScore: overall, MinLevel: level}, usual, nil, nil},
-		"just missed":         {gate{MinScore: overall + 1, MinLevel: level + 1}, usual, []string{"the score is", "the level is"}, nil},
-		"waiving keeps score": {gate{MinScore: overall + 1, Waive: list("FCT")}, usual, []string{"the score is"}, nil},
+		"just missed":         {gate{MinScore: overall + 1, MinLevel: level + 1}, usual, []string{"MinScore", "MinLevel"}, nil},
+		"waiving keeps score": {gate{MinScore: overall + 1, Waive: list("FCT")}, usual, []string{"MinScore"}, nil},
 		"fail on a family":    {gate{FailOn: list("fct DSC")}, usual, list("FCT-03"), nil},
 		"waived failure":      {gate{FailOn: list("FCT"), Waive: list("FCT-03")}, usual, nil, nil},
 		"a warning may stay":  {gate{FailOn: list("DSC-04 AGI-0")}, usual, list("AGI-01 AGI-02"), nil},
@@ -65,7 +65,9 @@ func TestGate(t *testing.T) {
 		"out of range":        {gate{MinScore: 101}, usual, nil, readiness.ErrOptions},
 	} {
 		missed, err := tc.gate.Missed(tc.report)
-		if !errors.Is(err, tc.err) || !slices.EqualFunc(missed, tc.missed, strings.HasPrefix) {
+		if !errors.Is(err, tc.err) || !slices.EqualFunc(missed, tc.missed, func(m readiness.Miss, want string) bool {
+			return m.ID == want && strings.HasPrefix(m.Message, want) || m.Requirement == want
+		}) {
 			t.Errorf("%s: got %q, %v; want %q, %v", name, missed, err, tc.missed, tc.err)
 		}
 	}

@@ -45,8 +45,8 @@ type Options struct {
 	Localized bool
 	// Legibility sets the audience, and the criteria to skip with their reasons.
 	Legibility legibility.Options
-	// Snapshot, if set, is asked one question about the site. See [Snapshot].
-	Snapshot llm.Model
+	// SnapshotModel, if set, is asked one question about the site. See [Snapshot].
+	SnapshotModel llm.Model
 
 	// Logger gets a debug record for each request. Nil logs nothing.
 	Logger *slog.Logger

@@ -136,7 +136,7 @@ func (p *plan) settleModel(ids []string) error {
 	for _, layer := range p.model.Layers {
 		for _, c := range layer.Checks {
 			if !slices.Contains(ids, c.ID) {
-				return fmt.Errorf("the scoring model names %q, which is no check's id; add that check to Checks", c.ID)
+				return fmt.Errorf("the scoring model names %q, which is not the id of a built-in check or of one in Checks; rules of index-ai cannot be scored", c.ID)
 			}
 			p.scored[c.ID] = true
 		}
@@ -158,15 +158,15 @@ func choose(ids, only, skip []string) (map[string]bool, error) {
 	}
 	chosen, err := idmatch.Expand(only, ids)
 	if err != nil {
-		return nil, fmt.Errorf("in Only, %w", err)
+		return nil, fmt.Errorf("of the checks to run, %w", err)
 	}
 	skipped, err := idmatch.Expand(skip, ids)
 	if err != nil {
-		return nil, fmt.Errorf("in Skip, %w", err)
+		return nil, fmt.Errorf("of the checks to skip, %w", err)
 	}
 	maps.DeleteFunc(chosen, func(id string, _ bool) bool { return skipped[id] })
 	if len(chosen) == 0 {
-		return nil, errors.New("no check is left after Only and Skip")
+		return nil, errors.New("no check is left: all that were chosen are also skipped")
 	}
 	return chosen, nil
 }

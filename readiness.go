@@ -21,8 +21,9 @@ const indexAISample = 50
 // may be a bare host, which is tried over HTTPS and then HTTP.
 //
 // Whatever the site serves gives a Report, and so does running out of
-// [fetch.Limits.Total]: the checks that were cut short are inconclusive. The error
-// is [ErrURL], [ErrOptions], [ErrBlocked], [ErrUnreachable], or that of ctx.
+// [fetch.Limits.Total]: the checks that were cut short are inconclusive. But a
+// homepage that has not begun to answer by then is [ErrUnreachable]. The other errors
+// are [ErrURL], [ErrOptions], [ErrBlocked] and that of ctx.
 //
 // Audit leaves nothing running, unless a check, Fetcher or model of yours ignores
 // its context. It may be called concurrently.
@@ -77,7 +78,7 @@ func (a *audit) run(ctx context.Context) (*Report, error) {
 		validation = begin(a, func() (*indexai.Report, error) { return a.validateIndexAI(ctx) })
 	}
 	var sample *snapshotRun
-	if a.opts.Snapshot != nil {
+	if a.opts.SnapshotModel != nil {
 		sample = a.beginSnapshot(ctx)
 	}
 

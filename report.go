@@ -17,15 +17,14 @@ import (
 	"github.com/readiness/readiness/score"
 )
 
-// SchemaVersion is the version of a Report's JSON. Keys and values may be added
-// without changing it.
-const SchemaVersion = 1
+const schemaVersion = 1
 
 // A Report is the outcome of an audit. It survives a round trip through JSON. Its
 // lists are never nil; a section that did not run is.
 //
 // Much of its text quotes the site, so is untrusted. Package render escapes it.
 type Report struct {
+	// SchemaVersion is 1. Later releases may add keys and values without changing it.
 	SchemaVersion int `json:"schema_version"`
 	// URL is the one audited, normalised, and FinalURL is where it led.
 	URL      string `json:"url"`
@@ -37,8 +36,9 @@ type Report struct {
 	Checks       []Result            `json:"checks"`
 	Capabilities *capability.Summary `json:"capabilities"`
 	Legibility   *legibility.Summary `json:"legibility"`
-	IndexAI      *indexai.Report     `json:"indexai"`
-	Snapshot     *Snapshot           `json:"snapshot"`
+	// IndexAI rests on at most 50 endpoints. [indexai.Validate] checks them all.
+	IndexAI  *indexai.Report `json:"indexai"`
+	Snapshot *Snapshot       `json:"snapshot"`
 }
 
 // A Result is one check's verdict, with what it means for the score.
@@ -55,6 +55,7 @@ type Result struct {
 }
 
 // Check returns the result of the check with that id, in any case, and whether it ran.
+// The rules of index-ai are not checks: see IndexAI.
 func (r *Report) Check(id string) (Result, bool) {
 	for _, result := range r.Checks {
 		if strings.EqualFold(result.ID, id) {
@@ -72,7 +73,7 @@ func (a *audit) newReport(finalURL string, results map[string]check.Result) *Rep
 		}
 	}
 	report := &Report{
-		SchemaVersion: SchemaVersion, URL: a.site.URL(), FinalURL: finalURL, AuditedAt: a.site.Now(),
+		SchemaVersion: schemaVersion, URL: a.site.URL(), FinalURL: finalURL, AuditedAt: a.site.Now(),
 		Score: a.model.Score(outcomes), Checks: make([]Result, len(a.infos)),
 	}
 	if a.opts.Localized {
@@ -87,8 +88,8 @@ func (a *audit) newReport(finalURL string, results map[string]check.Result) *Rep
 }
 
 // ReadReport reads one report that was stored as JSON, by this release or another
-// of the same [SchemaVersion]. It also takes the file with a byte-order mark or in
-// UTF-16, as some shells save it.
+// of the same schema version. It also takes the file with a byte-order mark or in
+// UTF-16, as some shells save it. The error says why the input is no such report.
 func ReadReport(r io.Reader) (*Report, error) {
 	raw, err := io.ReadAll(r)
 	if err != nil {
@@ -99,14 +100,16 @@ func ReadReport(r io.Reader) (*Report, error) {
 	var report Report
 	var syntax *json.SyntaxError
 	switch err := json.Unmarshal(data, &report); {
-	case report.SchemaVersion > SchemaVersion:
-		return nil, fmt.Errorf("the report has schema_version %d, and this release reads up to %d; upgrade readiness", report.SchemaVersion, SchemaVersion)
+	case report.SchemaVersion > schemaVersion:
+		return nil, fmt.Errorf("the report has schema_version %d, and this release reads up to %d; upgrade readiness", report.SchemaVersion, schemaVersion)
+	case errors.As(err, &syntax) && json.NewDecoder(bytes.NewReader(data)).Decode(new(json.RawMessage)) == nil:
+		return nil, errors.New("not one JSON report: more follows the first value; of a batch's output, give one line")
 	case errors.As(err, &syntax):
 		return nil, fmt.Errorf("not one JSON report: line %d: %w", 1+bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n")), err)
 	case err != nil:
 		return nil, fmt.Errorf("not a readiness report: %w", err)
 	case report.SchemaVersion < 1 || report.Checks == nil:
-		return nil, errors.New("not a readiness report: it lacks schema_version or checks")
+		return nil, errors.New("not a readiness report: it lacks schema_version or checks; give the JSON of an audit, not a recording or an index-ai report")
 	}
 	return &report, nil
 }

@@ -71,7 +71,7 @@ func (a *audit) beginSnapshot(ctx context.Context) *snapshotRun {
 		if err != nil {
 			return nil, err
 		}
-		return a.opts.Snapshot.Generate(ctx, &llm.Request{Messages: []llm.Message{{Role: llm.User, Text: about.question()}}, MaxTokens: maxSnapshotTokens})
+		return a.opts.SnapshotModel.Generate(ctx, &llm.Request{Messages: []llm.Message{{Role: llm.User, Text: about.question()}}, MaxTokens: maxSnapshotTokens})
 	})
 	return run
 }

@@ -23,7 +23,7 @@ func TestSnapshotFindsMentions(t *testing.T) {
 		"I do not know.": {false, false},
 	} {
 		asked := 0
-		s := auditDemo(t, readiness.Options{Snapshot: llm.Func(func(_ context.Context, req *llm.Request) (*llm.Response, error) {
+		s := auditDemo(t, readiness.Options{SnapshotModel: llm.Func(func(_ context.Context, req *llm.Request) (*llm.Response, error) {
 			asked += len(req.Messages)
 			return &llm.Response{Model: "m-1", Message: llm.Message{Text: answer}}, nil
 		})}).Snapshot
@@ -47,7 +47,7 @@ func TestSnapshotFailureChangesNothingElse(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			stuck := make(chan struct{})
 			defer close(stuck)
-			got := auditDemo(t, readiness.Options{Snapshot: llm.Func(func(context.Context, *llm.Request) (*llm.Response, error) { return generate(stuck) })})
+			got := auditDemo(t, readiness.Options{SnapshotModel: llm.Func(func(context.Context, *llm.Request) (*llm.Response, error) { return generate(stuck) })})
 			if !strings.Contains(got.Snapshot.Error, cause) {
 				t.Errorf("got %+v, want an error with %q", got.Snapshot, cause)
 			}

@@ -106,6 +106,8 @@ type Credential struct {
 // negative. Tokens count input, output and cached ones alike, and a turn that has
 // begun is finished.
 type Budget struct {
+	_ [0]func() // not comparable, so that fields of any type can be added
+
 	// Pages bounds the pages read by following links. Default 40.
 	Pages int
 	// TaskSteps bounds the tool calls of one attempt. Default 25.

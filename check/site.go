@@ -14,6 +14,8 @@ import (
 
 // Options configure a [Site].
 type Options struct {
+	_ [0]func() // not comparable, so that fields of any type can be added
+
 	// Now is the time that dates are judged against. Zero means the clock.
 	Now time.Time
 	// Localized lets the English-only keyword rules accept the page's language.

@@ -20,7 +20,8 @@ type Policy struct {
 	AllowPrivate bool
 	// Allow lists further ranges that may be reached, such as a staging network.
 	Allow []netip.Prefix
-	// AllowHosts lists "host:port" pairs that may be reached at any address.
+	// AllowHosts lists hosts that may be reached at any address: "host:port" on that
+	// port alone, or "host" on the ports that are allowed anyway.
 	AllowHosts []string
 	// AllowPorts lists further ports that may be reached.
 	AllowPorts []uint16
@@ -85,19 +86,20 @@ func (p *Policy) checkAddress(hostPort string, addr netip.Addr) error {
 		return blocked("an address that is malformed or has a zone is never allowed")
 	}
 	addr = addr.Unmap()
+	host, _, _ := net.SplitHostPort(hostPort)
 	switch {
 	case within(p.Deny, addr):
 		return blocked("the address is refused by fetch.Policy.Deny")
-	case p.AllowPrivate, within(p.Allow, addr), p.allowsHost(hostPort):
+	case p.AllowPrivate, within(p.Allow, addr), p.allowsHost(hostPort), p.allowsHost(host):
 		return nil
 	case within(notPublic, addr), addr.Is6() && !globalIPv6.Contains(addr):
-		return blocked("not a public address; allow it with fetch.Policy.AllowPrivate or --allow-private")
+		return blocked("not a public address; allow it with fetch.Policy.AllowHosts, fetch.Policy.AllowPrivate or --allow-private")
 	}
 	return nil
 }
 
-func (p *Policy) allowsHost(hostPort string) bool {
-	return slices.ContainsFunc(p.AllowHosts, func(allowed string) bool { return strings.EqualFold(allowed, hostPort) })
+func (p *Policy) allowsHost(name string) bool {
+	return name != "" && slices.ContainsFunc(p.AllowHosts, func(allowed string) bool { return strings.EqualFold(allowed, name) })
 }
 
 // literalAddress reads a host that is an address in any form that browsers or

@@ -15,7 +15,8 @@ import (
 
 // Handler serves one origin, such as "https://shop.example", from h, with no
 // socket. If the origin is https, its http and www twins redirect to it, as on
-// most hosts. Every other origin is an [ErrRefused].
+// most hosts. Every other origin is an [ErrRefused]. If origin is malformed, every
+// request is an [ErrURL].
 func Handler(origin string, h http.Handler) Fetcher {
 	served, err := parseOrigin(origin)
 	return Func(func(ctx context.Context, req *Request) (*Response, error) {

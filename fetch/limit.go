@@ -12,7 +12,7 @@ import (
 // Limit returns a Fetcher that keeps at most total exchanges of next in flight,
 // and at most perHost to one host. Zero means no limit. Share it between audits
 // to bound them together. Time spent waiting here does not count against
-// [Limits.Request].
+// [Limits.Request]. next must not be nil, and is still yours to close.
 func Limit(next Fetcher, total, perHost int) Fetcher {
 	gate := func(width int) *task.Gate {
 		if width <= 0 {

@@ -9,6 +9,8 @@ import (
 // Limits bound what a site can cost. A zero field takes its default, and none
 // may be negative. Sizes count bytes after decompression.
 type Limits struct {
+	_ [0]func() // not comparable, so that fields of any type can be added
+
 	// Total bounds the whole audit, even if its context has no deadline.
 	// Default 60 s.
 	Total time.Duration
@@ -43,9 +45,12 @@ const (
 )
 
 func (l Limits) withDefaults() (Limits, error) {
-	if min(int64(l.Total), int64(l.Request), int64(l.PerHost), l.PageBytes, l.RobotsBytes, l.SitemapBytes,
-		l.FileBytes, int64(l.CheckRequests), l.CheckBytes) < 0 {
-		return l, fmt.Errorf("%w: a limit is negative in %+v; zero takes the default", ErrOptions, l)
+	names := [...]string{"Total", "Request", "PerHost", "PageBytes", "RobotsBytes", "SitemapBytes", "FileBytes", "CheckRequests", "CheckBytes"}
+	for i, value := range [...]int64{int64(l.Total), int64(l.Request), int64(l.PerHost), l.PageBytes, l.RobotsBytes, l.SitemapBytes,
+		l.FileBytes, int64(l.CheckRequests), l.CheckBytes} {
+		if value < 0 {
+			return l, fmt.Errorf("%w: the limit %s is negative; zero takes the default", ErrOptions, names[i])
+		}
 	}
 	return Limits{
 		Total:         cmp.Or(l.Total, time.Minute),

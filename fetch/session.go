@@ -21,7 +21,7 @@ import (
 )
 
 // DefaultUserAgent is sent unless [Options.UserAgent] is set. Its product token
-// is the name that robots.txt can address. Its version may change.
+// is the name that robots.txt can address.
 const DefaultUserAgent = "readiness/1.0 (+https://github.com/readiness/readiness)"
 
 var (
@@ -164,7 +164,11 @@ func (s *Session) Root(ctx context.Context) (Reply, error) {
 		}
 		err = fmt.Errorf("%w; %s", err, plainErr.Error())
 	}
-	return Reply{}, fmt.Errorf("%w: %w; check the address and that the site is up", ErrUnreachable, err)
+	advice := "check the address and that the site is up"
+	if errors.Is(err, ErrTimeout) {
+		advice += ", or allow more time"
+	}
+	return Reply{}, fmt.Errorf("%w: %w; %s", ErrUnreachable, err, advice)
 }
 
 // unanswered reports whether a request was tried and nothing came, not even a

@@ -40,7 +40,11 @@ func MinLevel(tb testing.TB, r *readiness.Report, least int) {
 
 func hold(tb testing.TB, r *readiness.Report, gate readiness.Gate, matters func(readiness.Result) bool) {
 	tb.Helper()
-	missed, err := gate.Missed(r)
+	misses, err := gate.Missed(r)
+	var missed []string
+	for _, miss := range misses {
+		missed = append(missed, miss.String())
+	}
 	if err != nil {
 		missed = append(missed, err.Error())
 		matters = func(result readiness.Result) bool {
@@ -59,6 +63,7 @@ func hold(tb testing.TB, r *readiness.Report, gate readiness.Gate, matters func(
 }
 
 // Status fails the test unless each check named has the status want, conclusively.
+// For the rules of index-ai, use a [readiness.Gate] or [Case].
 func Status(tb testing.TB, r *readiness.Report, want check.Status, ids ...string) {
 	tb.Helper()
 	if len(ids) == 0 {

@@ -6,6 +6,7 @@
 // lines.
 //
 // Unless Options.Now or the fixture says otherwise, the time is [Now].
+// Options.Fetcher is always replaced.
 package readinesstest
 
 import (

@@ -25,6 +25,8 @@ const (
 
 // Options adjust the formats that people read. The zero value suits a file.
 type Options struct {
+	_ [0]func() // not comparable, so that fields of any type can be added
+
 	// Verbose also shows passes, all evidence and every example.
 	Verbose bool
 	// Color lets Text use ANSI colours.

@@ -115,7 +115,7 @@ func TestSectionsBelowTheScore(t *testing.T) {
 	r := emptyShell(t, readiness.Options{
 		Checks:     []check.Check{own},
 		Legibility: legibility.Options{Skip: map[string]string{"R3": "one language only"}},
-		Snapshot: llm.Func(func(context.Context, *llm.Request) (*llm.Response, error) {
+		SnapshotModel: llm.Func(func(context.Context, *llm.Request) (*llm.Response, error) {
 			return &llm.Response{Model: "scripted", Message: llm.Message{Text: "Never heard of it"}}, nil
 		}),
 	})

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// DefaultVersion is the scoring version of [Default].
+// DefaultVersion is the scoring version of [Default], in this and every later release.
 const DefaultVersion = "2026.10-2"
 
 // maxWeight keeps every sum far from overflow, on 32-bit machines too.

@@ -1,5 +1,7 @@
 package score
 
+import "fmt"
+
 // A Status is a check's verdict. Readers should accept values added later, which
 // score as [NA].
 type Status string
@@ -39,7 +41,7 @@ type Score struct {
 	Version string `json:"version"`
 	// Overall is from 0 to 100, or nil if no layer has a score.
 	Overall *int `json:"overall"`
-	// Level is nil if the score is Partial.
+	// Level is nil if Overall is, or if the score is Partial.
 	Level     *int   `json:"level"`
 	LevelName string `json:"level_name"`
 	// Partial means that some of the model's checks did not run.
@@ -52,6 +54,24 @@ type Score struct {
 	Next *Step `json:"next"`
 	// NotAssessed names what the method has and this score leaves out.
 	NotAssessed []string `json:"not_assessed"`
+}
+
+// String returns the score in a few words, such as "74 of 100, level 1 (Discoverable)".
+func (s Score) String() string {
+	text := "no score"
+	if s.Overall != nil {
+		text = fmt.Sprintf("%d of 100", *s.Overall)
+	}
+	if s.Level != nil {
+		text += fmt.Sprintf(", level %d (%s)", *s.Level, s.LevelName)
+	}
+	if s.Partial {
+		text += ", partial"
+	}
+	if s.Inconclusive {
+		text += ", inconclusive"
+	}
+	return text
 }
 
 // A LayerScore is the score of one [Layer].
@@ -97,7 +117,7 @@ func (m *Model) Score(outcomes map[string]Outcome) Score {
 		}
 	}
 	s.Overall = optional(m.overall(sums))
-	if s.Partial || len(m.Levels) == 0 {
+	if s.Partial || s.Overall == nil || len(m.Levels) == 0 {
 		return s
 	}
 	level := 0

@@ -195,8 +195,16 @@ func TestPartialScoreHasNoLevel(t *testing.T) {
 	if !s.Partial || s.Level != nil || s.Next != nil || value(s.Overall) != 50 || s.Layers[0].Score != nil {
 		t.Errorf("got %+v", s)
 	}
-	if s := score.Default().Score(nil); s.Overall != nil {
-		t.Errorf("overall of nothing = %d", *s.Overall)
+	unfinished := allPass()
+	for id := range unfinished {
+		unfinished[id] = score.Outcome{Status: score.NA, Inconclusive: true}
+	}
+	for want, outcomes := range map[string]map[string]score.Outcome{
+		"no score, partial": nil, "no score, inconclusive": unfinished, "100 of 100, level 2 (Understandable)": allPass(),
+	} {
+		if got := score.Default().Score(outcomes).String(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 

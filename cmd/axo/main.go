@@ -5,6 +5,7 @@ package main
 import (
 	"errors"
 	"io"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -36,9 +37,14 @@ type output struct {
 
 func (o *output) register(cmd *cobra.Command) {
 	o.format = format(axo.Text)
-	cmd.Flags().VarP(&o.format, "format", "f", "write text, json or markdown")
+	cmd.Flags().VarP(&o.format, "format", "f", "write text, json or markdown; without it, the extension of --output decides")
 	cmd.Flags().StringVarP(&o.name, "output", "o", "", "write the report to `FILE`")
-	cmd.PreRunE = func(*cobra.Command, []string) error { return cli.CheckDestination("--output", o.name) }
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		if !cmd.Flags().Changed("format") {
+			_ = o.format.Set(strings.TrimPrefix(filepath.Ext(o.name), ".")) // any other extension means text
+		}
+		return cli.CheckDestination("--output", o.name)
+	}
 }
 
 type report interface {

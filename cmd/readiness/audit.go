@@ -65,12 +65,15 @@ func siteArgument(source *cli.Source) cobra.PositionalArgs {
 }
 
 func (c *auditCommand) run(cmd *cobra.Command, args []string) error {
-	if err := cmp.Or(c.output.settle(), c.gate.load(cmd), c.chooseModel()); err != nil {
+	if err := cmp.Or(c.output.settle(), c.source.Spares(c.output.file), c.gate.load(cmd), c.chooseModel()); err != nil {
 		return err
 	}
 	target, err := c.source.OpenSiteOrFolder(cmd.Context(), strings.Join(args, ""))
 	if err != nil {
 		return err
+	}
+	if target.Pageless {
+		return errors.Join(fmt.Errorf("there is no index.html in %s; give the folder that the site's build writes", args[0]), target.Close())
 	}
 	progress := cli.NewProgress(cmd)
 	progress.Update("Auditing " + target.URL)
@@ -116,6 +119,6 @@ func (c *auditCommand) chooseModel() error {
 		// A snapshot that cannot be taken says why in the report, and fails nothing.
 		model = llm.Func(func(context.Context, *llm.Request) (*llm.Response, error) { return nil, err })
 	}
-	c.opts.Snapshot = model
+	c.opts.SnapshotModel = model
 	return nil
 }

@@ -40,12 +40,16 @@ func (g *gateFlags) load(cmd *cobra.Command) (err error) {
 }
 
 func (g *gateFlags) judge(report *readiness.Report) error {
-	missed, err := g.Missed(report)
+	misses, err := g.Missed(report)
+	var missed cli.Missed
+	for _, miss := range misses {
+		missed = append(missed, miss.String())
+	}
 	switch {
 	case err != nil && len(missed) > 0:
-		return fmt.Errorf("%s\n%w", cli.Missed(missed).Error(), err)
+		return fmt.Errorf("%s\n%w", missed.Error(), err)
 	case len(missed) > 0:
-		return cli.Missed(missed)
+		return missed
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -48,7 +49,7 @@ func newIndexAI() *cobra.Command {
 }
 
 func (c *indexAICommand) run(cmd *cobra.Command, args []string) error {
-	if err := c.output.settle(); err != nil {
+	if err := cmp.Or(c.output.settle(), c.source.Spares(c.output.file)); err != nil {
 		return err
 	}
 	target, err := c.source.OpenSiteOrFolder(cmd.Context(), strings.Join(args, ""))

@@ -8,6 +8,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/readiness/readiness/internal/cli"
@@ -23,6 +25,13 @@ func newRoot() *cobra.Command {
 
 Reports go to standard output; progress and errors go to standard error.
 Exit codes: 0 done and gates met, 1 a gate missed, 2 the work could not be done.`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return fmt.Errorf("unknown command %q; to audit a site, run: readiness audit URL (see readiness --help)", args[0])
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	root.AddCommand(newAudit(), newIndexAI(), newBatch(), newDiff(), newRender(), newChecks(), newExplain())
 	return root

@@ -82,6 +82,13 @@ func TestExitCodes(t *testing.T) {
 		{"audit", 2, "one URL or folder"},
 		{"audit ftp://shop.example", 2, "not http or https"},
 		{"audit ./absent", 2, "no folder ./absent"},
+		{"audit dist/site", 2, "no folder dist/site"},
+		{"audit " + dir, 2, "no index.html"},
+		{"audit " + demo + replay("instant/dsc-03-503"), 2, "not both"},
+		{"audit " + demo + " --record " + dir + "/x --output " + dir + "/./x", 2, "would overwrite"},
+		{"audit " + demo + " --per-host -1", 2, "PerHost is negative"},
+		{"audit " + demo + " -f md", 0, "# "},
+		{"diff " + good + " " + good + " --output " + dir + "/d.html", 2, "not one of"},
 		{"audit " + demo + "/index.html", 2, "is a file"},
 		{"audit " + demo + " --only XYZ", 2, "matches no check"},
 		{"audit " + demo + " --only DSC --min-level 1", 2, "needs every scored check"},
@@ -157,9 +164,12 @@ func TestAFolderStandsForItsCanonicalOrigin(t *testing.T) {
 		"https://ropewalk.example/": {demo},
 		"https://other.example/":    {demo, "--base-url", "other.example"},
 		"https://site.example/":     {bare},
+		// A path is one of the folder's pages, or else where the folder is published.
+		"https://other.example/book": {demo, "--base-url", "other.example/book"},
+		"https://other.example/a/b/": {demo, "--base-url", "other.example/a/b"},
 	} {
-		if got := auditJSON(t, args...).FinalURL; got != want {
-			t.Errorf("%v stands for %s, want %s", args, got, want)
+		if got := auditJSON(t, args...); got.FinalURL != want || statusOf(got, "DSC-01") != check.Pass {
+			t.Errorf("%v stands for %s, want a page at %s", args, got.FinalURL, want)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -51,13 +52,9 @@ func (o *outputFlags) choices() string {
 // settle checks the flags before any work is done, and fills in the format.
 func (o *outputFlags) settle() error {
 	o.format = render.Format(strings.ToLower(strings.TrimSpace(string(o.format))))
-	if o.format == "" {
-		if o.format = formatsByExtension[strings.ToLower(filepath.Ext(o.file))]; !slices.Contains(o.allowed, o.format) {
-			o.format = o.allowed[0]
-		}
-	}
+	o.format = cmp.Or(formatsByExtension["."+string(o.format)], o.format, formatsByExtension[strings.ToLower(filepath.Ext(o.file))], o.allowed[0])
 	if !slices.Contains(o.allowed, o.format) {
-		return fmt.Errorf("--format %q is not one of %s", o.format, o.choices())
+		return fmt.Errorf("the format %q is not one of %s; choose with --format", o.format, o.choices())
 	}
 	return cli.CheckDestination("--output", o.file)
 }

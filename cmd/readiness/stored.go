@@ -64,6 +64,7 @@ func newDiff() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "diff OLD NEW",
 		Short:   "Compare two JSON reports by check id; exit 1 on a regression",
+		Long:    "Compare two JSON reports by check id; exit 1 on a regression.\n\nInconclusive changes are listed and fail nothing. For a gate that an outage cannot pass,\nuse: readiness render NEW --baseline OLD",
 		Example: "  readiness diff production.json preview.json --format markdown",
 		Args:    cli.Args("the old JSON report", "the new one"),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -42,6 +43,8 @@ type Target struct {
 	// Live means that the replies are the real site's and are not being recorded,
 	// so that look-ups which no recording holds, such as DNS, may be made.
 	Live bool
+	// Pageless means a folder that has no page for URL.
+	Pageless bool
 
 	recorder *fixture.Recorder
 	record   string
@@ -76,6 +79,18 @@ func (s *Source) open(typed string, connect func(*Target) error) (*Target, error
 		t.Fetcher, t.Live = t.recorder, false
 	}
 	return t, nil
+}
+
+// Spares refuses an output file that is also the recording being read or written.
+func (s *Source) Spares(output string) error {
+	for flag, name := range map[string]string{"--replay": s.Replay, "--record": s.Record} {
+		a, errA := filepath.Abs(name)
+		b, errB := filepath.Abs(output)
+		if name != "" && errA == nil && errB == nil && a == b {
+			return fmt.Errorf("--output would overwrite the recording %s of %s; give another name", name, flag)
+		}
+	}
+	return nil
 }
 
 // ParseNow reads the value of --now. An empty one is the zero time.

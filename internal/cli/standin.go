@@ -6,7 +6,9 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/readiness/readiness/fetch"
@@ -23,19 +25,28 @@ func (s *Source) OpenSiteOrFolder(ctx context.Context, typed string) (*Target, e
 	switch {
 	case err == nil && info.IsDir():
 		if s.Replay != "" {
-			return s.Open("")
+			return nil, fmt.Errorf("give the folder %s or --replay, not both", typed)
 		}
 		return s.open(typed, func(t *Target) error { return t.serveFolder(ctx, s.BaseURL) })
 	case err == nil && (looksLikePath(typed) || strings.Contains(" .html .htm .har .txtar .json ", " "+filepath.Ext(typed)+" ")):
 		return nil, fmt.Errorf("%s is a file; give a URL or a site's folder, or a recording with --replay", typed)
 	case err != nil && looksLikePath(typed):
 		return nil, fmt.Errorf("there is no folder %s", typed)
+	case err != nil && isDotlessName(typed):
+		return nil, fmt.Errorf("there is no folder %s; if it is a host, give its scheme, as in https://%[1]s", typed)
 	}
 	return s.Open(typed)
 }
 
 func looksLikePath(typed string) bool {
 	return strings.HasPrefix(typed, ".") || strings.HasPrefix(typed, "~") || filepath.IsAbs(typed) && !strings.HasPrefix(typed, "//")
+}
+
+// isDotlessName reports whether typed, as "dist" or "build/site", is likelier to be
+// a folder that has not been built than a host.
+func isDotlessName(typed string) bool {
+	u, bare, err := fetch.ParseURL(typed)
+	return err == nil && bare && !strings.ContainsAny(u.Host, ".:") && !hostname.IsLoopback(u.Host)
 }
 
 func (t *Target) serveFolder(ctx context.Context, baseURL string) error {
@@ -51,8 +62,34 @@ func (t *Target) serveFolder(ctx context.Context, baseURL string) error {
 		_ = root.Close()
 		return fmt.Errorf("--base-url: %w", err)
 	}
-	t.URL, t.Fetcher, t.release = base.String(), fetch.FS(baseURL, root.FS()), root.Close
+	files := root.FS()
+	if at := strings.Trim(base.Path, "/"); at != "" && !holdsPage(files, at) {
+		files, base.Path = mounted{files, at}, "/"+at+"/"
+	}
+	t.URL, t.Fetcher, t.release = base.String(), fetch.FS(baseURL, files), root.Close
+	t.Pageless = !holdsPage(files, strings.Trim(base.Path, "/"))
 	return nil
+}
+
+func holdsPage(files fs.FS, name string) bool {
+	return slices.ContainsFunc([]string{path.Join(name, "index.html"), path.Join(name, "index.htm"), name + ".html", name}, func(name string) bool {
+		info, err := fs.Stat(files, name)
+		return err == nil && !info.IsDir()
+	})
+}
+
+// A mounted folder is published under a path of its origin, as a project's pages
+// on a shared host are. The origin's root files are then not its own.
+type mounted struct {
+	files fs.FS
+	at    string
+}
+
+func (m mounted) Open(name string) (fs.File, error) {
+	if inner, ok := strings.CutPrefix(name, m.at+"/"); ok {
+		return m.files.Open(inner)
+	}
+	return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
 }
 
 // canonicalOrigin returns the origin that the folder's homepage says it has.

@@ -89,7 +89,7 @@ have pages of their own.
 func TestChecksPageIsCurrent(t *testing.T) {
 	entries, err := catalog.Find(nil)
 	must(t, err)
-	escape := strings.NewReplacer("<", `\<`, "*", `\*`, "_", `\_`).Replace
+	escape := strings.NewReplacer("<", `\<`, "[", `\[`, "](", `\]\(`, "*", `\*`, "_", `\_`).Replace
 	var page strings.Builder
 	page.WriteString(checksIntro)
 	for i, e := range entries {

@@ -24,6 +24,8 @@ import (
 
 // Options configure [New]. The zero value reads the environment.
 type Options struct {
+	_ [0]func() // not comparable, so that fields of any type can be added
+
 	// APIKey defaults to $ANTHROPIC_API_KEY. It never appears in an error.
 	APIKey string
 	// BaseURL, without "/v1", defaults to $ANTHROPIC_BASE_URL and then to

@@ -28,6 +28,8 @@ import (
 
 // Options configure [New]. The zero value reads the environment.
 type Options struct {
+	_ [0]func() // not comparable, so that fields of any type can be added
+
 	// APIKey defaults to $OPENAI_API_KEY. It never appears in an error.
 	APIKey string
 	// BaseURL, such as "http://localhost:11434/v1", defaults to $OPENAI_BASE_URL

@@ -61,7 +61,11 @@ func (s *Summary) add(e batchfile.Entry) (verdict string) {
 		return err.Error()
 	case len(missed) > 0:
 		s.missed++
-		return strings.Join(missed, "; ")
+		said := make([]string, len(missed))
+		for i, miss := range missed {
+			said[i] = miss.Message
+		}
+		return strings.Join(said, "; ")
 	}
 	return ""
 }
