@@ -69,6 +69,8 @@ func roundTrip(ctx context.Context, transport http.RoundTripper, req *Request) (
 			body = http.NoBody
 		case resp.ProtoMajor == 1 && !resp.Close && resp.ContentLength <= maxDrainBytes:
 			body = drainingBody{body, cancel}
+		case resp.ProtoMajor > 1:
+			body = multiplexedBody{body}
 		}
 		return &Response{Status: resp.StatusCode, Header: resp.Header, Body: body}, nil
 	})
@@ -125,6 +127,20 @@ func (b drainingBody) Close() error {
 	}).Stop()
 	_, _ = io.CopyN(io.Discard, b.ReadCloser, maxDrainBytes) // failing costs only the connection
 	return closeOnce()
+}
+
+// A multiplexedBody ends with its connection when another reply's headers are over
+// the limit. That is an outage here, and must not pass for a body cut at its size.
+type multiplexedBody struct{ io.ReadCloser }
+
+func (b multiplexedBody) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	if err != nil && err != io.EOF { //nolint:errorlint // only a bare EOF is a clean end
+		if failure, _ := describe(err); failure == ErrLimit {
+			return n, io.ErrUnexpectedEOF
+		}
+	}
+	return n, err
 }
 
 // untilClosed calls release once the exchange is over: when its body is closed,

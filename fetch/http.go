@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"net/netip"
+	"strings"
 	"sync"
 	"time"
 
@@ -89,7 +90,14 @@ func (h *HTTP) Fetch(ctx context.Context, req *Request) (*Response, error) {
 			ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected() }})
 		}
 	}
-	return roundTrip(ctx, h.wrapped, req)
+	for tries := 1; ; tries++ {
+		// Closing idle connections can catch a new one before its first request,
+		// which is then unsent. net/http has no type for that.
+		resp, err := roundTrip(ctx, h.wrapped, req)
+		if err == nil || tries == 3 || !strings.Contains(err.Error(), "client conn could not be established") {
+			return resp, err
+		}
+	}
 }
 
 // awaitPioneer holds a request while another makes the first connection to its

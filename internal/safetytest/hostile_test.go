@@ -185,6 +185,34 @@ func TestHostileTransfersThroughEveryAdapter(t *testing.T) {
 	}
 }
 
+func TestAFloodThatEndsTheConnectionIsAnOutageForItsNeighbors(t *testing.T) {
+	begun := make(chan struct{})
+	server := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/flood" {
+			<-begun
+			w.Header().Set("X-Flood", strings.Repeat("~", 300<<10))
+			return
+		}
+		_ = http.NewResponseController(w).Flush()
+		close(begun)
+		stall(w, r)
+	}), true)
+	session, err := fetch.NewSession(t.Context(), origin, fetch.Options{Fetcher: server.Fetcher(t)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer session.Close()
+	_, body, err := session.Open(t.Context(), fetch.Query{URL: origin + "/robots.txt"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer body.Close()
+	_, flooded := session.Do(t.Context(), fetch.Query{URL: origin + "/flood"})
+	if _, cut := io.ReadAll(body); !errors.Is(flooded, fetch.ErrLimit) || !errors.Is(cut, fetch.ErrFailed) {
+		t.Errorf("the flood: %v; its neighbor: %v", flooded, cut)
+	}
+}
+
 // A loop is the site's own fault, and no outage, so it is a finding.
 func TestRedirectLoopsAreReportedWithTheirChain(t *testing.T) {
 	loop := everywhere(func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/again", http.StatusFound) })

@@ -115,6 +115,7 @@ func TestABadFetcherOrBodyCostsOnlyItsOwnResult(t *testing.T) {
 	}
 	// One of each way to read: shared, streamed, and by a worker of index-ai.
 	victims := map[string]string{"/licence/0": "PRO-03", "/sitemap-child/0": "DSC-06", "/llm-url/0": "IAI"}
+	dependents := []string{"PRO-03", "DSC-06", "FRS-01", "MLI-R1", "IAI"}
 	eachVice(t, func(t *testing.T, vice func()) {
 		for part, answer := range map[string]func() *fetch.Response{
 			"Fetch": func() *fetch.Response { vice(); return nil },
@@ -133,7 +134,7 @@ func TestABadFetcherOrBodyCostsOnlyItsOwnResult(t *testing.T) {
 						t.Errorf("%s under %s: %s is conclusive", part, name, id)
 					}
 				}
-				if others := slices.DeleteFunc(ids, func(id string) bool { return strings.Contains("PRO-03 DSC-06 FRS-01 MLI-R1 IAI", id) }); len(others) > 0 {
+				if others := slices.DeleteFunc(ids, func(id string) bool { return slices.Contains(dependents, id) }); len(others) > 0 {
 					t.Errorf("%s under %s also changed %v", part, name, others)
 				}
 				if !validate(t, indexai.Options{Fetcher: wrap(bad)}).Inconclusive {
