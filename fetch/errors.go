@@ -97,7 +97,7 @@ func Classify(ctx context.Context, err error) *Error {
 		return &clone
 	}
 	failure, detail := describe(err)
-	return &Error{Failure: failure, Detail: detail, Err: err}
+	return &Error{Failure: failure, Detail: cmp.Or(detail, failure.Error()), Err: err}
 }
 
 // describe words an error without the ports, addresses and times that net and

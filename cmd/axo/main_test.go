@@ -60,6 +60,7 @@ func TestExitCodes(t *testing.T) {
 		{"rank", 2, "no result to rank"},
 		{"surface " + bad + " --record bad.har", 0, "A1 Not reachable by navigation"},
 		{"surface --replay bad.har --format json", 0, `"state": "partial"`},
+		{"surface --replay bad.har --output surface.json", 0, ""},
 		{"surface " + good + " --allow-registration -f md", 0, "## Self-registration: ready"},
 		{"surface " + good + " --allow-registration --record x.har", 2, "secrets"},
 		{"surface " + good + " --format xml", 2, "text, json or markdown"},
@@ -87,5 +88,8 @@ func TestExitCodes(t *testing.T) {
 		if said := stdout.String() + stderr.String(); code != c.code || !strings.Contains(said, c.says) || strings.Contains(said, axotest.Key) {
 			t.Errorf("axo %s: exit %d, want %d and %q:\n%s", c.line, code, c.code, c.says, said)
 		}
+	}
+	if data, err := os.ReadFile("surface.json"); err != nil || !bytes.HasPrefix(data, []byte("{")) {
+		t.Errorf("the extension of --output did not choose JSON: %.40q, %v", data, err)
 	}
 }
