@@ -176,7 +176,7 @@ func TestDiffKeepsKindsApart(t *testing.T) {
 }
 
 func TestSameBytesAndReportUntouched(t *testing.T) {
-	r, twin := replay(t, "indexai/seed-shaped-graph"), replay(t, "indexai/seed-shaped-graph")
+	r, twin := replay(t, "indexai/example-shaped-graph"), replay(t, "indexai/example-shaped-graph")
 	stored, err := readiness.ReadReport(strings.NewReader(written(t, r, render.JSON, verbose)))
 	if err != nil {
 		t.Fatal(err)
