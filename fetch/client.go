@@ -135,7 +135,7 @@ type multiplexedBody struct{ io.ReadCloser }
 
 func (b multiplexedBody) Read(p []byte) (int, error) {
 	n, err := b.ReadCloser.Read(p)
-	if err != nil && err != io.EOF { //nolint:errorlint // only a bare EOF is a clean end
+	if err != nil && err != io.EOF { // only a bare EOF is a clean end
 		if failure, _ := describe(err); failure == ErrLimit {
 			return n, io.ErrUnexpectedEOF
 		}

@@ -127,6 +127,8 @@ func (c *pointerCheck) judgeRobots() {
 		return
 	case f.outage != nil:
 		none = *f.outage
+	case f.absence.inconclusive:
+		none = f.absence
 	case f.File == nil:
 		none.found = "no robots.txt"
 	}

@@ -195,6 +195,7 @@ func isInternal(host string) bool {
 type robotsFile struct {
 	*robots.File // nil allows everything
 	url          string
+	absence      cause  // why there is no file, which may be a 429
 	outage       *cause // forbids everything
 	blocked      bool   // the outage is the Fetcher's refusal of the origin
 }
@@ -228,6 +229,7 @@ func (v *visit) readRobots(origin string) *robotsFile {
 	case reply.Status >= http.StatusInternalServerError:
 		outage = v.statusCause(reply)
 	case reply.Status >= http.StatusMultipleChoices:
+		f.absence = v.statusCause(reply)
 	case reply.Cut != nil && (foreign || !errors.Is(reply.Cut, fetch.ErrLimit)):
 		outage = failureCause(reply.Cut)
 	case origin == v.origin && v.Robots != nil:
