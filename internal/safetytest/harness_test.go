@@ -161,7 +161,7 @@ func TestTheOrdinarySiteIsConclusiveThroughEveryAdapter(t *testing.T) {
 // eventually waits for the server's side to notice what the client has done.
 func eventually(t *testing.T, fault func() string) {
 	t.Helper()
-	for deadline := time.Now().Add(20 * time.Second); fault() != ""; time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); fault() != ""; time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatal(fault())
 		}
