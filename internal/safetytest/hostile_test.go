@@ -94,8 +94,10 @@ func bomb(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// floodHeaders stays just short of where HTTP/2 ends the connection, with whatever
+// other replies are on it by chance.
 func floodHeaders(w http.ResponseWriter, _ *http.Request) {
-	for i := range 300 {
+	for i := range 235 {
 		w.Header().Add("X-Flood", fmt.Sprint(i, strings.Repeat("~", 1000)))
 	}
 }
