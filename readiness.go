@@ -1,6 +1,7 @@
 package readiness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net"
@@ -10,6 +11,7 @@ import (
 	"github.com/readiness/readiness/check/legibility"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/indexai"
+	"github.com/readiness/readiness/internal/safetext"
 	"github.com/readiness/readiness/internal/task"
 )
 
@@ -99,7 +101,7 @@ func (a *audit) run(ctx context.Context) (*Report, error) {
 	report.Legibility = legibility.Summarize(ctx, a.site, a.opts.Legibility, results)
 	if validation != nil {
 		if report.IndexAI, err = validation.Wait(ctx); err != nil {
-			report.IndexAI = &indexai.Report{URL: home.URL, Level: indexai.LevelNone, Inconclusive: true, Findings: []indexai.Finding{}, Evaluated: []string{}}
+			report.IndexAI = unvalidated(home.URL, cmp.Or(context.Cause(ctx), err))
 		}
 	}
 	if sample != nil {
@@ -129,4 +131,14 @@ func (a *audit) validateIndexAI(ctx context.Context) (*indexai.Report, error) {
 	}
 	rules := a.site.Robots(ctx).Rules
 	return indexai.ValidateSite(ctx, indexai.Site{Session: a.session, Page: a.site.Homepage(ctx).Page, Robots: rules}, opts)
+}
+
+// unvalidated is the section for a validation that gave no report of its own.
+func unvalidated(url string, cause error) *indexai.Report {
+	first := indexai.Rules()[0]
+	return &indexai.Report{URL: url, Level: indexai.LevelNone, Inconclusive: true, Evaluated: []string{}, Findings: []indexai.Finding{{
+		ID: first.ID, Severity: first.Severity, Inconclusive: true, Instances: []indexai.Instance{},
+		Message: "The validation did not finish: " + safetext.Excerpt(cause.Error(), 300),
+		Fix:     "Validate index-ai alone, which allows more time.",
+	}}}
 }

@@ -230,3 +230,23 @@ func TestReadReport(t *testing.T) {
 		}
 	}
 }
+
+func TestADeadlineThatEndsEverythingIsNamedEverywhere(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		stuck := make(chan struct{})
+		defer close(stuck)
+		// The deadline comes before a Fetcher that ignores it is given up on.
+		report := mustAudit(t, demoURL, readiness.Options{
+			Limits:  fetch.Limits{Total: 10 * time.Millisecond},
+			Fetcher: fetch.Func(func(context.Context, *fetch.Request) (*fetch.Response, error) { <-stuck; return nil, nil }),
+		})
+		if got := report.Score.String(); got != "no score, inconclusive" {
+			t.Errorf("the score is %s", got)
+		}
+		for _, message := range []string{report.Checks[0].Message, report.IndexAI.Findings[0].Message} {
+			if !strings.Contains(message, "limit of 10ms") {
+				t.Errorf("the limit is not named in %q", message)
+			}
+		}
+	})
+}

@@ -27,13 +27,13 @@ type pricingPage struct {
 
 func readPricingPage(ctx context.Context, site *check.Site) pricingPage {
 	_, target := facts.PricingLink(ctx, site, site.Localized())
-	if target == nil {
+	if target == "" {
 		return pricingPage{Document: check.Document{Page: new(page.Page)}}
 	}
-	doc := site.Document(ctx, target.String())
+	doc := site.Document(ctx, target)
 	if problem := whyNoPage(ctx, site, doc); problem != "" {
 		doc = check.Document{File: check.File{Problem: problem}, Page: new(page.Page)}
-		doc.URL = target.String()
+		doc.URL = target
 	}
 	return pricingPage{doc, true}
 }
@@ -62,7 +62,7 @@ func (p pricingPage) explain(ctx context.Context, site *check.Site, r *check.Res
 	r.Inconclusive = p.Inconclusive
 	if p.linked {
 		r.Evidence = append(r.Evidence, check.Evidence{URL: p.URL, Note: "the pricing page: " + cmp.Or(p.Problem, "read")})
-	} else if link, target := facts.PricingLink(ctx, site, true); target != nil {
+	} else if link, target := facts.PricingLink(ctx, site, true); target != "" {
 		r.Evidence = append(r.Evidence, facts.LinkEvidence(site.Page(ctx), link, localOnly))
 	}
 }

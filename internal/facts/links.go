@@ -2,6 +2,7 @@ package facts
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -71,6 +72,9 @@ var links = shared(func(ctx context.Context, site *check.Site) (found []Link) {
 			l.InPath = Topics{l.InPath.English | inFolder.English, l.InPath.Local | inFolder.Local}
 		}
 		if l.InText != (Topics{}) || l.InPath != (Topics{}) {
+			if len(found) == cap(found) {
+				found = slices.Grow(found, len(found)) // append grows a long list in steps that leave much garbage
+			}
 			found = append(found, l)
 		}
 	}

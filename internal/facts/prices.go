@@ -94,11 +94,27 @@ func (c currencies) within(node *jsonld.Node, depth int) string {
 // PricingLink returns the first link to another page of the same host whose path
 // speaks of prices, or else the first whose text does. local also accepts the
 // page's own language.
-func PricingLink(ctx context.Context, site *check.Site, local bool) (link page.Link, target *url.URL) {
+// The target is "" if there is none.
+func PricingLink(ctx context.Context, site *check.Site, local bool) (link page.Link, target string) {
+	found := pricingLinks[local](ctx, site)
+	return found.link, found.target
+}
+
+type pricingLink struct {
+	link   page.Link
+	target string
+}
+
+var pricingLinks = map[bool]func(context.Context, *check.Site) pricingLink{
+	false: shared(func(ctx context.Context, site *check.Site) pricingLink { return findPricingLink(ctx, site, false) }),
+	true:  shared(func(ctx context.Context, site *check.Site) pricingLink { return findPricingLink(ctx, site, true) }),
+}
+
+func findPricingLink(ctx context.Context, site *check.Site, local bool) (byText pricingLink) {
 	home := site.Page(ctx)
 	self, err := url.Parse(home.URL())
 	if err != nil {
-		return link, nil
+		return byText
 	}
 	// The addresses that redirected to the homepage are the homepage too.
 	ways := site.Homepage(ctx).Via()
@@ -107,7 +123,7 @@ func PricingLink(ctx context.Context, site *check.Site, local bool) (link page.L
 		if ctx.Err() != nil {
 			break
 		}
-		if !inPath && (target != nil || !l.InText.Has(keyword.Pricing, local)) {
+		if !inPath && (byText.target != "" || !l.InText.Has(keyword.Pricing, local)) {
 			continue
 		}
 		u, err := home.Resolve(l.Href)
@@ -118,9 +134,9 @@ func PricingLink(ctx context.Context, site *check.Site, local bool) (link page.L
 			continue
 		}
 		if inPath {
-			return l.Link, u
+			return pricingLink{l.Link, u.String()}
 		}
-		link, target = l.Link, u
+		byText = pricingLink{l.Link, u.String()}
 	}
-	return link, target
+	return byText
 }
