@@ -11,11 +11,11 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/check/instant/internal/robotstag"
 	"github.com/readiness/readiness/internal/date"
 	"github.com/readiness/readiness/internal/facts"
 	"github.com/readiness/readiness/internal/hostname"
 	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/robotstag"
 	"github.com/readiness/readiness/internal/safetext"
 	"github.com/readiness/readiness/internal/snippet"
 	"github.com/readiness/readiness/page"
