@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/cue"
+	"github.com/readiness/readiness/check/legibility/internal/cue"
 	"github.com/readiness/readiness/internal/date"
 	"github.com/readiness/readiness/internal/facts"
 	"github.com/readiness/readiness/internal/safetext"
