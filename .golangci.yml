@@ -21,7 +21,7 @@ linters:
       - std-error-handling
     rules:
       # Keyword tables hold words of other languages.
-      - path: ^internal/(keyword|price|date|cue)/
+      - path: (^|/)internal/(keyword|price|date|cue)/
         linters: [misspell]
 
 formatters:
