@@ -1,0 +1,106 @@
+package readiness_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/readiness/readiness"
+	"github.com/readiness/readiness/indexai"
+	"github.com/readiness/readiness/readinesstest"
+)
+
+// The files in testdata/compat were stored by the first release, and never change.
+// If a test here fails, the code has broken a promise of docs/compatibility.md.
+
+func stored(t *testing.T, name string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join("testdata", "compat", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func storedReport(t *testing.T, name string) *readiness.Report {
+	t.Helper()
+	report, err := readiness.ReadReport(bytes.NewReader(stored(t, name)))
+	if err != nil {
+		t.Fatalf("%s: %v", name, err)
+	}
+	return report
+}
+
+// leaves returns each scalar and empty list of a JSON text, by its path.
+func leaves(t *testing.T, data []byte) map[string]string {
+	t.Helper()
+	var top any
+	if err := json.Unmarshal(data, &top); err != nil {
+		t.Fatal(err)
+	}
+	found := map[string]string{}
+	var walk func(path string, value any)
+	walk = func(path string, value any) {
+		switch value := value.(type) {
+		case map[string]any:
+			for key, member := range value {
+				walk(path+"/"+key, member)
+			}
+		case []any:
+			found[path] = fmt.Sprint(len(value), " items")
+			for i, item := range value {
+				walk(fmt.Sprint(path, "/", i), item)
+			}
+		default:
+			found[path] = fmt.Sprintf("%T %[1]v", value)
+		}
+	}
+	walk("", top)
+	return found
+}
+
+func TestStoredReportsOpenWhole(t *testing.T) {
+	for _, name := range []string{"report-v1-exemplary.json", "report-v1-faulty.json", "report-v1-indexai.json"} {
+		again := leaves(t, encode(t, storedReport(t, name)))
+		for path, want := range leaves(t, stored(t, name)) {
+			if again[path] != want {
+				t.Errorf("%s: %s is %q, and was %q", name, path, again[path], want)
+			}
+		}
+	}
+}
+
+func TestStoredFixturesGiveTheirScore(t *testing.T) {
+	want := storedReport(t, "report-v1-faulty.json")
+	for _, name := range []string{"recording-v1.har", "recording-v1.txtar", "handwritten.txtar"} {
+		got := readinesstest.Fixture(t, filepath.Join("testdata", "compat", name), readiness.Options{})
+		if *got.Score.Overall != *want.Score.Overall || got.FinalURL != want.FinalURL || !got.AuditedAt.Equal(want.AuditedAt) {
+			t.Errorf("%s: score %d for %s at %v", name, *got.Score.Overall, got.FinalURL, got.AuditedAt)
+		}
+		for _, was := range want.Checks {
+			if now, _ := got.Check(was.ID); was.Scored && (now.Status != was.Status || now.Inconclusive != was.Inconclusive) {
+				t.Errorf("%s: %s is %s, and was %s: %s", name, was.ID, now.Status, was.Status, now.Message)
+			}
+		}
+	}
+}
+
+func TestNoIDIsEverRemoved(t *testing.T) {
+	var ids []string
+	for _, info := range readiness.Checks() {
+		ids = append(ids, info.ID)
+	}
+	for _, rule := range indexai.Rules() {
+		ids = append(ids, rule.ID)
+	}
+	for id := range strings.FieldsSeq(string(stored(t, "ids-v1.txt"))) {
+		if !slices.Contains(ids, id) {
+			t.Errorf("%s is gone", id)
+		}
+	}
+}
