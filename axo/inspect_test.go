@@ -146,6 +146,11 @@ func TestDiscovery(t *testing.T) {
 			map[string]http.HandlerFunc{"/": home(`<a href="/openapi.json">OpenAPI</a>`), "/robots.txt": text("User-agent: *\nDisallow: /open"), "/openapi.json": text(spec)},
 			nil, "A2 no-description",
 		},
+		"robots.txt cut in mid-rule": {
+			map[string]http.HandlerFunc{"/": home(`<a href="/s.yaml">OpenAPI</a>`), "/s.yaml": text(spec),
+				"/robots.txt": text(strings.Repeat("#", 500<<10-len("\nUser-agent: *\nDisallow: /")) + "\nUser-agent: *\nDisallow: /private")},
+			[]string{"openapi navigation /s.yaml 1"}, "",
+		},
 		"broken document": {
 			map[string]http.HandlerFunc{"/openapi.json": text(`{"openapi":"3.0.0",`)},
 			[]string{"openapi guess /openapi.json 0"}, "A2 broken-openapi",

@@ -12,6 +12,7 @@ import (
 
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/internal/textfile"
 	"github.com/readiness/readiness/robots"
 
 	"github.com/readiness/readiness/axo/internal/gateway"
@@ -208,6 +209,8 @@ func (c *crawler) readRobots(ctx context.Context, origin string) (*robots.File, 
 		return nil, &fetch.Error{Failure: fetch.ErrFailed, Detail: "robots.txt answered with a server error"}
 	case reply.Status != http.StatusOK:
 		return nil, nil
+	case reply.Cut != nil:
+		return robots.Parse(textfile.WholeLines(reply.Body)), nil
 	}
 	return robots.Parse(reply.Body), nil
 }
