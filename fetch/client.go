@@ -68,7 +68,7 @@ func roundTrip(ctx context.Context, transport http.RoundTripper, req *Request) (
 			_ = body.Close()
 			body = http.NoBody
 		case resp.ProtoMajor == 1 && !resp.Close && resp.ContentLength <= maxDrainBytes:
-			body = drainingBody{body, cancel}
+			body = &drainingBody{ReadCloser: body, abort: cancel}
 		case resp.ProtoMajor > 1:
 			body = multiplexedBody{body}
 		}
@@ -116,9 +116,21 @@ const (
 type drainingBody struct {
 	io.ReadCloser
 	abort func()
+	ended atomic.Bool
 }
 
-func (b drainingBody) Close() error {
+func (b *drainingBody) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	if err == io.EOF {
+		b.ended.Store(true)
+	}
+	return n, err
+}
+
+func (b *drainingBody) Close() error {
+	if b.ended.Load() {
+		return b.ReadCloser.Close()
+	}
 	closeOnce := sync.OnceValue(b.ReadCloser.Close)
 	defer time.AfterFunc(maxDrainTime, func() {
 		defer func() { _ = recover() }() // the call below gets the same panic

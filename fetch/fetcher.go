@@ -52,10 +52,11 @@ type Response struct {
 
 // httpRequest returns the request in the form of net/http.
 func (r *Request) httpRequest(ctx context.Context) (*http.Request, error) {
-	req, err := http.NewRequestWithContext(ctx, r.Method, r.URL.String(), stringBody(r.Body))
+	req, err := http.NewRequestWithContext(ctx, r.Method, "", stringBody(r.Body))
 	if err != nil {
 		return nil, &Error{Failure: ErrURL, Detail: "not a valid request", Err: err}
 	}
+	*req.URL, req.Host = *r.URL, r.URL.Host // spares printing and parsing it again
 	if r.Header != nil {
 		req.Header = r.Header.Clone()
 	}
