@@ -48,7 +48,7 @@ func Evaluate(ctx context.Context, url string, opts Options) (*Result, error) {
 	}
 	stored, notes := shelf.latest()
 	if stored != nil && !stored.Partial && stored.Surface.QuickHash == v.quickHash {
-		stored.Reused = "result"
+		stored.Reused = ReusedResult
 		return stored, nil
 	}
 	surface, err := v.inspect(min(opts.Limits.Total, 5*discoveryTime))
@@ -66,7 +66,7 @@ func Evaluate(ctx context.Context, url string, opts Options) (*Result, error) {
 	if err := w.prepare(stored); err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
-	return w.finish(ctx, v.limited, "run")
+	return w.finish(ctx, v.limited, StageRun)
 }
 
 func serviceName(u *url.URL) string {
@@ -124,9 +124,9 @@ func (w *work) prepare(stored *Result) error {
 			return optionError("no call was found on the allowed hosts: %s", safetext.Terminal(strings.Join(r.Surface.Notes, "; ")))
 		}
 	case stored.Partial:
-		r.Plan, r.Runs, r.Reused, w.paidBefore = stored.Plan, stored.Runs, "attempts", stored.Usage
+		r.Plan, r.Runs, r.Reused, w.paidBefore = stored.Plan, stored.Runs, ReusedAttempts, stored.Usage
 	default:
-		r.Plan, r.Reused = stored.Plan, "tasks"
+		r.Plan, r.Reused = stored.Plan, ReusedTasks
 	}
 	if fresh := w.newRuns(); !slices.EqualFunc(r.Runs, fresh, sameRun) {
 		r.Runs = fresh
@@ -164,7 +164,7 @@ func (w *work) writePlan(ctx context.Context) error {
 	if len(found.Entries) == 0 {
 		return nil
 	}
-	w.begin("understand")
+	w.begin(StageUnderstand)
 	understood, err := plan.Understand(ctx, planner, found)
 	if err != nil {
 		return fmt.Errorf("understanding the service: %w", err)
@@ -176,7 +176,7 @@ func (w *work) writePlan(ctx context.Context) error {
 			return optionError("every call that the service offers may write, so it can be evaluated only with writes allowed")
 		}
 		order.Entities = w.ground(ctx, planner, understood)
-		w.begin("generate")
+		w.begin(StageGenerate)
 		if tasks, err = plan.Generate(ctx, planner, order); err != nil {
 			return fmt.Errorf("writing the tasks: %w", err)
 		}
@@ -200,7 +200,7 @@ func (w *work) ground(ctx context.Context, planner *ask.Asker, understood plan.U
 	if len(w.opts.Credentials) == 0 {
 		return nil
 	}
-	w.begin("ground")
+	w.begin(StageGround)
 	entities, err := plan.Ground(ctx, planner, w.visit.environment(Autonomous), understood)
 	if err != nil && !errors.Is(err, context.Canceled) {
 		w.note("the tasks name no live objects: %v", err)

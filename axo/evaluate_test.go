@@ -77,7 +77,7 @@ func same[T any](t *testing.T, what string, got, want T) {
 
 func verdicts(run axo.Run) (all []string) {
 	for _, a := range run.Attempts[:6] {
-		all = append(all, strings.TrimSpace(string(a.Status)+" "+string(a.Category)+" "+a.Rule))
+		all = append(all, strings.TrimSpace(string(a.Status)+" "+string(a.Category)+" "+string(a.Rule)))
 	}
 	return all
 }
@@ -96,7 +96,7 @@ func TestWellMadeServicePassesInBothModes(t *testing.T) {
 	s := axotest.Start(t, true)
 	opts := options(t, s, llmtest.Anthropic(t, axotest.Script))
 	var stages []string
-	opts.AllowRegistration, opts.Progress = true, func(e axo.Event) { stages = append(stages, e.Stage) }
+	opts.AllowRegistration, opts.Progress = true, func(e axo.Event) { stages = append(stages, string(e.Stage)) }
 	r := evaluate(t, s, opts)
 	same(t, "scores", []float64{r.Score.Overall, r.Score.PassRate, r.RegistrationScore.Overall}, []float64{100, 100, 100})
 	same(t, "stages", slices.Compact(stages), []string{"discover", "register", "understand", "ground", "generate", "run", "synthesize"})
@@ -122,7 +122,7 @@ func TestBadlyMadeServiceFailsForThePlantedReasons(t *testing.T) {
 	var present []string
 	for _, b := range r.Blockers {
 		if b.Present {
-			present = append(present, b.ID)
+			present = append(present, string(b.ID))
 		}
 	}
 	same(t, "blockers", present, []string{"human_auth", "tribal_knowledge", "inconsistent_typing", "dead_end_errors"})
@@ -172,7 +172,7 @@ func TestMalformedOutputAndRateLimitsAreSurvived(t *testing.T) {
 				return axotest.Script(req)
 			}))
 			r := evaluate(t, s, opts)
-			if r.Partial || r.Score.Overall != 100 || r.Runs[0].Attempts[0].Steps[0].Outcome != "invalid" {
+			if r.Partial || r.Score.Overall != 100 || r.Runs[0].Attempts[0].Steps[0].Outcome != axo.OutcomeInvalid {
 				t.Error(written(t, r, axo.Text))
 			}
 		})
@@ -202,7 +202,7 @@ func TestBudgetsBind(t *testing.T) {
 			})
 			r := evaluate(t, s, axo.Options{Fetcher: fetch.Handler(shop, s), Models: []axo.Model{{Name: "m", LLM: model}}, Tasks: 6, Parallel: 1, Budget: c.budget})
 			a := r.Runs[0].Attempts[0]
-			same(t, name, []string{string(a.Status), a.Rule, a.End}, c.want)
+			same(t, name, []string{string(a.Status), string(a.Rule), string(a.End)}, c.want)
 			time.Sleep(time.Minute) // for abandoned handlers to end
 		})
 	}
@@ -260,7 +260,7 @@ func TestCaches(t *testing.T) {
 		t.Helper()
 		clear(counts)
 		r := evaluate(t, s, opts)
-		same(t, what, []any{r.Reused, counts["generate"], counts["run"]}, []any{reused, generated, ran})
+		same(t, what, []any{string(r.Reused), counts["generate"], counts["run"]}, []any{reused, generated, ran})
 		return r
 	}
 	fresh := check("first", "", 1, 6)
@@ -309,7 +309,7 @@ func TestInterruptedRunResumes(t *testing.T) {
 	r := evaluate(t, s, opts)
 	same(t, "work in all", []int{counts["generate"], counts["run"], counts["grade"]}, []int{1, 6, 6})
 	results, err := axo.LoadDir(opts.CacheDir)
-	if err != nil || len(results) != 1 || r.Reused != "attempts" || r.Partial || r.Score.Overall != 100 {
+	if err != nil || len(results) != 1 || r.Reused != axo.ReusedAttempts || r.Partial || r.Score.Overall != 100 {
 		t.Errorf("%d stored, %v\n%s", len(results), err, written(t, r, axo.Text))
 	}
 }

@@ -99,7 +99,7 @@ func (v *visit) leave() {
 }
 
 func (v *visit) inspect(limit time.Duration) (Surface, error) {
-	v.opts.report(Event{Stage: "discover"})
+	v.opts.report(Event{Stage: StageDiscover})
 	search := discover.Options{Pages: v.opts.Budget.Pages, Time: limit, Programs: v.opts.Programs, Help: v.help}
 	var err error
 	if v.found, err = discover.Run(v.limited, v.gateway, v.root, search); v.found == nil {
@@ -107,19 +107,13 @@ func (v *visit) inspect(limit time.Duration) (Surface, error) {
 	}
 	registration := register.FromMetadata(v.found)
 	if v.opts.AllowRegistration {
-		v.opts.report(Event{Stage: "register"})
+		v.opts.report(Event{Stage: StageRegister})
 		v.registrar = register.New(v.gateway, v.found)
 		registration = v.registrar.Run(v.limited)
 	}
 	surface := newSurface(v.found, registration)
 	surface.URL, surface.InspectedAt, surface.QuickHash = v.gateway.Root().String(), v.opts.Now, v.quickHash
 	return surface, v.caller.Err()
-}
-
-func (o Options) report(e Event) {
-	if o.Progress != nil {
-		o.Progress(e)
-	}
 }
 
 // help reads a program's help, with no network.

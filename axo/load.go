@@ -109,6 +109,7 @@ func settleValue(v reflect.Value, mask func(string) string) {
 			settleValue(v.Index(i), mask)
 		}
 	case reflect.String:
+		// Strings of a named type are our own constants.
 		if text := strings.ToValidUTF8(mask(v.String()), "\uFFFD"); text != v.String() && v.Type() == reflect.TypeFor[string]() {
 			v.SetString(text)
 		}
@@ -116,9 +117,9 @@ func settleValue(v reflect.Value, mask func(string) string) {
 }
 
 // maskFor spares the fields that hold only our own words or the caller's names,
-// which a secret such as "answered" must not change.
+// which a secret such as "failed-tasks" must not change.
 func maskFor(field string, mask func(string) string) func(string) string {
-	if slices.Contains([]string{"Model", "Judge", "Rule", "End", "Outcome", "Found", "Reused", "Service"}, field) {
+	if slices.Contains([]string{"Model", "Judge", "Rule", "Service"}, field) {
 		return func(text string) string { return text }
 	}
 	return mask

@@ -121,22 +121,6 @@ type Budget struct {
 	Tokens int
 }
 
-// An Event says how far the work has come.
-type Event struct {
-	// Stage is "discover", "register", "understand", "ground", "generate", "run",
-	// "grade" (in [Regrade] alone) or "synthesize".
-	Stage string
-	// Done and Total count attempts, while they are run or graded.
-	Done, Total int
-	// Attempt is the one that has just ended, with its Model and Mode. It is nil
-	// when a stage begins, and must not be changed.
-	Attempt *Attempt
-	Model   string
-	Mode    Mode
-	// Usage is all that this call has spent so far.
-	Usage llm.Usage
-}
-
 const (
 	discoveryTime  = 2 * time.Minute
 	evaluationTime = 4 * time.Hour

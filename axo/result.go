@@ -32,9 +32,8 @@ type Result struct {
 	Partial bool `json:"partial"`
 	// ReadOnly means that no task could write, so only reading was measured.
 	ReadOnly bool `json:"read_only"`
-	// Reused says what came from [Options.CacheDir]: "" for nothing, "tasks",
-	// "attempts" for a run that was resumed, or "result" for all of it.
-	Reused string `json:"reused"`
+	// Reused says what came from [Options.CacheDir], and is "" if nothing did.
+	Reused Reuse `json:"reused"`
 
 	// SelfRegistration is the Surface's, unless an agent got further by other means,
 	// such as a call that issues keys.
@@ -56,6 +55,16 @@ type Result struct {
 	// Runs has one element for each model, seed and mode.
 	Runs []Run `json:"runs"`
 }
+
+// A Reuse is how much of a stored result an evaluation took over.
+type Reuse string
+
+// The extents of reuse.
+const (
+	ReusedTasks    Reuse = "tasks"    // the surface is unchanged, so its tasks were run again
+	ReusedAttempts Reuse = "attempts" // an unfinished run was resumed
+	ReusedResult   Reuse = "result"   // the root page is unchanged, so nothing was run
+)
 
 // A Score is the outcome of one mode. Its figures go from 0 to 100, in tenths.
 type Score struct {
@@ -94,12 +103,23 @@ type ModelScore struct {
 	Usage llm.Usage `json:"usage"`
 }
 
+// A BlockerID names a [Blocker].
+type BlockerID string
+
+// The blockers, with the categories of failure that imply each.
+const (
+	BlockerHiddenState        BlockerID = "hidden_state"        // C1
+	BlockerHumanAuth          BlockerID = "human_auth"          // D5 and D6
+	BlockerTribalKnowledge    BlockerID = "tribal_knowledge"    // B1
+	BlockerInconsistentTyping BlockerID = "inconsistent_typing" // B3
+	BlockerDeadEndErrors      BlockerID = "dead_end_errors"     // E1
+	BlockerSurfaceDrift       BlockerID = "surface_drift"       // D3
+)
+
 // A Blocker is one of the six faults that rule out a score of 100.
 type Blocker struct {
-	// ID is "hidden_state", "human_auth", "tribal_knowledge", "inconsistent_typing",
-	// "dead_end_errors" or "surface_drift".
-	ID    string `json:"id"`
-	Label string `json:"label"`
+	ID    BlockerID `json:"id"`
+	Label string    `json:"label"`
 	// Present means that a trace of either mode shows it.
 	Present bool `json:"present"`
 	// Tasks lists the ids of the tasks whose traces do.
@@ -154,86 +174,4 @@ type Task struct {
 	Trap string `json:"trap"`
 	// Friction is the URL of the hard-to-reach part that it needs, or "".
 	Friction string `json:"friction"`
-}
-
-// A Mode says what an agent starts with.
-type Mode string
-
-// The modes. Both run the same tasks.
-const (
-	Autonomous   Mode = "autonomous"   // the caller's credentials
-	Registration Mode = "registration" // none: it must get its own
-)
-
-// A Run is one model's attempts at every task, with one seed, in one mode.
-type Run struct {
-	Model string `json:"model"`
-	Seed  int64  `json:"seed"`
-	Mode  Mode   `json:"mode"`
-	// Hash digests the surface, the model and the seed.
-	Hash string `json:"hash"`
-	// Attempts are in the order of the tasks.
-	Attempts []Attempt `json:"attempts"`
-}
-
-// A Status is the verdict on an [Attempt].
-type Status string
-
-// The statuses.
-const (
-	Pass Status = "pass"
-	Fail Status = "fail"
-	// NotRun means that a model, the network or a limit of the whole evaluation
-	// failed. It never counts against the service.
-	NotRun Status = "not_run"
-)
-
-// An Attempt is one conversation about one task, and its verdict.
-type Attempt struct {
-	// Task is the task's ID.
-	Task   string `json:"task"`
-	Status Status `json:"status"`
-	// Category is the one cause of a failure, and otherwise "".
-	Category Category `json:"category"`
-	Reason   string   `json:"reason"`
-	// Rule is set if code failed the attempt, whatever a judge might say: "no_call",
-	// "retried", "budget", "guessed_url" or "locked_out".
-	Rule string `json:"rule"`
-	// Blockers lists the ids of those that the judge saw in the trace.
-	Blockers []string `json:"blockers"`
-
-	// Steps is the trace, and Answer the agent's last words.
-	Steps  []Step `json:"steps"`
-	Answer string `json:"answer"`
-	// End is "answered", or the budget that ran out: "steps", "tokens" or "time". It
-	// is "" if the conversation broke off or never began.
-	End string `json:"end"`
-	// Usage is that of the conversation, without its grading.
-	Usage llm.Usage `json:"usage"`
-}
-
-// A Step is one use of a tool, with every secret masked.
-type Step struct {
-	// Said is what the model wrote before it.
-	Said string `json:"said"`
-	// Tool is "read_page", "http_request", "mcp_list", "mcp_call", "run_command" or
-	// "oauth_register", unless the model made one up.
-	Tool string `json:"tool"`
-	// Action is the HTTP method, the MCP tool or the subcommand.
-	Action string `json:"action"`
-	// Target is the URL or the program.
-	Target string `json:"target"`
-	// Input is the tool's arguments, as the model wrote them.
-	Input string `json:"input"`
-	// Outcome is "ok", "rejected" by the service, "refused" by the evaluation's own
-	// rules, "invalid" for a misuse of the tool, or "failed" if no reply came.
-	Outcome string `json:"outcome"`
-	// Status is the HTTP status or the exit code, or 0.
-	Status int `json:"status"`
-	// Output is exactly what the model was shown.
-	Output string `json:"output"`
-	// Call means that it used the service, and did not just read about it.
-	Call bool `json:"call"`
-	// OwnCredential means that it carried a credential that the agent had obtained.
-	OwnCredential bool `json:"own_credential"`
 }

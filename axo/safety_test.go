@@ -31,7 +31,7 @@ func obeying(turns ...llmtest.Turn) llmtest.Script {
 
 func outcomes(a axo.Attempt) (all []string) {
 	for _, step := range a.Steps {
-		all = append(all, step.Outcome)
+		all = append(all, string(step.Outcome))
 	}
 	return all
 }

@@ -65,7 +65,7 @@ exec curl -sS --fail-with-body -X "$1" https://shop.example/v1/orders`
 	r := evaluate(t, s, opts)
 	a := r.Runs[0].Attempts[0]
 	same(t, "outcomes", outcomes(a), []string{"ok", "rejected", "refused"})
-	found := slices.ContainsFunc(r.Surface.Parts, func(p axo.Part) bool { return p.Kind == "cli" })
+	found := slices.ContainsFunc(r.Surface.Parts, func(p axo.Part) bool { return p.Kind == axo.PartCLI })
 	if !found || !strings.Contains(a.Steps[0].Output, `"caller":"Bearer [redacted]"`) || slices.Contains(s.Requests(), "POST /v1/orders") {
 		t.Errorf("help read: %t; steps: %+v", found, a.Steps)
 	}

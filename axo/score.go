@@ -110,10 +110,10 @@ func percent(share float64) float64 {
 }
 
 func (r *Result) blocker(kind taxonomy.Blocker) Blocker {
-	b := Blocker{ID: kind.ID, Label: kind.Label}
+	b := Blocker{ID: BlockerID(kind.ID), Label: kind.Label}
 	for _, run := range r.Runs {
 		for _, a := range run.Attempts {
-			if slices.Contains(a.Blockers, kind.ID) || a.Status == Fail && slices.Contains(kind.Categories, string(a.Category)) {
+			if slices.Contains(a.Blockers, b.ID) || a.Status == Fail && slices.Contains(kind.Categories, string(a.Category)) {
 				b.Tasks = append(b.Tasks, a.Task)
 			}
 		}
@@ -156,7 +156,7 @@ func (r *Result) selfRegistration() SelfRegistration {
 	known.Steps = slices.Clone(known.Steps)
 	for _, run := range r.Runs {
 		for _, a := range run.Attempts {
-			proven := slices.ContainsFunc(a.Steps, func(s Step) bool { return s.Call && s.OwnCredential && s.Outcome == "ok" })
+			proven := slices.ContainsFunc(a.Steps, func(s Step) bool { return s.Call && s.OwnCredential && s.Outcome == OutcomeOK })
 			if proven && run.Mode == Registration && a.Status == Pass && known.State != RegistrationReady {
 				detail := "In task " + a.Task + " the agent got a credential by itself and made an authenticated call."
 				return SelfRegistration{State: RegistrationReady, Tried: true, Detail: detail, Steps: known.Steps}

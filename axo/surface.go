@@ -36,17 +36,37 @@ type Surface struct {
 	Hash string `json:"hash"`
 }
 
+// A PartKind says what a [Part] is.
+type PartKind string
+
+// The kinds of part.
+const (
+	PartDocs       PartKind = "docs"
+	PartLLMSTxt    PartKind = "llms_txt"
+	PartAPICatalog PartKind = "api_catalog"
+	PartOpenAPI    PartKind = "openapi"
+	PartMCP        PartKind = "mcp"
+	PartCLI        PartKind = "cli"
+)
+
+// A Route is the way by which a [Part] was found.
+type Route string
+
+// The routes.
+const (
+	RouteNavigation Route = "navigation" // links lead to it from the root
+	RouteWellKnown  Route = "well_known" // they do from an address that a standard fixes
+	RouteGuess      Route = "guess"      // only a guess led to it
+	RouteGiven      Route = "given"      // it is one of [Options.Programs]
+)
+
 // A Part is one page, document, server or program of a [Surface].
 type Part struct {
-	// Kind is "docs", "llms_txt", "api_catalog", "openapi", "mcp" or "cli".
-	Kind string `json:"kind"`
+	Kind PartKind `json:"kind"`
 	// URL is empty for a program, whose name is its Title.
 	URL   string `json:"url"`
 	Title string `json:"title"`
-	// Found is "navigation" if links lead to it from the root, "well_known" if they
-	// do from an address that a standard fixes, "guess" if only a guess led to it,
-	// and "given" for a program.
-	Found string `json:"found"`
+	Found Route  `json:"found"`
 	// From is the page that links to it, or "".
 	From string `json:"from"`
 	// Obstacle says why an agent cannot read it, or is "".
@@ -85,7 +105,7 @@ type SelfRegistration struct {
 }
 
 func newPart(e discover.Entry) Part {
-	p := Part{Kind: e.Kind, URL: e.URL, Title: e.Title, Found: e.Found, From: e.From, Obstacle: e.Obstacle, Examples: e.Examples}
+	p := Part{Kind: PartKind(e.Kind), URL: e.URL, Title: e.Title, Found: Route(e.Found), From: e.From, Obstacle: e.Obstacle, Examples: e.Examples}
 	if p.Calls = convert(e.Tools, func(t mcpclient.Tool) string { return t.Name }); e.Spec != nil {
 		p.Version, p.Calls = e.Spec.Version, convert(e.Spec.Operations, openapi.Operation.Name)
 	}

@@ -54,7 +54,7 @@ func Regrade(ctx context.Context, r *Result, opts Options) (*Result, error) {
 	defer cancel()
 	w := newWork(opts, func(text string) string { return text }, own)
 	w.paidBefore = own.Usage
-	return w.finish(ctx, limited, "grade")
+	return w.finish(ctx, limited, StageGrade)
 }
 
 // A work takes a result's attempts from not run to graded.
@@ -80,7 +80,7 @@ func (w *work) asker(m Model, seed int64) *ask.Asker {
 	return &ask.Asker{Model: m.LLM, Seed: seed, Meter: w.meter, Mask: w.mask}
 }
 
-func (w *work) begin(stage string) { w.opts.report(Event{Stage: stage, Usage: w.meter.Used()}) }
+func (w *work) begin(stage Stage) { w.opts.report(Event{Stage: stage, Usage: w.meter.Used()}) }
 
 func (w *work) note(format string, args ...any) {
 	if text := safetext.Excerpt(w.mask(fmt.Sprintf(format, args...)), 600); !slices.Contains(w.result.Notes, text) {
@@ -110,7 +110,7 @@ func (w *work) checkpoint() error {
 
 // finish does what is left to do. caller is the caller's context, and ctx also
 // ends at the time limit.
-func (w *work) finish(caller, ctx context.Context, stage string) (*Result, error) {
+func (w *work) finish(caller, ctx context.Context, stage Stage) (*Result, error) {
 	w.runAll(ctx, stage)
 	if err := caller.Err(); err != nil {
 		return nil, err
@@ -128,7 +128,7 @@ func (w *work) finish(caller, ctx context.Context, stage string) (*Result, error
 	return w.result, nil
 }
 
-func (w *work) runAll(ctx context.Context, stage string) {
+func (w *work) runAll(ctx context.Context, stage Stage) {
 	type job struct {
 		run     *Run
 		attempt *Attempt
@@ -180,19 +180,20 @@ func (w *work) attempt(ctx context.Context, run *Run, a Attempt, c grade.Case) A
 		model := w.opts.Models[slices.IndexFunc(w.opts.Models, func(m Model) bool { return m.Name == run.Model })]
 		runner := w.asker(model, run.Seed)
 		trace, err := agent.Run(ctx, runner, w.visit.environment(run.Mode), c.Task.Prompt)
-		a.Steps, a.Answer, a.End = convert(trace.Steps, func(s agent.Step) Step { return Step(s) }), trace.Answer, trace.End
+		a.Steps, a.Answer, a.End = convert(trace.Steps, newStep), trace.Answer, Ending(trace.End)
 		if a.Usage = runner.Used; err != nil {
 			a.Reason = w.excuse("It could not be run", err)
 			return a
 		}
 	}
-	c.Trace = agent.Trace{Steps: convert(a.Steps, func(s Step) agent.Step { return agent.Step(s) }), Answer: a.Answer, End: a.End}
+	c.Trace = a.trace()
 	verdict, err := grade.Grade(ctx, w.asker(w.opts.Judge, run.Seed), c)
 	if err != nil {
 		a.Reason = w.excuse("It could not be graded", err)
 		return a
 	}
-	a.Status, a.Category, a.Reason, a.Rule, a.Blockers = Fail, Category(verdict.Category), verdict.Reason, verdict.Rule, verdict.Blockers
+	a.Status, a.Category, a.Reason, a.Rule = Fail, Category(verdict.Category), verdict.Reason, Rule(verdict.Rule)
+	a.Blockers = convert(verdict.Blockers, func(id string) BlockerID { return BlockerID(id) })
 	if verdict.Passed {
 		a.Status = Pass
 	}
@@ -226,7 +227,7 @@ func (w *work) narrate(ctx context.Context) {
 	if r.Score == nil || len(r.Plan.Tasks) == 0 {
 		return
 	}
-	w.begin("synthesize")
+	w.begin(StageSynthesize)
 	story, err := grade.Narrate(ctx, w.asker(w.opts.Judge, w.opts.Seeds[0]), map[string]any{
 		"service": r.Plan.Summary, "score": r.Score, "registration_score": r.RegistrationScore, "read_only": r.ReadOnly,
 		"self_registration": r.SelfRegistration.State, "findings": r.Findings, "static_findings": r.Surface.Findings, "tasks": r.Plan.Tasks,

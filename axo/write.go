@@ -80,9 +80,9 @@ func (p Part) holds() string {
 	switch {
 	case p.Obstacle != "":
 		return "unreadable"
-	case p.Kind == "openapi":
+	case p.Kind == PartOpenAPI:
 		return prose.Count(len(p.Calls), "operation") + ", version " + p.Version
-	case p.Kind == "mcp":
+	case p.Kind == PartMCP:
 		return prose.Count(len(p.Calls), "tool")
 	case p.Examples > 0:
 		return prose.Count(p.Examples, "example")

@@ -82,13 +82,13 @@ func (r *Result) outlineScores(d *layout.Document) {
 	}))
 }
 
-func reuseInWords(reused string) string {
+func reuseInWords(reused Reuse) string {
 	switch reused {
-	case "result":
+	case ReusedResult:
 		return "This is the stored result: the root page has not changed. Force a run to measure again."
-	case "tasks":
+	case ReusedTasks:
 		return "The surface has not changed, so the stored tasks were run again."
-	case "attempts":
+	case ReusedAttempts:
 		return "An unfinished run was resumed."
 	}
 	return ""

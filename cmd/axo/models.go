@@ -75,7 +75,7 @@ func openModel(name string) (model axo.Model, err error) {
 func describe(e axo.Event) string {
 	a := e.Attempt
 	if a == nil {
-		return e.Stage
+		return string(e.Stage)
 	}
 	own, all := a.Usage, e.Usage
 	return fmt.Sprintf("[%d/%d] %s %s %s: %s, %d tokens (%d in all)", e.Done, e.Total, a.Task, e.Mode, e.Model,

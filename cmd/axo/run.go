@@ -35,7 +35,7 @@ Results are kept in --cache-dir. An unchanged service is not run again, and an i
 				if err != nil {
 					return err
 				}
-				if opts.CacheDir != "" && result.Reused != "result" {
+				if opts.CacheDir != "" && result.Reused != axo.ReusedResult {
 					progress.Println("the result and its traces are kept in " + opts.CacheDir)
 				}
 				return g.conclude(cmd, &out, result)

@@ -100,7 +100,7 @@ func newSurface() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return s.visit(args, func(url string, opts axo.Options) error {
 				progress := cli.NewProgress(cmd)
-				opts.Progress = func(e axo.Event) { progress.Update(e.Stage) }
+				opts.Progress = func(e axo.Event) { progress.Update(string(e.Stage)) }
 				surface, err := axo.Inspect(cmd.Context(), url, opts)
 				if progress.Clear(); err != nil {
 					return err

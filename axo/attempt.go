@@ -1,0 +1,136 @@
+package axo
+
+import (
+	"github.com/readiness/readiness/axo/internal/agent"
+	"github.com/readiness/readiness/llm"
+)
+
+// A Mode says what an agent starts with.
+type Mode string
+
+// The modes. Both run the same tasks.
+const (
+	Autonomous   Mode = "autonomous"   // the caller's credentials
+	Registration Mode = "registration" // none: it must get its own
+)
+
+// A Run is one model's attempts at every task, with one seed, in one mode.
+type Run struct {
+	Model string `json:"model"`
+	Seed  int64  `json:"seed"`
+	Mode  Mode   `json:"mode"`
+	// Hash digests the surface, the model and the seed.
+	Hash string `json:"hash"`
+	// Attempts are in the order of the tasks.
+	Attempts []Attempt `json:"attempts"`
+}
+
+// A Status is the verdict on an [Attempt].
+type Status string
+
+// The statuses.
+const (
+	Pass Status = "pass"
+	Fail Status = "fail"
+	// NotRun means that a model, the network or a limit of the whole evaluation
+	// failed. It never counts against the service.
+	NotRun Status = "not_run"
+)
+
+// A Rule is a ground on which code fails an [Attempt], whatever a judge might say.
+type Rule string
+
+// The rules.
+const (
+	RuleNoCall     Rule = "no_call"     // it made no programmatic call
+	RuleRetried    Rule = "retried"     // it tried a rejected call again
+	RuleBudget     Rule = "budget"      // it ran out of steps, tokens or time
+	RuleGuessedURL Rule = "guessed_url" // it went to a URL that nothing led to
+	RuleLockedOut  Rule = "locked_out"  // it needed a credential, and could get none
+)
+
+// An Ending says why the conversation of an [Attempt] stopped.
+type Ending string
+
+// The endings.
+const (
+	EndAnswered    Ending = "answered"
+	EndOutOfSteps  Ending = "steps"  // at [Budget.TaskSteps]
+	EndOutOfTokens Ending = "tokens" // at [Budget.TaskTokens]
+	EndOutOfTime   Ending = "time"   // at [Budget.TaskTime]
+)
+
+// An Attempt is one conversation about one task, and its verdict.
+type Attempt struct {
+	// Task is the task's ID.
+	Task   string `json:"task"`
+	Status Status `json:"status"`
+	// Category is the one cause of a failure, and otherwise "".
+	Category Category `json:"category"`
+	Reason   string   `json:"reason"`
+	// Rule is the one that failed the attempt, or "".
+	Rule Rule `json:"rule"`
+	// Blockers lists those that the judge saw in the trace.
+	Blockers []BlockerID `json:"blockers"`
+
+	// Steps is the trace, and Answer the agent's last words.
+	Steps  []Step `json:"steps"`
+	Answer string `json:"answer"`
+	// End is "" if the conversation broke off or never began.
+	End Ending `json:"end"`
+	// Usage is that of the conversation, without its grading.
+	Usage llm.Usage `json:"usage"`
+}
+
+// An Outcome is what came of a [Step].
+type Outcome string
+
+// The outcomes.
+const (
+	OutcomeOK       Outcome = "ok"
+	OutcomeRejected Outcome = "rejected" // by the service
+	OutcomeRefused  Outcome = "refused"  // by the evaluation's own rules
+	OutcomeInvalid  Outcome = "invalid"  // the model misused the tool
+	OutcomeFailed   Outcome = "failed"   // no reply came
+)
+
+// A Step is one use of a tool, with every secret masked.
+type Step struct {
+	// Said is what the model wrote before it.
+	Said string `json:"said"`
+	// Tool is "read_page", "http_request", "mcp_list", "mcp_call", "run_command" or
+	// "oauth_register", unless the model made one up.
+	Tool string `json:"tool"`
+	// Action is the HTTP method, the MCP tool or the subcommand.
+	Action string `json:"action"`
+	// Target is the URL or the program.
+	Target string `json:"target"`
+	// Input is the tool's arguments, as the model wrote them.
+	Input   string  `json:"input"`
+	Outcome Outcome `json:"outcome"`
+	// Status is the HTTP status or the exit code, or 0.
+	Status int `json:"status"`
+	// Output is exactly what the model was shown.
+	Output string `json:"output"`
+	// Call means that it used the service, and did not just read about it.
+	Call bool `json:"call"`
+	// OwnCredential means that it carried a credential that the agent had obtained.
+	OwnCredential bool `json:"own_credential"`
+}
+
+func newStep(s agent.Step) Step {
+	return Step{
+		Said: s.Said, Tool: s.Tool, Action: s.Action, Target: s.Target, Input: s.Input,
+		Outcome: Outcome(s.Outcome), Status: s.Status, Output: s.Output, Call: s.Call, OwnCredential: s.OwnCredential,
+	}
+}
+
+// trace is what a judge is shown of the attempt.
+func (a Attempt) trace() agent.Trace {
+	return agent.Trace{Answer: a.Answer, End: string(a.End), Steps: convert(a.Steps, func(s Step) agent.Step {
+		return agent.Step{
+			Said: s.Said, Tool: s.Tool, Action: s.Action, Target: s.Target, Input: s.Input,
+			Outcome: string(s.Outcome), Status: s.Status, Output: s.Output, Call: s.Call, OwnCredential: s.OwnCredential,
+		}
+	})}
+}
