@@ -9,6 +9,7 @@ import (
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/allowance"
 	"github.com/readiness/readiness/internal/challenge"
+	"github.com/readiness/readiness/internal/hint"
 	"github.com/readiness/readiness/internal/hostname"
 	"github.com/readiness/readiness/jsonld"
 	"github.com/readiness/readiness/page"
@@ -124,7 +125,7 @@ func (s *Site) readHome(ctx context.Context) *homepage {
 	home := s.home(ctx)
 	switch {
 	case !home.Found:
-		s.account.doubt(Evidence{URL: home.URL, Note: "no real homepage, so an empty page was judged: " + home.Problem})
+		s.account.doubt(Evidence{URL: home.URL, Note: hint.NoHomepage + home.Problem})
 	case home.Inconclusive:
 		s.account.doubt(home.Evidence())
 	}

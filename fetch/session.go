@@ -93,7 +93,7 @@ func NewSession(ctx context.Context, rawURL string, opts Options) (*Session, err
 		s.owned = NewHTTP(HTTPOptions{})
 		s.fetcher = s.owned
 	}
-	outOfTime := &Error{Failure: ErrTimeout, Detail: "timed out at the limit of " + limits.Total.String() + " for the whole audit"}
+	outOfTime := &Error{Failure: ErrTimeout, Detail: "timed out at the limit of " + limits.Total.String() + hint.WholeAudit}
 	var endAll, endNetwork func()
 	s.ctx, endAll = context.WithTimeoutCause(ctx, limits.Total, outOfTime)
 	s.network, endNetwork = context.WithTimeoutCause(s.ctx, limits.networkTime(), outOfTime)

@@ -15,6 +15,7 @@ import (
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/allowance"
 	"github.com/readiness/readiness/internal/challenge"
+	"github.com/readiness/readiness/internal/hint"
 	"github.com/readiness/readiness/internal/hostname"
 	"github.com/readiness/readiness/internal/textfile"
 	"github.com/readiness/readiness/robots"
@@ -111,7 +112,7 @@ func failureCause(err error) cause {
 // every request fails.
 func outOfTime(err error) bool {
 	var failure *fetch.Error
-	return errors.As(err, &failure) && failure.Failure == fetch.ErrTimeout && strings.HasSuffix(failure.Detail, "whole audit")
+	return errors.As(err, &failure) && failure.Failure == fetch.ErrTimeout && strings.HasSuffix(failure.Detail, hint.WholeAudit)
 }
 
 func (v *visit) statusCause(reply fetch.Reply) cause {

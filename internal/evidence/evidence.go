@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/internal/hint"
 )
 
 // Place returns where the evidence is, as in "/robots.txt line 4". A URL on origin
@@ -57,14 +58,11 @@ func Best(list []check.Evidence) (check.Evidence, bool) {
 	return list[0], true
 }
 
-// noHomepage starts the note that check.Site gives a verdict on a page that never came.
-const noHomepage = "no real homepage, so an empty page was judged: "
-
 // Unseen reports whether the evidence is of a verdict on a homepage that never came,
 // and what came instead, as in "answered 503".
 func Unseen(list []check.Evidence) (instead string, ok bool) {
 	for _, e := range list {
-		if instead, ok := strings.CutPrefix(e.Note, noHomepage); ok {
+		if instead, ok := strings.CutPrefix(e.Note, hint.NoHomepage); ok {
 			return instead, true
 		}
 	}

@@ -1,5 +1,6 @@
 // Package hint carries what a fetch.Session knows about a request down to the
-// recorder and to replay, which need it to tell equal requests apart.
+// recorder and to replay, which need it to tell equal requests apart. It also holds
+// the few words that several packages must agree on.
 package hint
 
 import (
