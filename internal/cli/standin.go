@@ -19,6 +19,9 @@ import (
 // defaultFolderOrigin is what a folder stands for when nothing says otherwise.
 const defaultFolderOrigin = "https://site.example"
 
+// fileExtensions tell a file from a host when a file of that name exists.
+var fileExtensions = []string{".html", ".htm", ".har", ".txtar", ".json"}
+
 // OpenSiteOrFolder is Open for a command that also takes a build folder.
 func (s *Source) OpenSiteOrFolder(ctx context.Context, typed string) (*Target, error) {
 	info, err := os.Stat(typed)
@@ -28,7 +31,7 @@ func (s *Source) OpenSiteOrFolder(ctx context.Context, typed string) (*Target, e
 			return nil, fmt.Errorf("give the folder %s or --replay, not both", typed)
 		}
 		return s.open(typed, func(t *Target) error { return t.serveFolder(ctx, s.BaseURL) })
-	case err == nil && (looksLikePath(typed) || strings.Contains(" .html .htm .har .txtar .json ", " "+filepath.Ext(typed)+" ")):
+	case err == nil && (looksLikePath(typed) || slices.Contains(fileExtensions, filepath.Ext(typed))):
 		return nil, fmt.Errorf("%s is a file; give a URL or a site's folder, or a recording with --replay", typed)
 	case err != nil && looksLikePath(typed):
 		return nil, fmt.Errorf("there is no folder %s", typed)
