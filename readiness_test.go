@@ -71,7 +71,7 @@ func TestDemoSiteHasItsInstructiveFaults(t *testing.T) {
 		"DSC-04": {"ChatGPT-User"},
 		"FCT-03": {"55 GBP", "£65"},
 		"ENT-02": {"+441632960144"},
-		"ACT-02": {"1 of 1"},
+		"ACT-02": {"The one form field"},
 	} {
 		result, _ := report.Check(id)
 		for _, value := range values {

@@ -82,12 +82,11 @@ func judgeLabels(ctx context.Context, site *check.Site) check.Result {
 	case fields == 0:
 		r.Status, r.Message = na, "The homepage has no visible form fields."
 	case bare == 0:
-		r.Status, r.Message = pass, prose.Plural(fields, "The one form field has a label.", fmt.Sprintf("All %d form fields have labels.", fields))
+		r.Status, r.Message = pass, prose.Plural(fields, "The one form field has a label.", fmt.Sprintf("Each of the %d form fields has a label.", fields))
+	case bare == fields:
+		r.Status, r.Message = fail, prose.Plural(fields, "The one form field has no label.", fmt.Sprintf("None of the %d form fields has a label.", fields))
 	default:
-		if r.Status = warn; bare == fields {
-			r.Status = fail
-		}
-		r.Message = fmt.Sprintf("%d of %s %s no label.", bare, prose.Count(fields, "form field"), prose.Plural(bare, "has", "have"))
+		r.Status, r.Message = warn, fmt.Sprintf("%d of %d form fields %s no label.", bare, fields, prose.Plural(bare, "has", "have"))
 	}
 	return r
 }

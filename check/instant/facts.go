@@ -66,7 +66,7 @@ func judgeStructuredPrice(ctx context.Context, site *check.Site) check.Result {
 		r.Fix, r.Example = "Add priceCurrency, as an ISO 4217 code, beside the price.", offerExample(ctx, site, p.Amount)
 		return r
 	}
-	r := missing(ctx, site, fail, "The JSON-LD has no Offer or PriceSpecification with a price.", offerExample(ctx, site, ""))
+	r := missing(ctx, site, fail, withoutEntity(site.Graph(ctx), "Offer or PriceSpecification with a price", ""), offerExample(ctx, site, ""))
 	if len(prices) > 0 {
 		first := "an object"
 		if prices[0].Value.Node() == nil {

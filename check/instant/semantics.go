@@ -47,6 +47,15 @@ func missing(ctx context.Context, site *check.Site, status check.Status, message
 	return check.Result{Status: status, Message: message, Example: example, Evidence: facts.Uncounted(site.Page(ctx), site.Graph(ctx))}
 }
 
+// withoutEntity says that an entity is not declared. It does not speak of "the JSON-LD"
+// to an owner who has none.
+func withoutEntity(graph *jsonld.Graph, entity, ending string) string {
+	if graph.Blocks() == 0 {
+		return "With no JSON-LD, the homepage declares no " + entity + "."
+	}
+	return "The JSON-LD has no " + entity + ending + "."
+}
+
 // organizationExample returns the site's own Organization with further members,
 // which start with a comma. Examples share an @id, so that pasted ones merge.
 func organizationExample(ctx context.Context, site *check.Site, more string, values ...string) string {
@@ -120,7 +129,7 @@ func judgeJSONLD(ctx context.Context, site *check.Site) check.Result {
 func judgeOrganization(ctx context.Context, site *check.Site) check.Result {
 	org := facts.Organization(ctx, site)
 	if org == nil {
-		return missing(ctx, site, fail, "The JSON-LD has no Organization"+otherTypes(site.Graph(ctx))+".", organizationExample(ctx, site, ""))
+		return missing(ctx, site, fail, withoutEntity(site.Graph(ctx), "Organization", otherTypes(site.Graph(ctx))), organizationExample(ctx, site, ""))
 	}
 	r := verdict(pass, "The "+facts.Named(org)+" has a name and a url.", organizationAt(ctx, site, org))
 	var lacks []string
@@ -159,7 +168,7 @@ func judgeOffering(ctx context.Context, site *check.Site) check.Result {
 	if node := facts.Offering(graph); node != nil {
 		return verdict(pass, "The JSON-LD declares an offering: "+facts.Named(node)+".", entityAt(ctx, site, node))
 	}
-	return missing(ctx, site, fail, "The JSON-LD has no product, service or other offering"+otherTypes(graph)+".", snippet.JSONLD(`"@type": "Service",
+	return missing(ctx, site, fail, withoutEntity(graph, "product, service or other offering", otherTypes(graph)), snippet.JSONLD(`"@type": "Service",
 "name": "The name of what you offer",
 "provider": {"@type": "Organization", "name": %s, "url": %s}`, facts.DeclaredName(ctx, site), site.Origin(ctx)+"/"))
 }
@@ -168,6 +177,6 @@ func judgeWebSite(ctx context.Context, site *check.Site) check.Result {
 	for node := range site.Graph(ctx).OfType("WebSite") {
 		return verdict(pass, "The JSON-LD has a "+facts.Named(node)+".", entityAt(ctx, site, node))
 	}
-	return missing(ctx, site, warn, "The JSON-LD has no WebSite.",
+	return missing(ctx, site, warn, withoutEntity(site.Graph(ctx), "WebSite", ""),
 		snippet.JSONLD("\"@type\": \"WebSite\",\n\"name\": %s,\n\"url\": %s", facts.DeclaredName(ctx, site), site.Origin(ctx)+"/"))
 }

@@ -39,7 +39,7 @@ func BenchmarkCommand(b *testing.B) {
 	var peakKiB int
 	for b.Loop() {
 		// The gate makes the exit code say that the shop was really read.
-		command := exec.CommandContext(b.Context(), program, "audit", server.URL, "--base-url", "https://ropewalk.example", "--min-score", "70")
+		command := exec.CommandContext(b.Context(), program, "audit", server.URL, "--base-url", "https://ropewalk.example", "--min-level", "1")
 		peakKiB = max(peakKiB, runForPeak(b, command))
 	}
 	b.ReportMetric(float64(peakKiB)/1024, "peak-MiB")
