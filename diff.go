@@ -57,8 +57,13 @@ func Compare(before, after *Report) *Diff {
 		Comparable:  trusted(before.Score) && trusted(after.Score) && before.Score.Version == after.Score.Version,
 		Regressions: []Change{}, Improvements: []Change{}, Inconclusive: []Change{}, Other: []Change{},
 	}
-	olds := before.standings()
-	for _, now := range after.standings() {
+	olds, news := before.standings(), after.standings()
+	if before.IndexAI != nil && after.IndexAI != nil && before.IndexAI.Absent() && after.IndexAI.Absent() {
+		// Why a site has no manifest can change, as when robots.txt opens, with nothing lost.
+		isRule := func(s standing) bool { return s.rule }
+		olds, news = slices.DeleteFunc(olds, isRule), slices.DeleteFunc(news, isRule)
+	}
+	for _, now := range news {
 		var was standing
 		if i := slices.IndexFunc(olds, func(s standing) bool { return s.ID == now.ID }); i >= 0 {
 			was = olds[i]
@@ -111,6 +116,7 @@ type standing struct {
 	// grade orders results of one status; higher is better.
 	grade     int
 	gradeName string
+	rule      bool // of index-ai
 }
 
 func (s standing) doubtful() bool { return s.Inconclusive || s.Status == check.Error }
@@ -146,7 +152,7 @@ func indexAIStandings(report *indexai.Report) []standing {
 	level.grade = slices.Index([]indexai.Level{indexai.LevelNone, indexai.Level1, indexai.Level2a, indexai.Level2b, indexai.Level3}, report.Level)
 	all := []standing{level}
 	for _, rule := range indexai.Rules() {
-		s := standing{Result: Result{ID: rule.ID, Title: rule.Title}}
+		s := standing{Result: Result{ID: rule.ID, Title: rule.Title}, rule: true}
 		i := slices.IndexFunc(report.Findings, func(f indexai.Finding) bool { return f.ID == rule.ID })
 		switch {
 		case rule.Severity == indexai.Note:

@@ -100,7 +100,7 @@ func (g Gate) Missed(r *Report) ([]Miss, error) {
 	}
 	if len(doubts) > 0 {
 		slices.Sort(doubts)
-		return missed, fmt.Errorf("the gate is %w, since an outage, a limit or a broken check left %s open; audit again", ErrInconclusive, prose.List(slices.Compact(doubts)))
+		return missed, fmt.Errorf("the gate is %w, since an outage, a limit or a broken check left %s open; the report says why", ErrInconclusive, prose.List(slices.Compact(doubts)))
 	}
 	return missed, nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -125,5 +126,20 @@ func TestCompareSeesChangesWithinAStatus(t *testing.T) {
 	}
 	if got := changes(readiness.Compare(open("l2b-two-roots-related-loop"), open("l2b-cycle-beside-root"))); got["IAI-LEVEL"] != "worse" || got["IAI-L2B-04"] != "worse" {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestASiteWithoutIndexAINeverRegressesInIt(t *testing.T) {
+	audit := func(files fstest.MapFS) *readiness.Report {
+		files["index.html"] = &fstest.MapFile{Data: []byte("<!doctype html><p>Hello")}
+		return readinesstest.FS(t, demoURL, files, readiness.Options{Only: []string{"IAI"}})
+	}
+	open, closed := audit(fstest.MapFS{}), audit(fstest.MapFS{"robots.txt": {Data: []byte("User-agent: *\nDisallow: /")}})
+	if got, back := changes(readiness.Compare(closed, open)), changes(readiness.Compare(open, closed)); len(got)+len(back) > 0 {
+		t.Errorf("opening robots.txt changes %v, and closing it %v", got, back)
+	}
+	published := readinesstest.Fixture(t, cases(t, "indexai/l2b-two-roots-related-loop")[0], readiness.Options{Only: []string{"IAI"}})
+	if got := changes(readiness.Compare(published, open)); got["IAI-LEVEL"] != "worse" || got["IAI-L1-01"] != "worse" {
+		t.Errorf("losing the manifest changes %v", got)
 	}
 }

@@ -1,5 +1,7 @@
 package indexai
 
+import "slices"
+
 // A Report is the verdict on one site. The same replies and the same
 // [Options.Now] give the same Report, and it survives a round trip through JSON.
 // Its lists are never nil; a section that was not reached is.
@@ -33,6 +35,15 @@ type Report struct {
 	Endpoints *EndpointSummary `json:"endpoints"`
 	Graph     *GraphSummary    `json:"graph"`
 	MCP       *MCPSummary      `json:"mcp"`
+}
+
+// Absent reports whether the site shows no sign of using index-ai: no manifest was
+// found, and all that is amiss is that, or that robots.txt forbids looking for one.
+// The standard is optional, so an audit holds this against no site.
+func (r *Report) Absent() bool {
+	return r.Manifest == nil && !r.Level.AtLeast(Level1) && !slices.ContainsFunc(r.Findings, func(f Finding) bool {
+		return f.ID != catalog[manifestFound].id && f.ID != catalog[manifestRobots].id && f.Severity != Note
+	})
 }
 
 // A Severity says how much a finding matters.

@@ -83,16 +83,7 @@ const (
 	ruleRobots   = "IAI-L1-02"
 )
 
-// Absent reports whether the site simply does not use index-ai, which in an audit is
-// no fault.
-func (v *validation) Absent() bool {
-	return v.Manifest == nil && !v.Level.AtLeast(indexai.Level1) &&
-		!slices.ContainsFunc(v.Findings, func(f indexai.Finding) bool {
-			return f.ID != ruleManifest && f.ID != ruleRobots && f.Severity != indexai.Note
-		})
-}
-
-// Absence is the one line that an audit gives such a site.
+// Absence is the one line that an audit gives a site that does not use index-ai.
 func (v *validation) Absence() string {
 	switch {
 	case v.Inconclusive:

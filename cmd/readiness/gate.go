@@ -39,6 +39,10 @@ func (g *gateFlags) load(cmd *cobra.Command) (err error) {
 	return nil
 }
 
+func (g *gateFlags) asked() bool {
+	return g.MinScore > 0 || g.MinLevel > 0 || len(g.FailOn) > 0 || g.Baseline != nil
+}
+
 func (g *gateFlags) judge(report *readiness.Report) error {
 	misses, err := g.Missed(report)
 	var missed cli.Missed

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,6 +15,9 @@ import (
 	"github.com/readiness/readiness/internal/cli"
 	"github.com/readiness/readiness/render"
 )
+
+// headerRules are those that only a server can meet.
+var headerRules = []string{"IAI-L1-15", "IAI-L2A-26", "IAI-DSC-02"}
 
 type indexAICommand struct {
 	source cli.Source
@@ -27,8 +31,8 @@ func newIndexAI() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "indexai URL|DIR",
 		Short: "Validate a site against the index-ai standard; exit 1 unless it passes",
-		Example: `  readiness indexai example.com
-  readiness indexai ./public --strict --target-level 2b`,
+		Example: `  readiness indexai example.com --strict
+  readiness indexai ./public --target-level 2b`,
 		Args: siteArgument(&c.source),
 		RunE: c.run,
 	}
@@ -72,6 +76,9 @@ func (c *indexAICommand) run(cmd *cobra.Command, args []string) error {
 	}
 	if err := errors.Join(err, closeErr); err != nil {
 		return err
+	}
+	if target.Folder && opts.Strict && slices.ContainsFunc(report.Findings, func(f indexai.Finding) bool { return slices.Contains(headerRules, f.ID) }) {
+		cmd.PrintErrf("readiness: a folder has no response headers; to be strict about the rest, add --skip %s\n", strings.Join(headerRules, ","))
 	}
 	return c.judge(report)
 }

@@ -14,8 +14,10 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/tools/txtar"
 
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
@@ -135,12 +137,43 @@ func TestExitCodes(t *testing.T) {
 }
 
 func TestAStoredReportRendersAsTheAuditDid(t *testing.T) {
-	stored := command(t, "", "audit", demo, fixedNow, "--format", "json").stdout
-	for _, format := range reportFormats {
-		direct, later := command(t, "", "audit", demo, fixedNow, "-f", string(format)), command(t, stored, "render", "-", "-f", string(format))
-		if direct.code != 0 || direct.stdout == "" || direct.stdout != later.stdout {
-			t.Errorf("%s: exit %d %s\n%s", format, direct.code, direct.stderr, cmp.Diff(direct.stdout, later.stdout))
+	for _, args := range [][]string{{"audit", demo, fixedNow}, {"indexai", "--replay", casesDir + "indexai/l1-alias-only.txtar"}} {
+		stored := command(t, "", append(args, "--format=json")...).stdout
+		for _, format := range reportFormats {
+			direct, later := command(t, "", append(args, "--format="+string(format))...), command(t, stored, "render", "-", "-f", string(format))
+			if direct.code != 0 || direct.stdout == "" || direct.stdout != later.stdout {
+				t.Errorf("%s as %s: exit %d %s\n%s", args[0], format, direct.code, direct.stderr, cmp.Diff(direct.stdout, later.stdout))
+			}
 		}
+		if gated := command(t, stored, "render", "-", "--min-score", "1"); (gated.code == 2) != (args[0] == "indexai") {
+			t.Errorf("a gate on the report of %s: exit %d %s", args[0], gated.code, gated.stderr)
+		}
+	}
+}
+
+func TestAFolderPassesStrictlyWithoutTheHeaderRules(t *testing.T) {
+	archive, err := txtar.ParseFile(casesDir + "indexai/l2a-flat-index-full-discovery.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := fstest.MapFS{}
+	for _, exchange := range archive.Files {
+		_, body, _ := strings.Cut(string(exchange.Data), "\n\n")
+		name := strings.TrimPrefix(exchange.Name, "https://site.example/")
+		if name == "" {
+			name = "index.html"
+		}
+		files[name] = &fstest.MapFile{Data: []byte(strings.TrimSuffix(body, "\n"))}
+	}
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, files); err != nil {
+		t.Fatal(err)
+	}
+	strict := command(t, "", "indexai", dir, "--strict", fixedNow)
+	_, advice, _ := strings.Cut(strict.stderr, "--skip ")
+	skip, _, _ := strings.Cut(advice, "\n")
+	if advised := command(t, "", "indexai", dir, "--strict", fixedNow, "--skip", skip); strict.code != 1 || advised.code != 0 || advised.stderr != "" {
+		t.Errorf("exit %d with %q, then %d with %q\n%s", strict.code, strict.stderr, advised.code, advised.stderr, advised.stdout)
 	}
 }
 

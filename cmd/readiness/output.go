@@ -20,8 +20,8 @@ var (
 	diffFormats   = []render.Format{render.Text, render.JSON, render.Markdown}
 	// formatsByExtension gives the format of an --output with no --format.
 	formatsByExtension = map[string]render.Format{
-		".json": render.JSON, ".html": render.HTML, ".md": render.Markdown, ".sarif": render.SARIF,
-		".xml": render.JUnit, ".csv": render.CSV, ".svg": render.Badge,
+		".json": render.JSON, ".html": render.HTML, ".htm": render.HTML, ".md": render.Markdown, ".markdown": render.Markdown,
+		".sarif": render.SARIF, ".xml": render.JUnit, ".csv": render.CSV, ".svg": render.Badge,
 	}
 )
 

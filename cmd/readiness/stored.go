@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -9,27 +11,45 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/readiness/readiness"
+	"github.com/readiness/readiness/indexai"
 	"github.com/readiness/readiness/internal/cli"
 	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/textfile"
 	"github.com/readiness/readiness/render"
 )
 
-// readReport reads a stored JSON report, from standard input if name is "-".
-func readReport(cmd *cobra.Command, name string) (*readiness.Report, error) {
-	in := cmd.InOrStdin()
-	if name != "-" {
-		file, err := os.Open(name)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		in = file
+// readStored reads a file, or standard input if name is "-".
+func readStored(cmd *cobra.Command, name string) ([]byte, error) {
+	if name == "-" {
+		return io.ReadAll(cmd.InOrStdin())
 	}
-	report, err := readiness.ReadReport(in)
+	return os.ReadFile(name)
+}
+
+func readReport(cmd *cobra.Command, name string) (*readiness.Report, error) {
+	data, err := readStored(cmd, name)
+	if err != nil {
+		return nil, err
+	}
+	return decodeReport(name, data)
+}
+
+func decodeReport(name string, data []byte) (*readiness.Report, error) {
+	report, err := readiness.ReadReport(bytes.NewReader(data))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return report, nil
+}
+
+// decodeValidation returns the report of the indexai command, or nil if data is not one.
+func decodeValidation(data []byte) *indexai.Report {
+	var report indexai.Report
+	text, _ := textfile.Decode(string(data))
+	if json.Unmarshal([]byte(text), &report) != nil || report.Findings == nil || report.Evaluated == nil {
+		return nil
+	}
+	return &report
 }
 
 func newRender() *cobra.Command {
@@ -44,7 +64,19 @@ func newRender() *cobra.Command {
 			if err := cmp.Or(output.settle(), gate.load(cmd)); err != nil {
 				return err
 			}
-			report, err := readReport(cmd, args[0])
+			data, err := readStored(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			if validation := decodeValidation(data); validation != nil {
+				if gate.asked() {
+					return fmt.Errorf("%s is a report of index-ai alone, and gates need that of an audit", args[0])
+				}
+				return output.write(cmd, func(w io.Writer, opts render.Options) error {
+					return render.IndexAI(w, validation, output.format, opts)
+				})
+			}
+			report, err := decodeReport(args[0], data)
 			if err != nil {
 				return err
 			}

@@ -43,8 +43,8 @@ type Target struct {
 	// Live means that the replies are the real site's and are not being recorded,
 	// so that look-ups which no recording holds, such as DNS, may be made.
 	Live bool
-	// Pageless means a folder that has no page for URL.
-	Pageless bool
+	// Folder means that the site is a folder, and Pageless that it has no page for URL.
+	Folder, Pageless bool
 
 	recorder *fixture.Recorder
 	record   string

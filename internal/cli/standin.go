@@ -70,7 +70,7 @@ func (t *Target) serveFolder(ctx context.Context, baseURL string) error {
 		files, base.Path = mounted{files, at}, "/"+at+"/"
 	}
 	t.URL, t.Fetcher, t.release = base.String(), fetch.FS(baseURL, files), root.Close
-	t.Pageless = !holdsPage(files, strings.Trim(base.Path, "/"))
+	t.Folder, t.Pageless = true, !holdsPage(files, strings.Trim(base.Path, "/"))
 	return nil
 }
 
