@@ -163,7 +163,7 @@ func TestAFolderPassesStrictlyWithoutTheHeaderRules(t *testing.T) {
 		if name == "" {
 			name = "index.html"
 		}
-		files[name] = &fstest.MapFile{Data: []byte(strings.TrimSuffix(body, "\n"))}
+		files[name] = &fstest.MapFile{Data: []byte(body)}
 	}
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, files); err != nil {
