@@ -113,6 +113,7 @@ func TestDiscovery(t *testing.T) {
 	server := mcp.NewServer(&mcp.Implementation{Name: "old"}, nil)
 	server.AddTool(&mcp.Tool{Name: "ping", InputSchema: map[string]string{"type": "object"}}, nil)
 	old := mcp.NewSSEHandler(func(*http.Request) *mcp.Server { return server }, nil).ServeHTTP
+	locked := func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) }
 	for name, c := range map[string]struct {
 		site    map[string]http.HandlerFunc
 		parts   []string
@@ -133,6 +134,28 @@ func TestDiscovery(t *testing.T) {
 		"Swagger UI": {
 			map[string]http.HandlerFunc{"/": home(`<a href="/docs">Docs</a>`), "/docs": home(`<script>SwaggerUIBundle({url: "/s.yaml"})</script>`), "/s.yaml": text(spec)},
 			[]string{"docs navigation /docs 0", "openapi navigation /s.yaml 1"}, "A3 gated-docs",
+		},
+		"a viewer's address with no extension": {
+			map[string]http.HandlerFunc{"/": home(`<a href="/docs">Docs</a>`), "/docs": home(`<redoc spec-url="/schema/"></redoc>`), "/schema/": text(spec)},
+			[]string{"docs navigation /docs 0", "openapi navigation /schema/ 1"}, "",
+		},
+		"a viewer's script of settings": {
+			map[string]http.HandlerFunc{"/": home(`<a href="/docs/">Docs</a>`), "/docs/": home(`<script src="/js/swagger-initializer.js?v=1"></script>`),
+				"/js/swagger-initializer.js": text(`window.ui = SwaggerUIBundle({url: "spec"})`), "/docs/spec": text(spec)},
+			[]string{"docs navigation /docs/ 0", "openapi navigation /docs/spec 1"}, "",
+		},
+		"a document inside that script": {
+			map[string]http.HandlerFunc{"/": home(`<a href="/docs/">Docs</a>`), "/docs/": home(`<script src="./swagger-ui-init.js"></script>`),
+				"/docs/swagger-ui-init.js": text(`var options = {"swaggerDoc": {"swagger": "2.0", "paths": {"/a": {"get": {}}}}, "customOptions": {}};`)},
+			[]string{"docs navigation /docs/ 0", "openapi navigation /docs/swagger-ui-init.js 1"}, "",
+		},
+		"a bare endpoint that wants a credential": {
+			map[string]http.HandlerFunc{"/.well-known/mcp.json": text(`{"name":"Shop","endpoint":"/agents"}`), "/agents": locked},
+			[]string{"mcp well_known /agents 0"}, "",
+		},
+		"a client's configuration": {
+			map[string]http.HandlerFunc{"/.well-known/mcp.json": text(`{"mcpServers":{"shop":{"url":"/agents"}}}`), "/agents": locked},
+			[]string{"mcp well_known /agents 0"}, "",
 		},
 		"docs behind a login": {
 			map[string]http.HandlerFunc{"/": home(`<a href="/docs">Docs</a>`), "/docs": home(`<form><input type="password"></form>`)},

@@ -47,15 +47,9 @@ type Link struct {
 	Mentioned bool
 }
 
-var (
-	mentionedURL = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`https?://[^\s"'<>()\x60\\]+|(?:^|[\s"'(\x60])(/[\w./-]*(?:\.json|\.ya?ml|\.txt|/mcp)|/mcp)\b`)
-	})
-	// Swagger UI, Redoc and their kin name their document in a script or an attribute.
-	viewerURL = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:\burl"?\s*:|spec-?url\s*=|data-url\s*=|apiDescriptionUrl\s*=|Redoc\.init\()\s*["']([^"'\s<>]+(?:\.json|\.ya?ml|api-docs)[^"'\s<>]*)["']`)
-	})
-)
+var mentionedURL = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`https?://[^\s"'<>()\x60\\]+|(?:^|[\s"'(\x60])(/[\w./-]*(?:\.json|\.ya?ml|\.txt|/mcp)|/mcp)\b`)
+})
 
 // Read returns the text and links of a reply.
 func Read(ctx context.Context, reply fetch.Reply) Content {
@@ -119,9 +113,12 @@ func (c *Content) readHTML(ctx context.Context, reply fetch.Reply) {
 	if meta, ok := refresh(p); ok {
 		c.link(meta, Link{Rel: "service-doc"})
 	}
-	if mentionsViewer(reply.Body) {
-		for _, match := range viewerURL().FindAllStringSubmatch(reply.Body[:min(len(reply.Body), scanBytes)], 5) {
-			c.link(match[1], Link{Rel: "service-desc"})
+	for _, ref := range viewerDocuments(reply.Body) {
+		c.link(ref, Link{Rel: "service-desc"})
+	}
+	for script := range p.Scripts() {
+		if path, _, _ := strings.Cut(script.Src, "?"); isViewerSettings(path) {
+			c.link(script.Src, Link{})
 		}
 	}
 	for link := range p.Links() {
@@ -137,10 +134,6 @@ func refresh(p *page.Page) (string, bool) {
 		}
 	}
 	return "", false
-}
-
-func mentionsViewer(body string) bool {
-	return containsAny(strings.ToLower(body[:min(len(body), scanBytes)]), "swagger", "redoc", "rapi-doc", "api-reference", "elements-api")
 }
 
 func (c *Content) readText(reply fetch.Reply) {
@@ -181,9 +174,11 @@ func (c *Content) readJSON(tree any, rel string, depth int) {
 		}
 		for _, name := range slices.Sorted(maps.Keys(value)) {
 			inner := name
-			if name == "href" || name == "url" || name == "endpoint" && rel == relEndpoint {
+			if rel == "mcpServers" { // a client's configuration, with a server under each name
+				inner = relEndpoint
+			} else if name == "href" || name == "url" || name == "endpoint" && rel == relEndpoint {
 				inner = rel
-			} else if name == "endpoint" && value["serverInfo"] != nil {
+			} else if name == "endpoint" && (value["serverInfo"] != nil || depth == 0 && strings.HasPrefix(c.base.Path, "/.well-known/mcp")) {
 				inner = relEndpoint
 			}
 			c.readJSON(value[name], inner, depth+1)

@@ -32,6 +32,24 @@ func TestRank(t *testing.T) {
 	}
 }
 
+func TestViewerDocuments(t *testing.T) {
+	for body, want := range map[string]string{
+		`<rapi-doc spec-url='/spec'>`:                                               "/spec",
+		`<script>SwaggerUIBundle({dom_id: "#ui", url: '/doc'})</script>`:            "/doc",
+		`<script>SwaggerUIBundle({url: "\/api\u002Dv1\/schema"})</script>`:          "/api-v1/schema",
+		`<script src=api-reference></script>createApiReference("#a", {"url":"/d"})`: "/d",
+		`<script id="api-reference" data-url="/d"></script>`:                        "/d",
+		`<script>var urls = [{url: "/a.json"}, {url: "/b.yaml"}]</script> swagger`:  "/a.json /b.yaml",
+		`<script>SwaggerUIBundle(settings)</script><script>track({url: "/t"})`:      "",
+		`<p>We offer Swagger.<script>post({url: "/orders/new"})</script>`:           "",
+		`<script>load({url: "/data.json"})</script>`:                                "",
+	} {
+		if got := strings.Join(viewerDocuments(body), " "); got != want {
+			t.Errorf("%s: got %q, want %q", body, got, want)
+		}
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	f.Add(`<!doctype html><meta http-equiv=refresh content="0;url=/docs"><a href="//a.example">API</a><redoc spec-url="a.json"> /mcp`)
 	f.Add(`{"linkset":[{"item":[{"href":"/a"}]}],"remotes":[{"type":"sse","url":"https://a.example/sse"}]}`)

@@ -43,6 +43,8 @@ func rank(link Link) priority {
 	named := words(label + " " + address + " " + link.Text)
 	data := extension == ".json" || extension == ".yaml" || extension == ".yml"
 	switch {
+	case isViewerSettings(address):
+		return description
 	case slices.Contains(assets, extension) || strings.ContainsAny(address, "{}"):
 		return skip
 	case link.Rel == relEndpoint && link.URL.RawQuery == "" || LooksLikeMCP(link.URL):

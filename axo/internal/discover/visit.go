@@ -82,6 +82,8 @@ func (c *crawler) visit(ctx context.Context, t target, reply fetch.Reply, err er
 	}
 	e := Entry{Kind: Docs, URL: reply.URL, Found: t.found, From: t.from}
 	switch {
+	case reply.Status == http.StatusOK && isViewerSettings(t.url.Path):
+		c.visitViewerSettings(ctx, t, e, reply)
 	case reply.Status == http.StatusOK && openapi.Resembles(reply.Body) && c.visitSpec(ctx, e, reply):
 	case reply.Status == http.StatusOK:
 		c.visitPage(ctx, t, e, reply)
@@ -91,6 +93,21 @@ func (c *crawler) visit(ctx context.Context, t target, reply fetch.Reply, err er
 		c.add(e, "")
 	case t.priority == description:
 		c.note("%s, linked from %s, answered %d", e.URL, t.from, reply.Status)
+	}
+}
+
+// visitViewerSettings takes a script's addresses as those of the page that loads it.
+func (c *crawler) visitViewerSettings(ctx context.Context, t target, e Entry, reply fetch.Reply) {
+	script := reply.Body
+	if reply.Body = embeddedDocument(script); reply.Body != "" && c.visitSpec(ctx, e, reply) {
+		return
+	}
+	if loader, err := url.Parse(t.from); err == nil {
+		content := Content{base: loader}
+		for _, ref := range viewerDocuments(script) {
+			content.link(ref, Link{Rel: "service-desc"})
+		}
+		c.follow(t, content.Links, false)
 	}
 }
 
