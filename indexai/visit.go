@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"slices"
 	"strconv"
@@ -158,7 +157,7 @@ func (v *visit) allow(u *url.URL) error {
 	origin := hostname.Origin(u)
 	// Addresses are the Fetcher's business, but not every Fetcher minds them, and
 	// the verdict must be the same under each.
-	if origin != v.origin && isInternal(u.Hostname()) && !isInternal(v.page.Hostname()) && !slices.Contains(v.trusted, origin) {
+	if origin != v.origin && hostname.IsInternal(u.Hostname()) && !hostname.IsInternal(v.page.Hostname()) && !slices.Contains(v.trusted, origin) {
 		return refuse(quote(u.String()) + ", which is not a public address")
 	}
 	f := v.robotsOf(origin)
@@ -173,23 +172,6 @@ func (v *visit) allow(u *url.URL) error {
 		return &refusal{cause{found: found}, true, place{url: f.url, line: decision.Rule.Number}}
 	}
 	return nil
-}
-
-// isInternal reports whether a host is, by its spelling alone, not public.
-func isInternal(host string) bool {
-	if last := host[max(len(host)-1, 0):]; !strings.Contains(host, ":") && (last < "0" || last > "9") {
-		return strings.HasSuffix("."+strings.TrimSuffix(host, "."), ".localhost")
-	}
-	addr, err := netip.ParseAddr(host)
-	if err != nil {
-		return false
-	}
-	if addr.Is4() {
-		if b := addr.As4(); b[0] == 0 || b[0] == 100 && b[1]&0xc0 == 64 {
-			return true
-		}
-	}
-	return !addr.IsGlobalUnicast() || addr.IsPrivate() || addr.Is4In6()
 }
 
 // A robotsFile is what an origin's robots.txt came to.

@@ -22,7 +22,7 @@ func a2aCheck() check.Check {
 	return define(check.Info{
 		ID: "PRO-11", Title: "A2A agent card",
 		Rule: "Reads " + a2aPath + ", or else " + a2aFormerPath + ", and the cards that a resource catalog names. Pass: the fields that version 0.3 or 1.0 requires are right. " +
-			"Warn: only the former path, no skills, or an unknown binding. Fail: a required field is missing or wrong, or a pointer is dead. NA: there is none.",
+			"Warn: only the former path, no skills, an unknown binding, or a local address. Fail: a required field is missing or wrong, or a pointer is dead. NA: there is none.",
 		Why:    "Another agent chooses this one by its card, and client libraries refuse a card that is incomplete.",
 		Fix:    "Publish the card at " + a2aPath + " with every required field, and give each skill an id, a name, a description and tags.",
 		Source: "Agent2Agent protocol, 0.3 and 1.0",

@@ -34,8 +34,8 @@ func FuzzReaders(f *testing.F) {
 		var catalog ardReview
 		var api apiReview
 		var r review
-		r.readPreferences(check.Evidence{}, "Content-Signal", text, nil)
-		r.readPreferences(check.Evidence{}, "Content-Usage", text, nil)
+		r.readPreferences(check.Evidence{}, "Content-Signal", text, new(statements))
+		r.readPreferences(check.Evidence{}, "Content-Usage", text, new(statements))
 		r.readLicence(file)
 		r.readTerms(file)
 		api.readYAML(file)

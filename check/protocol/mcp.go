@@ -22,7 +22,7 @@ func mcpCheck() check.Check {
 	return define(check.Info{
 		ID: "PRO-10", Title: "MCP server card",
 		Rule: "Reads the cards that a resource catalog names, and those at mcp/server-card.json, mcp.json and mcp under /.well-known/. Pass: the required fields are right. " +
-			"Warn: the earlier draft's shape, a shape of no draft, or no address to connect to. Fail: a required field is missing or wrong, or a pointer is dead. NA: there is none.",
+			"Warn: the earlier draft's shape, a shape of no draft, or no public address to connect to. Fail: a required field is missing or wrong, or a pointer is dead. NA: there is none.",
 		Why:    "The card tells a client what the server is and where to connect, before it connects.",
 		Fix:    "Give the card $schema, name, version, description and remotes, and list it in /.well-known/ard.json as " + mcpCardType + ".",
 		Source: "Model Context Protocol, SEP-2127 and the earlier SEP-1649",
@@ -68,8 +68,9 @@ var mcpCards = check.Memo(func(ctx context.Context, site *check.Site) (finding, 
 		switch {
 		case root.Has("serverInfo") && root.Get("$schema").Text() != mcpCardSchema:
 			r.readDraft(root)
-		case root.Has("mcpServers", "servers", "endpoints", "mcp_version") && !root.Has("$schema", "remotes"):
+		case root.Has("mcpServers", "servers", "endpoint", "endpoints", "mcp_version") && !root.Has("$schema", "remotes"):
 			r.Warn(root, "has a shape that no draft of the server card defines, so clients may not read it")
+			r.takeEndpoint(root.Get("endpoint"))
 		default:
 			r.readCard(root)
 		}
@@ -120,7 +121,16 @@ func (r *mcpReview) readDraft(card jsondoc.Value) {
 	}
 	switch kind := transport.Get("type").Text(); {
 	case !endpoint.Exists() && (kind == "stdio" || card.Has("remotes", "transports")):
-	case r.Text(endpoint) != "" && kind != "sse" && r.endpoint == nil:
-		r.endpoint = []lead{leadAt(endpoint)}
+	case r.Text(endpoint) != "" && kind != "sse":
+		r.takeEndpoint(endpoint)
+	}
+}
+
+// takeEndpoint notes an address of the older shapes, which may be relative.
+func (r *mcpReview) takeEndpoint(address jsondoc.Value) {
+	if u, err := url.Parse(address.Text()); err == nil && address.Unreachable(u) {
+		r.Warn(address, jsondoc.Internal)
+	} else if address.Text() != "" && r.endpoint == nil {
+		r.endpoint = []lead{leadAt(address)}
 	}
 }

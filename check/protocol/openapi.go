@@ -3,6 +3,7 @@ package protocol
 import (
 	"context"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -19,8 +20,8 @@ func openAPICheck() check.Check {
 	return define(check.Info{
 		ID: "PRO-08", Title: "OpenAPI document",
 		Rule: "Reads what the homepage, the API catalog or a plugin manifest links to, or else /openapi.json and /openapi.yaml. " +
-			"Pass: it has the required parts; of YAML only the top-level keys are judged. Warn: no operations, or some without an id or a description. " +
-			"Fail: a required part is missing or wrong, or a pointer is dead. NA: there is none.",
+			"Pass: it has the required parts; of YAML only the top-level keys are judged. Warn: no operations, some without an id or a description, " +
+			"a $ref to a component that is not there, or only local servers. Fail: a required part is missing or wrong, or a link to it is dead. NA: there is none.",
 		Why:    "Agents turn each operation into a tool, named by its id and chosen by its description.",
 		Fix:    "Give the document its version, info and paths, and each operation a unique operationId, a summary and its responses.",
 		Source: "OpenAPI Specification, 2.0 to 3.2",
@@ -147,10 +148,12 @@ func (r *apiReview) readJSON(root jsondoc.Value) {
 		r.Texts(info, "title", "version")
 	}
 	if servers := root.Get("servers"); r.Optional(servers, jsondoc.Array) {
-		for server := range r.objects(servers) {
-			r.Is(server.Get("url"), jsondoc.String)
-		}
+		r.readServers(servers)
 	}
+	if host := root.Get("host"); version == "2.0" && isInternal(host, "//"+host.Text()) {
+		r.Warn(host, jsondoc.Internal)
+	}
+	r.readReferences(root, version)
 	paths := root.Get("paths")
 	if paths.Exists() || isEarly(version) || !root.Has("components", "webhooks") {
 		r.Is(paths, jsondoc.Object)
@@ -171,6 +174,28 @@ func (r *apiReview) readJSON(root jsondoc.Value) {
 	ops.unnamed.report(&r.review, "operationId to name its tool")
 	ops.undescribed.report(&r.review, "summary or description")
 	r.describe(check.Evidence{URL: root.URL()}, "an OpenAPI "+safetext.Excerpt(version, 20)+" document with "+prose.Count(ops.count, "operation"))
+}
+
+// readServers lets a development server stand beside a public one, as is usual.
+func (r *apiReview) readServers(servers jsondoc.Value) {
+	var first jsondoc.Value
+	public := false
+	for server := range r.objects(servers) {
+		address := server.Get("url")
+		if r.Is(address, jsondoc.String) && !isInternal(address, address.Text()) {
+			public = true
+		} else if !first.Exists() {
+			first = address
+		}
+	}
+	if !public && first.Kind() == jsondoc.String {
+		r.Warn(first, jsondoc.Internal+", and no other server is public")
+	}
+}
+
+func isInternal(at jsondoc.Value, address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && at.Unreachable(u)
 }
 
 type operations struct {

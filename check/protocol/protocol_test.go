@@ -112,6 +112,11 @@ func TestCases(t *testing.T) {
 					t.Errorf("%s does not show %q:\n%s", id, want, shown(results[id]))
 				}
 			}
+			for _, line := range f.Lines("says") {
+				if id, want, _ := strings.Cut(line, " "); !strings.Contains(results[id].Message, want) {
+					t.Errorf("%s does not say %q: %s", id, want, results[id].Message)
+				}
+			}
 			for id, r := range results {
 				faulty := r.Status == check.Warn || r.Status == check.Fail
 				if r.Message == "" || faulty != (r.Fix != "") || faulty != (r.Example != "") || r.Status != check.NA && len(r.Evidence) == 0 {

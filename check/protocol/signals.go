@@ -27,22 +27,63 @@ func judgeSignals(ctx context.Context, site *check.Site) (check.Result, error) {
 	home := site.Homepage(ctx)
 	r := review{site: site, unread: unreadHome(home)}
 	file := r.robotsFile(ctx)
-	var stated []string
+	var stated statements
 	for _, name := range [...]string{"Content-Signal", "Content-Usage"} {
 		for line := range file.Rules.Lines(name) {
-			stated = r.readPreferences(lineOf(file, line), name, line.Value, stated)
+			r.readPreferences(lineOf(file, line), name, line.Value, &stated)
 			if !inGroup(file, line.Number) {
 				r.warnAt(lineOf(file, line), name+" comes before any User-agent line, so it addresses no crawler")
 			}
 		}
 		for _, value := range home.Header.Values(name) {
-			stated = r.readPreferences(check.Evidence{URL: home.URL, Header: name, Excerpt: value}, name, value, stated)
+			r.readPreferences(check.Evidence{URL: home.URL, Header: name, Excerpt: value}, name, value, &stated)
 		}
 	}
-	if len(stated) > 0 {
-		r.summary = "The site states " + prose.List(stated) + "."
-	}
+	r.summary = stated.summary()
 	return r.result("The statement of content use", "The site states no Content-Signal or Content-Usage."), nil
+}
+
+// statements gathers what the valid lines say.
+type statements struct {
+	siteWide []string // each as key=value
+	paths    []string // the first few that have lines of their own
+}
+
+func (s *statements) add(path string, said []string) {
+	const maxPaths = 5
+	switch {
+	case path == "":
+		for _, statement := range said {
+			if !slices.Contains(s.siteWide, statement) {
+				s.siteWide = append(s.siteWide, statement)
+			}
+		}
+	case len(s.paths) < maxPaths && !slices.Contains(s.paths, path):
+		s.paths = append(s.paths, path)
+	}
+}
+
+func (s *statements) summary() string {
+	var clauses []string
+	if len(s.siteWide) > 0 {
+		clause := "states " + prose.List(s.siteWide)
+		keys := map[string]bool{}
+		for _, statement := range s.siteWide {
+			key, _, _ := strings.Cut(statement, "=")
+			keys[key] = true
+		}
+		if len(keys) < len(s.siteWide) {
+			clause += ", in lines that differ"
+		}
+		clauses = append(clauses, clause)
+	}
+	if len(s.paths) > 0 {
+		clauses = append(clauses, "has statements that cover only "+prose.List(s.paths))
+	}
+	if clauses == nil {
+		return ""
+	}
+	return "The site " + strings.Join(clauses, ". It also ") + "."
 }
 
 func inGroup(file check.Robots, number int) bool {
@@ -53,9 +94,16 @@ func inGroup(file check.Robots, number int) bool {
 }
 
 // readPreferences judges one line, and adds what it validly says to stated.
-func (r *review) readPreferences(at check.Evidence, name, text string, stated []string) []string {
+func (r *review) readPreferences(at check.Evidence, name, text string, stated *statements) {
+	var path, scope string
 	if text = strings.TrimSpace(text); strings.HasPrefix(text, "/") { // a path, to which the rest applies
-		text = text[max(0, strings.IndexAny(text, " \t")):]
+		end := max(0, strings.IndexAny(text, " \t"))
+		if path, text = text[:end], text[end:]; path == "/" || path == "/*" {
+			path = ""
+		} else if path != "" {
+			path = safetext.Excerpt(path, 60)
+			scope = " for " + path
+		}
 	}
 	read, problems := (*review).readSignal, r.Errors+r.Warnings
 	if name == "Content-Usage" {
@@ -72,17 +120,15 @@ func (r *review) readPreferences(at check.Evidence, name, text string, stated []
 		case slices.ContainsFunc(said, func(s string) bool { return strings.HasPrefix(s, key+"=") }):
 			r.warnAt(at, name+" gives "+key+" two values")
 		default:
-			if said = append(said, statement); !slices.Contains(stated, statement) {
-				stated = append(stated, statement)
-			}
+			said = append(said, statement)
 		}
 	}
 	if len(said) > 0 {
-		r.note(at, "states "+prose.List(said))
+		r.note(at, "states "+prose.List(said)+scope)
+		stated.add(path, said)
 	} else if r.Errors+r.Warnings == problems {
 		r.warnAt(at, name+" states nothing that crawlers know")
 	}
-	return stated
 }
 
 // readSignal returns an item's key and value, or no value if it says nothing.

@@ -85,3 +85,20 @@ func IsLoopback(host string) bool {
 	}
 	return strings.HasSuffix("."+strings.TrimSuffix(strings.ToLower(host), "."), ".localhost")
 }
+
+// IsInternal reports whether a host, in lower case and without a port, is, by its spelling alone, not public.
+func IsInternal(host string) bool {
+	if last := host[max(len(host)-1, 0):]; !strings.Contains(host, ":") && (last < "0" || last > "9") {
+		return strings.HasSuffix("."+strings.TrimSuffix(host, "."), ".localhost")
+	}
+	addr, err := netip.ParseAddr(host)
+	if err != nil {
+		return false
+	}
+	if addr.Is4() {
+		if b := addr.As4(); b[0] == 0 || b[0] == 100 && b[1]&0xc0 == 64 {
+			return true
+		}
+	}
+	return !addr.IsGlobalUnicast() || addr.IsPrivate() || addr.Is4In6()
+}

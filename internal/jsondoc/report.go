@@ -10,6 +10,9 @@ import (
 	"github.com/readiness/readiness/internal/safetext"
 )
 
+// Internal is the complaint about an address that is [Value.Unreachable].
+const Internal = "is a local or private address, which no agent outside can reach"
+
 // MaxProblems bounds the errors that a [Report] keeps, and likewise its warnings.
 const MaxProblems = 10
 
@@ -149,6 +152,7 @@ func (r *Report) OneOf(v Value, allowed ...string) string {
 }
 
 // URL requires an absolute http or https URL. It returns the URL, or nil.
+// An internal address in a public document is a warning.
 func (r *Report) URL(v Value) *url.URL {
 	text := r.Text(v)
 	if text == "" {
@@ -158,6 +162,9 @@ func (r *Report) URL(v Value) *url.URL {
 	if err != nil || !hostname.IsWeb(u) {
 		r.Fail(v, "must be an absolute http or https URL")
 		return nil
+	}
+	if v.Unreachable(u) {
+		r.Warn(v, Internal)
 	}
 	return u
 }

@@ -2,9 +2,11 @@ package jsondoc
 
 import (
 	"iter"
+	"net/url"
 	"slices"
 	"strings"
 
+	"github.com/readiness/readiness/internal/hostname"
 	"github.com/readiness/readiness/internal/jsonview"
 )
 
@@ -150,4 +152,14 @@ func (v Value) IsErrorReply() bool {
 		}
 	}
 	return complains
+}
+
+// Unreachable reports whether u is an internal address although the value's document is
+// public, as when a development setting was left in.
+func (v Value) Unreachable(u *url.URL) bool {
+	if !hostname.IsInternal(strings.ToLower(u.Hostname())) {
+		return false
+	}
+	home, err := url.Parse(v.URL())
+	return err == nil && !hostname.IsInternal(home.Hostname())
 }
