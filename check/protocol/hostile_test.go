@@ -173,7 +173,8 @@ func BenchmarkOpenAPI(b *testing.B) {
 	for _, n := range []int{200, 2000} {
 		for path, body := range map[string]string{
 			"/openapi.yaml": "openapi: 3.1.0\ninfo: {}\npaths:\n" + many(n, "  /p#:\n    get: {operationId: o#}", "\n"),
-			"/openapi.json": `{"openapi":"3.1.0","paths":{` + many(n, `"/p#":{"get":{"operationId":"o#","summary":"s"}}`, ",") + `}}`,
+			"/openapi.json": `{"openapi":"3.1.0","paths":{` + many(n, `"/p#":{"get":{"operationId":"o#","summary":"s"}}`, ",") + `},"components":{"schemas":{` +
+				strings.ReplaceAll(many(n, `"s#":{"$ref":"~/components/schemas/s#0"}`, ","), "~", "#") + `}}}`,
 		} {
 			b.Run(path[1:]+"/"+strconv.Itoa(n), func(b *testing.B) {
 				for b.Loop() {

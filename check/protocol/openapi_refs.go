@@ -2,10 +2,17 @@ package protocol
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/readiness/readiness/internal/jsondoc"
 )
+
+// maxReferenced bounds the components that are looked for, and so the memory.
+const maxReferenced = 10_000
+
+// A component is a named part of a document, such as the schema "Order".
+type component struct{ kind, name string }
 
 // readReferences warns of each component that a $ref names and the document lacks.
 // It is no failure, since an example may hold what looks like a reference.
@@ -14,34 +21,29 @@ func (r *apiReview) readReferences(root jsondoc.Value, version string) {
 	if version == "2.0" {
 		prefix, components = "#/", root
 	}
-	type section struct {
-		value jsondoc.Value
-		names map[string]bool
-	}
-	sections, missing := map[string]section{}, 0
+	var referenced []component
+	missing, sections := map[component]bool{}, map[string]jsondoc.Value{}
 	for ref := range references(root.Raw()) {
 		path, local := strings.CutPrefix(ref, prefix)
 		kind, name, _ := strings.Cut(path, "/")
 		name, _, _ = strings.Cut(name, "/")
 		// Names that need escaping are not legal in version 3, and are left unjudged.
-		if !local || !isComponentKind(kind) || !madeOf(name, alphanumeric+"._-", len(name)) {
-			continue
-		}
-		s, indexed := sections[kind]
-		if !indexed {
-			s = section{components.Get(kind), map[string]bool{}}
-			for declared := range s.value.Members() {
-				s.names[declared] = true
-			}
-			sections[kind] = s
-		}
-		if !s.names[name] {
-			s.names[name] = true
-			r.Warn(s.value.Get(name), "is missing, and a $ref leads to it")
-			if missing++; missing == jsondoc.MaxProblems {
-				return
+		if c := (component{kind, name}); local && isComponentKind(kind) && madeOf(name, alphanumeric+"._-", len(name)) && !missing[c] {
+			missing[c], sections[kind] = true, jsondoc.Value{}
+			if referenced = append(referenced, c); len(referenced) == maxReferenced {
+				break
 			}
 		}
+	}
+	for kind := range sections {
+		sections[kind] = components.Get(kind)
+		for name := range sections[kind].Members() {
+			delete(missing, component{kind, name})
+		}
+	}
+	referenced = slices.DeleteFunc(referenced, func(c component) bool { return !missing[c] })
+	for _, c := range referenced[:min(len(referenced), jsondoc.MaxProblems)] {
+		r.Warn(sections[c.kind].Get(c.name), "is missing, and a $ref leads to it")
 	}
 }
 
