@@ -174,11 +174,12 @@ func (c *Content) readJSON(tree any, rel string, depth int) {
 		}
 		for _, name := range slices.Sorted(maps.Keys(value)) {
 			inner := name
-			if rel == "mcpServers" { // a client's configuration, with a server under each name
+			switch {
+			case rel == "mcpServers": // a client's configuration, with a server under each name
 				inner = relEndpoint
-			} else if name == "href" || name == "url" || name == "endpoint" && rel == relEndpoint {
+			case name == "href" || name == "url" || name == "endpoint" && rel == relEndpoint:
 				inner = rel
-			} else if name == "endpoint" && (value["serverInfo"] != nil || depth == 0 && strings.HasPrefix(c.base.Path, "/.well-known/mcp")) {
+			case name == "endpoint" && (value["serverInfo"] != nil || depth == 0 && strings.HasPrefix(c.base.Path, "/.well-known/mcp")):
 				inner = relEndpoint
 			}
 			c.readJSON(value[name], inner, depth+1)
