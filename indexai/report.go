@@ -38,8 +38,8 @@ type Report struct {
 }
 
 // Absent reports whether the site shows no sign of using index-ai: no manifest was
-// found, and all that is amiss is that, or that robots.txt forbids looking for one.
-// The standard is optional, so an audit holds this against no site.
+// found, or robots.txt forbids looking for one, and nothing else is amiss. Passed is
+// false for such a site, so use Absent to tell it from one whose files are broken.
 func (r *Report) Absent() bool {
 	return r.Manifest == nil && !r.Level.AtLeast(Level1) && !slices.ContainsFunc(r.Findings, func(f Finding) bool {
 		return f.ID != catalog[manifestFound].id && f.ID != catalog[manifestRobots].id && f.Severity != Note

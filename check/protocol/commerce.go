@@ -23,7 +23,7 @@ func ucpCheck() check.Check {
 	return define(check.Info{
 		ID: "PRO-12", Title: "UCP profile",
 		Rule: "Reads " + ucpPath + " by the rules of the version that it declares. Pass: version, services and payment handlers are right. " +
-			"Warn: it cannot be cached for a minute, a transport is unknown, or a version after " + ucpLatest + " departs from the known rules. " +
+			"Warn: it cannot be cached for a minute, a transport is unknown, an endpoint is local, or a version after " + ucpLatest + " departs from the known rules. " +
 			"Fail: a required field is missing or wrong, or the path redirects. NA: there is none.",
 		Why:    "A shopping agent negotiates checkout from this profile, and gives up on one that it cannot read.",
 		Fix:    "Serve the profile without a redirect and with Cache-Control: public, max-age=300. Map each reversed-domain name to an array of entries.",
@@ -127,7 +127,7 @@ func acpCheck() check.Check {
 	return define(check.Info{
 		ID: "PRO-13", Title: "ACP discovery document",
 		Rule: "Reads /.well-known/acp.json. Pass: protocol, api_base_url, transports and capabilities.services are right. " +
-			"Warn: the version is not among the supported ones, or a version after " + acpLatest + " departs from the known rules. Fail: a required field is missing or wrong. NA: there is none.",
+			"Warn: the version is not among the supported ones, the address is local, or a version after " + acpLatest + " departs from the known rules. Fail: a required field is missing or wrong. NA: there is none.",
 		Why:    "An agent learns here which version of agentic checkout to speak, and where.",
 		Fix:    "Give the document the protocol's name and versions, the API's base URL, its transports and its services.",
 		Source: "Agentic Commerce Protocol, " + acpLatest,

@@ -20,7 +20,7 @@ func oauthCheck() check.Check {
 	return define(check.Info{
 		ID: "PRO-19", Title: "OAuth discovery",
 		Rule: "Follows the OAuth metadata of the site and of its MCP endpoint to their authorization servers, and to auth.md where one has agent_auth. Pass: every document is complete and names the right party. " +
-			"Warn: something that MCP clients need is missing, such as PKCE. Fail: a required field is missing or wrong, or a named server has no metadata. NA: there is none.",
+			"Warn: something that MCP clients need is missing, such as PKCE, or an address is local. Fail: a required field is missing or wrong, or a named server has no metadata. NA: there is none.",
 		Why:    "An agent that meets a 401 learns from this metadata where and how to get a token.",
 		Fix:    "Name the authorization server in /.well-known/oauth-protected-resource, spelled exactly as its own issuer, and complete that server's metadata.",
 		Source: "RFC 9728; RFC 8414; MCP authorization; auth.md",
