@@ -128,7 +128,7 @@ func (r *mcpReview) readDraft(card jsondoc.Value) {
 
 // takeEndpoint notes an address of the older shapes, which may be relative.
 func (r *mcpReview) takeEndpoint(address jsondoc.Value) {
-	if u, err := url.Parse(address.Text()); err == nil && address.Unreachable(u) {
+	if address.Unreachable(address.Text()) {
 		r.Warn(address, jsondoc.Internal)
 	} else if address.Text() != "" && r.endpoint == nil {
 		r.endpoint = []lead{leadAt(address)}

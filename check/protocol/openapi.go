@@ -3,7 +3,6 @@ package protocol
 import (
 	"context"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -150,7 +149,7 @@ func (r *apiReview) readJSON(root jsondoc.Value) {
 	if servers := root.Get("servers"); r.Optional(servers, jsondoc.Array) {
 		r.readServers(servers)
 	}
-	if host := root.Get("host"); version == "2.0" && isInternal(host, "//"+host.Text()) {
+	if host := root.Get("host"); version == "2.0" && host.Unreachable("//"+host.Text()) {
 		r.Warn(host, jsondoc.Internal)
 	}
 	r.readReferences(root, version)
@@ -182,7 +181,7 @@ func (r *apiReview) readServers(servers jsondoc.Value) {
 	public := false
 	for server := range r.objects(servers) {
 		address := server.Get("url")
-		if r.Is(address, jsondoc.String) && !isInternal(address, address.Text()) {
+		if r.Is(address, jsondoc.String) && !address.Unreachable(address.Text()) {
 			public = true
 		} else if !first.Exists() {
 			first = address
@@ -191,11 +190,6 @@ func (r *apiReview) readServers(servers jsondoc.Value) {
 	if !public && first.Kind() == jsondoc.String {
 		r.Warn(first, jsondoc.Internal+", and no other server is public")
 	}
-}
-
-func isInternal(at jsondoc.Value, address string) bool {
-	u, err := url.Parse(address)
-	return err == nil && at.Unreachable(u)
 }
 
 type operations struct {

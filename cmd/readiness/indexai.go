@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/readiness/readiness/indexai"
 	"github.com/readiness/readiness/internal/auditflags"
 	"github.com/readiness/readiness/internal/cli"
-	"github.com/readiness/readiness/render"
 )
 
 // headerRules are those that only a server can meet.
@@ -72,7 +70,7 @@ func (c *indexAICommand) run(cmd *cobra.Command, args []string) error {
 	progress.Clear()
 	closeErr := target.Close()
 	if err == nil {
-		err = c.output.write(cmd, func(w io.Writer, opts render.Options) error { return render.IndexAI(w, report, c.output.format, opts) })
+		err = c.output.validation(cmd, report)
 	}
 	if err := errors.Join(err, closeErr); err != nil {
 		return err

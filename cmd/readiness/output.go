@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/readiness/readiness"
+	"github.com/readiness/readiness/indexai"
 	"github.com/readiness/readiness/internal/cli"
 	"github.com/readiness/readiness/render"
 )
@@ -69,4 +70,8 @@ func (o *outputFlags) write(cmd *cobra.Command, write func(io.Writer, render.Opt
 
 func (o *outputFlags) report(cmd *cobra.Command, r *readiness.Report) error {
 	return o.write(cmd, func(w io.Writer, opts render.Options) error { return render.Report(w, r, o.format, opts) })
+}
+
+func (o *outputFlags) validation(cmd *cobra.Command, report *indexai.Report) error {
+	return o.write(cmd, func(w io.Writer, opts render.Options) error { return render.IndexAI(w, report, o.format, opts) })
 }

@@ -68,17 +68,16 @@ func newRender() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if validation := decodeValidation(data); validation != nil {
+			report, err := decodeReport(args[0], data)
+			if err != nil {
+				validation := decodeValidation(data)
+				if validation == nil {
+					return err
+				}
 				if gate.asked() {
 					return fmt.Errorf("%s is a report of index-ai alone, and gates need that of an audit", args[0])
 				}
-				return output.write(cmd, func(w io.Writer, opts render.Options) error {
-					return render.IndexAI(w, validation, output.format, opts)
-				})
-			}
-			report, err := decodeReport(args[0], data)
-			if err != nil {
-				return err
+				return output.validation(cmd, validation)
 			}
 			if err := output.report(cmd, report); err != nil {
 				return err

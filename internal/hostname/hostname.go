@@ -83,13 +83,17 @@ func IsLoopback(host string) bool {
 	if addr, err := netip.ParseAddr(host); err == nil {
 		return addr.Unmap().IsLoopback()
 	}
+	return isLocalName(host)
+}
+
+func isLocalName(host string) bool {
 	return strings.HasSuffix("."+strings.TrimSuffix(strings.ToLower(host), "."), ".localhost")
 }
 
-// IsInternal reports whether a host, in lower case and without a port, is, by its spelling alone, not public.
+// IsInternal reports whether the spelling of host, without a port, shows it not to be public.
 func IsInternal(host string) bool {
 	if last := host[max(len(host)-1, 0):]; !strings.Contains(host, ":") && (last < "0" || last > "9") {
-		return strings.HasSuffix("."+strings.TrimSuffix(host, "."), ".localhost")
+		return isLocalName(host)
 	}
 	addr, err := netip.ParseAddr(host)
 	if err != nil {

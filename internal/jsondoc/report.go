@@ -163,7 +163,7 @@ func (r *Report) URL(v Value) *url.URL {
 		r.Fail(v, "must be an absolute http or https URL")
 		return nil
 	}
-	if v.Unreachable(u) {
+	if v.unreachable(u) {
 		r.Warn(v, Internal)
 	}
 	return u

@@ -154,10 +154,15 @@ func (v Value) IsErrorReply() bool {
 	return complains
 }
 
-// Unreachable reports whether u is an internal address although the value's document is
+// Unreachable reports whether address is internal although the value's document is
 // public, as when a development setting was left in.
-func (v Value) Unreachable(u *url.URL) bool {
-	if !hostname.IsInternal(strings.ToLower(u.Hostname())) {
+func (v Value) Unreachable(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && v.unreachable(u)
+}
+
+func (v Value) unreachable(u *url.URL) bool {
+	if !hostname.IsInternal(u.Hostname()) {
 		return false
 	}
 	home, err := url.Parse(v.URL())

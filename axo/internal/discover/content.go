@@ -113,9 +113,7 @@ func (c *Content) readHTML(ctx context.Context, reply fetch.Reply) {
 	if meta, ok := refresh(p); ok {
 		c.link(meta, Link{Rel: "service-doc"})
 	}
-	for _, ref := range viewerDocuments(reply.Body) {
-		c.link(ref, Link{Rel: "service-desc"})
-	}
+	c.linkViewerDocuments(reply.Body)
 	for script := range p.Scripts() {
 		if path, _, _ := strings.Cut(script.Src, "?"); isViewerSettings(path) {
 			c.link(script.Src, Link{})

@@ -28,6 +28,12 @@ var (
 	})
 )
 
+func (c *Content) linkViewerDocuments(body string) {
+	for _, ref := range viewerDocuments(body) {
+		c.link(ref, Link{Rel: "service-desc"})
+	}
+}
+
 // viewerDocuments returns the addresses that a viewer's page or settings give.
 func viewerDocuments(body string) (refs []string) {
 	body = body[:min(len(body), scanBytes)]

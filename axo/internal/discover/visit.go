@@ -104,9 +104,7 @@ func (c *crawler) visitViewerSettings(ctx context.Context, t target, e Entry, re
 	}
 	if loader, err := url.Parse(t.from); err == nil {
 		content := Content{base: loader}
-		for _, ref := range viewerDocuments(script) {
-			content.link(ref, Link{Rel: "service-desc"})
-		}
+		content.linkViewerDocuments(script)
 		c.follow(t, content.Links, false)
 	}
 }
