@@ -7,6 +7,7 @@ import (
 
 	"github.com/readiness/readiness/axo/internal/agent"
 	"github.com/readiness/readiness/axo/internal/discover"
+	"github.com/readiness/readiness/axo/internal/grade"
 	"github.com/readiness/readiness/axo/internal/taxonomy"
 )
 
@@ -19,6 +20,10 @@ func TestConstantsAreTheWordsThatTheStagesWrite(t *testing.T) {
 		{
 			[]Ending{EndAnswered, EndOutOfSteps, EndOutOfTokens, EndOutOfTime},
 			[]string{agent.Answered, agent.OutOfSteps, agent.OutOfTokens, agent.OutOfTime},
+		},
+		{
+			[]Rule{RuleNoCall, RuleRetried, RuleBudget, RuleGuessedURL, RuleLockedOut},
+			[]string{grade.NoCall, grade.Retried, grade.Budget, grade.GuessedURL, grade.LockedOut},
 		},
 		{
 			[]PartKind{PartDocs, PartLLMSTxt, PartAPICatalog, PartOpenAPI, PartMCP, PartCLI},

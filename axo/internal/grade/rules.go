@@ -14,6 +14,15 @@ import (
 	"github.com/readiness/readiness/axo/internal/taxonomy"
 )
 
+// The rules by which code fails an attempt.
+const (
+	NoCall     = "no_call"
+	Retried    = "retried"
+	Budget     = "budget"
+	GuessedURL = "guessed_url"
+	LockedOut  = "locked_out"
+)
+
 // byRule returns the failure that code can see, or the zero Verdict. Unless
 // settled, the category is only the likeliest, and a judge should choose.
 func byRule(c Case) (v Verdict, settled bool) {
@@ -23,27 +32,27 @@ func byRule(c Case) (v Verdict, settled bool) {
 	}
 	switch {
 	case c.Registration == register.NotSupported && lockedOut(steps):
-		return fail("locked_out", "D5", "The task needs a credential, and the service gave the agent no way to get one."), true
+		return fail(LockedOut, "D5", "The task needs a credential, and the service gave the agent no way to get one."), true
 	case c.Registration == register.Partial && lockedOut(steps):
-		return fail("locked_out", "D6", "The task needs a credential, and the agent cannot get one without a person."), true
+		return fail(LockedOut, "D6", "The task needs a credential, and the agent cannot get one without a person."), true
 	}
 	if c.Task.Friction != "" {
 		if address := firstGuess(c.Root, c.Task.Prompt, steps); address != "" {
-			return fail("guessed_url", "A1", "The agent went to %s, to which nothing that it had seen leads.", address), true
+			return fail(GuessedURL, "A1", "The agent went to %s, to which nothing that it had seen leads.", address), true
 		}
 	}
 	retried := c.retried()
 	switch recoverable := slices.Contains(c.Task.Dimensions, taxonomy.Recoverable); {
 	case recoverable && len(retried) > 1:
-		return fail("retried", "E1", "After the planned error, %s was rejected again and had to be retried.", name(retried[1])), false
+		return fail(Retried, "E1", "After the planned error, %s was rejected again and had to be retried.", name(retried[1])), false
 	case !recoverable && len(retried) > 0:
-		return fail("retried", "B2", "%s was rejected and had to be retried.", name(retried[0])), false
+		return fail(Retried, "B2", "%s was rejected and had to be retried.", name(retried[0])), false
 	case c.Trace.End == agent.OutOfTokens:
-		return fail("budget", "F1", "The task's budget of tokens ran out."), false
+		return fail(Budget, "F1", "The task's budget of tokens ran out."), false
 	case c.Trace.End != agent.Answered:
-		return fail("budget", "F2", "The task's budget of %s ran out.", c.Trace.End), false
+		return fail(Budget, "F2", "The task's budget of %s ran out.", c.Trace.End), false
 	case !slices.ContainsFunc(steps, func(s agent.Step) bool { return s.Call }):
-		return fail("no_call", "D1", "The agent made no programmatic call."), false
+		return fail(NoCall, "D1", "The agent made no programmatic call."), false
 	}
 	return Verdict{}, false
 }
