@@ -115,6 +115,9 @@ func (w *work) finish(caller, ctx context.Context, stage Stage) (*Result, error)
 	if err := caller.Err(); err != nil {
 		return nil, err
 	}
+	for _, model := range w.result.modelsWithoutTools() {
+		w.note("%s never used a tool, so its failures say nothing of the service; check that the model and its server support tool calls", model)
+	}
 	w.total()
 	w.narrate(ctx)
 	if err := caller.Err(); err != nil {

@@ -122,20 +122,3 @@ func (r *Result) verdicts(task string, mode Mode) string {
 	slices.Sort(words)
 	return strings.Join(slices.Compact(words), ", ")
 }
-
-// excuses says why attempts were not run, each reason once.
-func (r *Result) excuses() []string {
-	var reasons []string
-	counts := map[string]int{}
-	for _, run := range r.Runs {
-		for _, a := range run.Attempts {
-			if a.isGraded() {
-				continue
-			}
-			if counts[a.Reason]++; counts[a.Reason] == 1 {
-				reasons = append(reasons, a.Reason)
-			}
-		}
-	}
-	return convert(reasons, func(reason string) string { return prose.Count(counts[reason], "attempt") + " not run. " + reason })
-}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/readiness/readiness/fetch"
@@ -145,16 +146,15 @@ func (c *conversation) turn(ctx context.Context) error {
 	case len(resp.Message.ToolCalls) == 0 && said == "" && len(c.Steps) == 0:
 		return errors.New("the model's turn was empty")
 	case len(resp.Message.ToolCalls) == 0:
-		c.Answer, c.End = said, Answered
-		return nil
+		c.Answer = said
+		return c.end(Answered)
 	case c.tokens > c.box.Tokens:
-		c.End = OutOfTokens
-		return nil
+		return c.end(OutOfTokens)
 	}
 	var results []llm.ToolResult
 	for _, call := range resp.Message.ToolCalls {
 		if len(c.Steps) == c.box.Steps {
-			return c.runOutOfSteps()
+			return c.end(OutOfSteps)
 		}
 		began := time.Now()
 		step, err := c.box.use(ctx, call)
@@ -172,10 +172,12 @@ func (c *conversation) turn(ctx context.Context) error {
 	return nil
 }
 
-func (c *conversation) runOutOfSteps() error {
-	if 2*c.misuses > len(c.Steps) {
+// end closes the trace, unless it would fail only for the model's misuse of its tools.
+func (c *conversation) end(how string) error {
+	recovered := how == Answered && slices.ContainsFunc(c.Steps, func(s Step) bool { return s.Call })
+	if 2*c.misuses > len(c.Steps) && !recovered {
 		return errors.New("the model spent its steps on malformed tool calls")
 	}
-	c.End = OutOfSteps
+	c.End = how
 	return nil
 }
