@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/readiness/readiness/fetch"
@@ -127,7 +126,6 @@ type conversation struct {
 	box     *toolbox
 	request llm.Request
 	tokens  int
-	misuses int
 	inTools time.Duration
 }
 
@@ -163,9 +161,6 @@ func (c *conversation) turn(ctx context.Context) error {
 		if c.Steps = append(c.Steps, step); err != nil {
 			return err
 		}
-		if step.Outcome == Invalid {
-			c.misuses++
-		}
 		results = append(results, llm.ToolResult{CallID: call.ID, Text: step.Output, IsError: step.Outcome != OK})
 	}
 	c.request.Messages = append(c.request.Messages, resp.Message, llm.Message{Role: llm.User, ToolResults: results})
@@ -174,8 +169,14 @@ func (c *conversation) turn(ctx context.Context) error {
 
 // end closes the trace, unless it would fail only for the model's misuse of its tools.
 func (c *conversation) end(how string) error {
-	recovered := how == Answered && slices.ContainsFunc(c.Steps, func(s Step) bool { return s.Call })
-	if 2*c.misuses > len(c.Steps) && !recovered {
+	misuses, called := 0, false
+	for _, step := range c.Steps {
+		if step.Outcome == Invalid {
+			misuses++
+		}
+		called = called || step.Call
+	}
+	if recovered := how == Answered && called; 2*misuses > len(c.Steps) && !recovered {
 		return errors.New("the model spent its steps on malformed tool calls")
 	}
 	c.End = how
