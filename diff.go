@@ -50,6 +50,8 @@ type Change struct {
 // Compare lists the changes from one report to another. It goes by id alone, so
 // the two may be of different URLs, such as production and a preview. Neither
 // may be nil, and neither is changed.
+//
+// The rules of index-ai are left out when both sites are [indexai.Report.Absent].
 func Compare(before, after *Report) *Diff {
 	trusted := func(s score.Score) bool { return s.Overall != nil && !s.Partial && !s.Inconclusive }
 	d := &Diff{

@@ -67,7 +67,8 @@ type Attempt struct {
 	Status Status `json:"status"`
 	// Category is the one cause of a failure, and otherwise "".
 	Category Category `json:"category"`
-	Reason   string   `json:"reason"`
+	// Reason explains the Status, [NotRun] included.
+	Reason string `json:"reason"`
 	// Rule is the one that failed the attempt, or "".
 	Rule Rule `json:"rule"`
 	// Blockers lists those that the judge saw in the trace.

@@ -23,7 +23,8 @@ type Result struct {
 	// Score is the headline: the autonomous mode, over every model and seed. It is
 	// nil if no attempt could be graded.
 	Score *Score `json:"score"`
-	// RegistrationScore is that of the registration mode, or nil if that was not run.
+	// RegistrationScore is that of the registration mode. It is nil if that was not
+	// run, or if none of its attempts could be graded.
 	RegistrationScore *Score `json:"registration_score"`
 	// Models gives both for each model.
 	Models []ModelScore `json:"models"`
@@ -45,7 +46,7 @@ type Result struct {
 	Findings []Finding `json:"findings"`
 	// Narrative is the judge's write-up, or "" if it gave none.
 	Narrative string `json:"narrative"`
-	// Notes say what was left out, and why.
+	// Notes say what was left out, and warn of what may colour the score.
 	Notes []string `json:"notes"`
 	// Usage is what the result cost, over every call that contributed to it.
 	Usage llm.Usage `json:"usage"`
