@@ -21,7 +21,7 @@ linters:
       - std-error-handling
     rules:
       # Keyword tables hold words of other languages.
-      - path: (^|/)internal/(keyword|price|date|cue)/
+      - path: (^|/)(keyword|price|date|timetext)/
         linters: [misspell]
 
 formatters:

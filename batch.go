@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/hostqueue"
-	"github.com/readiness/readiness/internal/task"
+	"github.com/readiness/readiness/internal/system/hostqueue"
+	"github.com/readiness/readiness/internal/system/task"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 const (
@@ -184,10 +184,10 @@ func politeHost(url string) string {
 	if err != nil {
 		return ""
 	}
-	if port := hostname.Port(u); port != "80" && port != "443" {
-		return hostname.Key(u.Hostname()) + " " + port
+	if port := weburl.Port(u); port != "80" && port != "443" {
+		return weburl.Key(u.Hostname()) + " " + port
 	}
-	return hostname.Key(u.Hostname())
+	return weburl.Key(u.Hostname())
 }
 
 func (o *BatchOptions) runJob(ctx context.Context, plan *plan, job batchJob, finished chan<- batchJob) {

@@ -16,8 +16,8 @@ import (
 
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/corpus"
-	"github.com/readiness/readiness/internal/testsite"
+	"github.com/readiness/readiness/internal/testing/corpus"
+	"github.com/readiness/readiness/internal/testing/testsite"
 	"github.com/readiness/readiness/readinesstest"
 )
 

@@ -20,8 +20,8 @@ import (
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/fetch/fixture"
 	"github.com/readiness/readiness/indexai"
-	"github.com/readiness/readiness/internal/testsite"
-	"github.com/readiness/readiness/internal/vocabulary"
+	"github.com/readiness/readiness/internal/testing/testsite"
+	"github.com/readiness/readiness/internal/testing/vocabulary"
 	"github.com/readiness/readiness/readinesstest"
 )
 

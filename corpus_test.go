@@ -10,7 +10,7 @@ import (
 
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/corpus"
+	"github.com/readiness/readiness/internal/testing/corpus"
 	"github.com/readiness/readiness/readinesstest"
 )
 

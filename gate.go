@@ -9,9 +9,9 @@ import (
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/indexai"
-	"github.com/readiness/readiness/internal/idmatch"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/idmatch"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 // ErrInconclusive is matched by the error of a [Gate] that would rest on an

@@ -15,8 +15,8 @@ import (
 	"github.com/readiness/readiness/check/legibility"
 	"github.com/readiness/readiness/check/protocol"
 	"github.com/readiness/readiness/indexai"
-	"github.com/readiness/readiness/internal/idmatch"
-	"github.com/readiness/readiness/internal/task"
+	"github.com/readiness/readiness/internal/system/task"
+	"github.com/readiness/readiness/internal/text/idmatch"
 	"github.com/readiness/readiness/score"
 )
 

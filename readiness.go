@@ -11,8 +11,8 @@ import (
 	"github.com/readiness/readiness/check/legibility"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/indexai"
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/task"
+	"github.com/readiness/readiness/internal/system/task"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 // indexAISample bounds the endpoints that an audit checks. [indexai.Validate]

@@ -13,7 +13,7 @@ import (
 	"github.com/readiness/readiness/check/capability"
 	"github.com/readiness/readiness/check/legibility"
 	"github.com/readiness/readiness/indexai"
-	"github.com/readiness/readiness/internal/textfile"
+	"github.com/readiness/readiness/internal/text/textfile"
 	"github.com/readiness/readiness/score"
 )
 

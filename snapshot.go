@@ -8,11 +8,11 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/keyword"
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/task"
+	"github.com/readiness/readiness/check/profile"
+	"github.com/readiness/readiness/internal/system/task"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/text/spelling"
+	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/llm"
 )
 
@@ -64,7 +64,7 @@ func (a *audit) beginSnapshot(ctx context.Context) *snapshotRun {
 		if err != nil {
 			return subject{}, err
 		}
-		return subject{facts.DeclaredName(ctx, a.site), hostname.Key(origin.Hostname())}, ctx.Err()
+		return subject{profile.Name(ctx, a.site), weburl.Key(origin.Hostname())}, ctx.Err()
 	})
 	run.answer = begin(a, func() (*llm.Response, error) {
 		about, err := run.subject.Wait(ctx)
@@ -92,7 +92,7 @@ func (run *snapshotRun) wait(ctx context.Context) *Snapshot {
 		snapshot.Error = "the model gave no answer"
 	default:
 		snapshot.Engine, snapshot.Answer = safetext.Excerpt(resp.Model, 200), safetext.Clip(strings.TrimSpace(resp.Message.Text), maxSnapshotAnswer)
-		snapshot.NameMentioned, snapshot.DomainMentioned = keyword.SameName(about.name, snapshot.Answer), mentionsHost(snapshot.Answer, about.host)
+		snapshot.NameMentioned, snapshot.DomainMentioned = spelling.SameName(about.name, snapshot.Answer), mentionsHost(snapshot.Answer, about.host)
 	}
 	return snapshot
 }
@@ -104,7 +104,7 @@ func mentionsHost(text, host string) bool {
 		return r == '.' || r == '-' || unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek, unicode.Digit)
 	}
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !inHost(r) }) {
-		if strings.HasSuffix("."+hostname.Key(strings.Trim(word, ".-")), "."+host) {
+		if strings.HasSuffix("."+weburl.Key(strings.Trim(word, ".-")), "."+host) {
 			return true
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/readiness/readiness/internal/atomicfile"
+	"github.com/readiness/readiness/internal/system/atomicfile"
 
 	"github.com/readiness/readiness/axo/internal/discover"
 )

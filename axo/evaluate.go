@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/weburl"
 
 	"github.com/readiness/readiness/axo/internal/agent"
 	"github.com/readiness/readiness/axo/internal/ask"
@@ -70,8 +70,8 @@ func Evaluate(ctx context.Context, url string, opts Options) (*Result, error) {
 }
 
 func serviceName(u *url.URL) string {
-	name := hostname.Key(u.Hostname())
-	if _, port, found := strings.Cut(strings.TrimPrefix(hostname.Authority(u), "["+u.Hostname()+"]"), ":"); found {
+	name := weburl.Key(u.Hostname())
+	if _, port, found := strings.Cut(strings.TrimPrefix(weburl.Authority(u), "["+u.Hostname()+"]"), ":"); found {
 		name += ":" + port
 	}
 	return name + strings.TrimSuffix(u.EscapedPath(), "/")
@@ -91,7 +91,7 @@ func (v *visit) caveats() []string {
 			continue
 		}
 		if u, err := url.Parse(address); err == nil && !v.gateway.HasCredential(u) {
-			notes = append(notes, "no credential was given for "+hostname.Origin(u)+", which asks for one, so autonomous tasks there may fail for that alone")
+			notes = append(notes, "no credential was given for "+weburl.Origin(u)+", which asks for one, so autonomous tasks there may fail for that alone")
 		}
 	}
 	return slices.Compact(notes)

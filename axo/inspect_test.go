@@ -15,7 +15,7 @@ import (
 
 	"github.com/readiness/readiness/axo"
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/axotest"
+	"github.com/readiness/readiness/internal/testing/axotest"
 )
 
 const shop = "https://shop.example"

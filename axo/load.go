@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/textfile"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/text/textfile"
 )
 
 const schemaVersion = 1

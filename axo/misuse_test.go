@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/readiness/readiness/axo"
-	"github.com/readiness/readiness/internal/axotest"
-	"github.com/readiness/readiness/internal/llmtest"
+	"github.com/readiness/readiness/internal/testing/axotest"
+	"github.com/readiness/readiness/internal/testing/llmtest"
 )
 
 func TestMisusedToolsAreNotTheServicesFailure(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/text/prose"
 )
 
 const maxExcuses = 5

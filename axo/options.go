@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/llm"
 
 	"github.com/readiness/readiness/axo/internal/plan"

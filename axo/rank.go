@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/textfile"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/text/textfile"
 )
 
 // halfWeight is the number of field records that weigh as much as an evaluation.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/readiness/readiness/axo"
-	"github.com/readiness/readiness/internal/axotest"
+	"github.com/readiness/readiness/internal/testing/axotest"
 	"github.com/readiness/readiness/llm/anthropic"
 	"github.com/readiness/readiness/llm/openai"
 )

@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	"github.com/readiness/readiness/axo"
-	"github.com/readiness/readiness/internal/axotest"
-	"github.com/readiness/readiness/internal/llmtest"
+	"github.com/readiness/readiness/internal/testing/axotest"
+	"github.com/readiness/readiness/internal/testing/llmtest"
 	"github.com/readiness/readiness/llm"
 )
 

@@ -13,8 +13,8 @@ import (
 
 	"github.com/readiness/readiness/axo"
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/axotest"
-	"github.com/readiness/readiness/internal/llmtest"
+	"github.com/readiness/readiness/internal/testing/axotest"
+	"github.com/readiness/readiness/internal/testing/llmtest"
 )
 
 func needSandbox(t *testing.T, cmd axo.Command) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/readiness/readiness/axo/internal/ask"
 	"github.com/readiness/readiness/axo/internal/taxonomy"
-	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/text/prose"
 )
 
 const (

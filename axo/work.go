@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/llm"
 
 	"github.com/readiness/readiness/axo/internal/agent"

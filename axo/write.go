@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/readiness/readiness/axo/internal/layout"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 // A Format is a way to write a [Surface], a [Result] or a [Leaderboard].

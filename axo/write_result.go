@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/safetext"
 
 	"github.com/readiness/readiness/axo/internal/ask"
 	"github.com/readiness/readiness/axo/internal/layout"

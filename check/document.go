@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/allowance"
-	"github.com/readiness/readiness/internal/challenge"
-	"github.com/readiness/readiness/internal/hint"
-	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/visit/sizelimit"
+	"github.com/readiness/readiness/internal/visit/wall"
+	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/jsonld"
 	"github.com/readiness/readiness/page"
 )
@@ -62,7 +62,7 @@ func (s *Site) Graph(ctx context.Context) *jsonld.Graph {
 // homepage leaves of [fetch.Limits.PageBytes]: by default from 5 MiB down to 1.
 func (s *Site) Document(ctx context.Context, ref string) Document {
 	home := s.home(ctx)
-	q := fetch.Query{URL: home.resolve(ref), Page: true, MaxBytes: allowance.Page(s.Limits(), len(home.Body))}
+	q := fetch.Query{URL: home.resolve(ref), Page: true, MaxBytes: sizelimit.Page(s.Limits(), len(home.Body))}
 	file := s.fetchTogether(ctx, []fetch.Query{q})[0]
 	if file.Err != nil {
 		return Document{File: file, Page: new(page.Page)}
@@ -92,7 +92,7 @@ func newDocument(ctx context.Context, file File) (Document, error) {
 			return doc, err
 		}
 	}
-	if sign, ok := challenge.Detect(ctx, file.Status, file.Header.Get, file.Body, parsed); ok {
+	if sign, ok := wall.Detect(ctx, file.Status, file.Header.Get, file.Body, parsed); ok {
 		doc.Found, doc.Inconclusive, doc.Challenge = false, true, sign.Vendor
 		doc.Problem = answered(file.Status) + " with a bot challenge from " + sign.Vendor + " (" + sign.Marker + ")"
 	} else if parsed != nil {
@@ -125,7 +125,7 @@ func (s *Site) readHome(ctx context.Context) *homepage {
 	home := s.home(ctx)
 	switch {
 	case !home.Found:
-		s.account.doubt(Evidence{URL: home.URL, Note: hint.NoHomepage + home.Problem})
+		s.account.doubt(Evidence{URL: home.URL, Note: prose.NoHomepage + home.Problem})
 	case home.Inconclusive:
 		s.account.doubt(home.Evidence())
 	}
@@ -149,7 +149,7 @@ func (s *Site) newHomepage(doc Document) *homepage {
 	if err != nil {
 		base = s.given
 	}
-	return &homepage{doc, base, hostname.Origin(base)}
+	return &homepage{doc, base, weburl.Origin(base)}
 }
 
 // resolve makes ref absolute. One that does not parse is left for the session to refuse.

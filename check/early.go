@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // earlyPaths are fetched beside the homepage, on the guess that it stays on the
@@ -21,7 +21,7 @@ func (s *Site) startEarly(q fetch.Query) {
 	plain := q.Method == "" && len(q.Header) == 0 && q.Attempt == 0 && !q.Page && q.Allow == nil && !q.Unshared
 	// A public http:// URL nearly always redirects. Only robots.txt is worth asking
 	// for even so, since the sitemaps wait on it.
-	likely := q.URL == robotsPath || s.given.Scheme == "https" || hostname.IsLoopback(s.given.Hostname())
+	likely := q.URL == robotsPath || s.given.Scheme == "https" || weburl.IsLoopback(s.given.Hostname())
 	if !plain || !likely || !slices.Contains(earlyPaths, q.URL) || begin(s, homeKey, loadHome).Ready() {
 		return
 	}
@@ -35,6 +35,6 @@ func (s *Site) startEarly(q fetch.Query) {
 	if q.URL != robotsPath {
 		s.startEarly(fetch.Query{URL: MissingPath}) // any file that is there is compared with it
 	}
-	early := fetch.Query{URL: hostname.Origin(s.given) + q.URL, MaxBytes: q.MaxBytes}
+	early := fetch.Query{URL: weburl.Origin(s.given) + q.URL, MaxBytes: q.MaxBytes}
 	s.session.Go(func() { _, _ = s.session.Do(s.session.Context(), early) })
 }

@@ -11,8 +11,8 @@ import (
 	"sync"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/sniff"
-	"github.com/readiness/readiness/internal/task"
+	"github.com/readiness/readiness/internal/format/sniff"
+	"github.com/readiness/readiness/internal/system/task"
 )
 
 // MissingPath is a path that no site has. What a site gives for it shows whether

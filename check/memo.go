@@ -3,7 +3,7 @@ package check
 import (
 	"context"
 
-	"github.com/readiness/readiness/internal/task"
+	"github.com/readiness/readiness/internal/system/task"
 )
 
 // Memo returns a function that computes a value once for each site, however many

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/textfile"
+	"github.com/readiness/readiness/internal/text/textfile"
 	"github.com/readiness/readiness/robots"
 )
 

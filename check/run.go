@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/task"
+	"github.com/readiness/readiness/internal/system/task"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 // What a result may bring into a report, in entries and characters.

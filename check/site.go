@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/allowance"
-	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/internal/visit/sizelimit"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // Options configure a [Site].
@@ -75,7 +75,7 @@ func (s *Site) Origin(ctx context.Context) string { return s.home(ctx).origin }
 // SameHost reports whether u is on the homepage's host, whatever its letter case,
 // port and leading "www.".
 func (s *Site) SameHost(ctx context.Context, u *url.URL) bool {
-	return hostname.Same(s.home(ctx).url, u)
+	return weburl.Same(s.home(ctx).url, u)
 }
 
 // Fetch makes any request, within the check's budget. q.URL may be relative to
@@ -93,7 +93,7 @@ func (s *Site) Fetch(ctx context.Context, q fetch.Query) (fetch.Reply, error) {
 // sized gives a well-known file the smaller default: every audit asks for many.
 func (s *Site) sized(q fetch.Query) fetch.Query {
 	if q.MaxBytes <= 0 && !q.Page && strings.Contains(q.URL, "/.well-known/") {
-		q.MaxBytes = allowance.Card(s.Limits())
+		q.MaxBytes = sizelimit.Card(s.Limits())
 	}
 	return q
 }

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/task"
+	"github.com/readiness/readiness/internal/system/task"
+	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/sitemap"
 )
 
@@ -91,8 +91,8 @@ func (w *sitemapWalk) add(base, ref string, entry Sitemap) {
 		return
 	}
 	if from, err := url.Parse(base); err == nil {
-		if u, err := from.Parse(entry.URL); err == nil && u.User == nil && hostname.IsWeb(u) {
-			entry.URL = hostname.Origin(u) + u.RequestURI()
+		if u, err := from.Parse(entry.URL); err == nil && u.User == nil && weburl.IsWeb(u) {
+			entry.URL = weburl.Origin(u) + u.RequestURI()
 		}
 	}
 	if !w.claimed[entry.URL] {

@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/readiness/readiness/fetch/internal/inflate"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 const (

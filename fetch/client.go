@@ -14,7 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/readiness/readiness/internal/hint"
+	"github.com/readiness/readiness/internal/system/exchangeinfo"
 )
 
 // Client adapts an [http.Client]; nil means [http.DefaultClient]. Its transport
@@ -82,8 +82,8 @@ func limitInterimResponses() func(int, textproto.MIMEHeader) error {
 	const statusLineBytes = 32
 	size := 0
 	return func(_ int, header textproto.MIMEHeader) error {
-		if size += statusLineBytes + hint.HeaderBytes(http.Header(header)); size > hint.MaxHeaderBytes {
-			return &Error{Failure: ErrLimit, Detail: hint.HeadersTooLarge}
+		if size += statusLineBytes + exchangeinfo.HeaderBytes(http.Header(header)); size > exchangeinfo.MaxHeaderBytes {
+			return &Error{Failure: ErrLimit, Detail: exchangeinfo.HeadersTooLarge}
 		}
 		return nil
 	}

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/task"
+	"github.com/readiness/readiness/internal/system/task"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 const (
@@ -95,7 +95,7 @@ func (d *dialer) resolve(ctx context.Context, host string) ([]netip.Addr, error)
 		return []netip.Addr{addr}, nil
 	}
 	// RFC 6761 keeps these names for loopback, whatever a resolver would say.
-	if hostname.IsLoopback(host) {
+	if weburl.IsLoopback(host) {
 		return []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1}), netip.IPv6Loopback()}, nil
 	}
 	addrs, err := d.lookup(ctx, "ip", host)

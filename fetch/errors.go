@@ -11,8 +11,8 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/readiness/readiness/internal/hint"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/system/exchangeinfo"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 // A Failure is the kind of an [Error]. Test for one with [errors.Is]. A
@@ -128,11 +128,11 @@ func describe(err error) (Failure, string) {
 	case errors.Is(err, syscall.ECONNREFUSED):
 		return ErrRefused, ErrRefused.Error()
 	// net/http has no types for these, and its HTTP/2 client turns ours into text.
-	case strings.Contains(text, "headers exceeded"), strings.Contains(text, "header list"), strings.Contains(text, hint.HeadersTooLarge):
-		return ErrLimit, hint.HeadersTooLarge
+	case strings.Contains(text, "headers exceeded"), strings.Contains(text, "header list"), strings.Contains(text, exchangeinfo.HeadersTooLarge):
+		return ErrLimit, exchangeinfo.HeadersTooLarge
 	// Far over the limit, its HTTP/2 client ends the connection and gives no reason.
 	case strings.HasSuffix(text, "connection error: PROTOCOL_ERROR"), strings.HasSuffix(text, "connection error: COMPRESSION_ERROR"):
-		return ErrLimit, "the HTTP/2 reply is malformed, or " + hint.HeadersTooLarge
+		return ErrLimit, "the HTTP/2 reply is malformed, or " + exchangeinfo.HeadersTooLarge
 	case errors.As(err, &op) && op.Op == "dial":
 		return ErrRefused, "no connection could be made"
 	case op != nil, errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF),

@@ -9,10 +9,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/readiness/readiness/internal/hint"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/task"
+	"github.com/readiness/readiness/internal/system/exchangeinfo"
+	"github.com/readiness/readiness/internal/system/task"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // An exchange is one call of the Fetcher, in a goroutine of its own so that a
@@ -24,7 +24,7 @@ type exchange struct {
 	maxBytes int64
 	shared   bool
 	page     bool
-	hint     hint.Hint
+	info     exchangeinfo.Info
 	pipe     *io.PipeWriter // takes the body of a stream; nil if it is buffered
 	outcome  *task.Future[Reply]
 	ctx      context.Context
@@ -42,11 +42,11 @@ type exchange struct {
 // start begins an exchange. It ends with the session, and with owner.
 func (s *Session) start(owner context.Context, h *hop, pipe *io.PipeWriter) *exchange {
 	e := &exchange{
-		session: s, url: h.URL, host: hostname.Key(h.target.Hostname()), maxBytes: h.MaxBytes, pipe: pipe,
+		session: s, url: h.URL, host: weburl.Key(h.target.Hostname()), maxBytes: h.MaxBytes, pipe: pipe,
 		shared: h.shareable() && !h.Unshared, page: h.Page, outcome: task.NewFuture[Reply](), ended: make(chan struct{}),
 	}
 	e.ctx, e.cancel = context.WithCancelCause(s.network)
-	e.hint = hint.Hint{MaxBytes: h.MaxBytes, Header: h.Header.Clone(), Tally: &s.tally}
+	e.info = exchangeinfo.Info{MaxBytes: h.MaxBytes, Header: h.Header.Clone(), Tally: &s.tally}
 	req := s.request(h)
 	s.running.Go(func() {
 		defer e.cancel(nil)
@@ -64,7 +64,7 @@ func (e *exchange) run(req *Request) {
 	returned := false
 	defer func() {
 		if !returned {
-			e.fail(&Error{Failure: ErrFailed, Detail: hint.Crashed(recover())})
+			e.fail(&Error{Failure: ErrFailed, Detail: exchangeinfo.Crashed(recover())})
 		}
 		e.release()
 	}()
@@ -90,7 +90,7 @@ func (e *exchange) perform(req *Request) error {
 	defer timeout.timer.Stop()
 
 	began := time.Now()
-	resp, err := s.fetcher.Fetch(context.WithValue(hint.With(e.ctx, &e.hint), timeoutKey{}, timeout), req)
+	resp, err := s.fetcher.Fetch(context.WithValue(exchangeinfo.With(e.ctx, &e.info), timeoutKey{}, timeout), req)
 	if resp != nil && resp.Body != nil {
 		e.mu.Lock()
 		e.body = resp.Body
@@ -103,7 +103,7 @@ func (e *exchange) perform(req *Request) error {
 	case e.ctx.Err() != nil:
 		return e.ctx.Err()
 	case resp == nil || resp.Status == 0:
-		return &Error{Failure: ErrFailed, Detail: hint.NoResponse}
+		return &Error{Failure: ErrFailed, Detail: exchangeinfo.NoResponse}
 	}
 	header, err := keptHeader(resp, e.page)
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // A Policy says which addresses the guarded [HTTP] fetcher may reach. The zero
@@ -64,14 +64,14 @@ func (p *Policy) checkRequest(req *Request) error {
 	if failure := normalize(&target); failure != nil {
 		return failure
 	}
-	port := hostname.Port(&target)
+	port := weburl.Port(&target)
 	number, err := strconv.ParseUint(port, 10, 16)
 	switch {
 	case err != nil:
 		return &Error{Failure: ErrURL, Detail: "not a valid port"}
 	case slices.Contains(p.DenyPorts, uint16(number)):
 		return blocked("port %s is refused by fetch.Policy.DenyPorts", port)
-	case number == 80, number == 443, req.Root != nil && port == hostname.Port(req.Root),
+	case number == 80, number == 443, req.Root != nil && port == weburl.Port(req.Root),
 		p.AllowPrivate, slices.Contains(p.AllowPorts, uint16(number)),
 		p.allowsHost(net.JoinHostPort(target.Hostname(), port)):
 		return nil

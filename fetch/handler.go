@@ -8,9 +8,9 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/task"
+	"github.com/readiness/readiness/internal/system/task"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // Handler serves one origin, such as "https://shop.example", from h, with no
@@ -23,7 +23,7 @@ func Handler(origin string, h http.Handler) Fetcher {
 		switch {
 		case err != nil:
 			return nil, err
-		case hostname.Origin(req.URL) == served.String():
+		case weburl.Origin(req.URL) == served.String():
 			return serve(ctx, h, req)
 		case served.Scheme == "https" && isTwin(req.URL, served):
 			location := served.String() + req.URL.RequestURI()
@@ -35,7 +35,7 @@ func Handler(origin string, h http.Handler) Fetcher {
 
 // isTwin reports whether two URLs' origins differ at most in scheme and "www.".
 func isTwin(a, b *url.URL) bool {
-	return hostname.Same(a, b) && a.Port() == b.Port()
+	return weburl.Same(a, b) && a.Port() == b.Port()
 }
 
 // serve runs the handler beside its reader, so that a body without end is cut

@@ -11,8 +11,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/readiness/readiness/internal/hint"
-	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/internal/system/exchangeinfo"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // HTTPOptions configure [NewHTTP]. The zero value reaches public sites only.
@@ -58,7 +58,7 @@ func NewHTTP(opts HTTPOptions) *HTTP {
 		TLSHandshakeTimeout:    connectTimeout,
 		ForceAttemptHTTP2:      true,
 		DisableCompression:     true,
-		MaxResponseHeaderBytes: hint.MaxHeaderBytes,
+		MaxResponseHeaderBytes: exchangeinfo.MaxHeaderBytes,
 		MaxIdleConns:           maxIdleConns,
 		MaxIdleConnsPerHost:    64,
 		IdleConnTimeout:        30 * time.Second,
@@ -78,7 +78,7 @@ func (h *HTTP) Fetch(ctx context.Context, req *Request) (*Response, error) {
 		return nil, err
 	}
 	if req.URL.Scheme == "https" {
-		connected, err := h.awaitPioneer(ctx, net.JoinHostPort(req.URL.Hostname(), hostname.Port(req.URL)))
+		connected, err := h.awaitPioneer(ctx, net.JoinHostPort(req.URL.Hostname(), weburl.Port(req.URL)))
 		if err != nil {
 			return nil, err
 		}

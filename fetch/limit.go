@@ -5,8 +5,8 @@ import (
 	"math"
 	"sync"
 
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/task"
+	"github.com/readiness/readiness/internal/system/task"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // Limit returns a Fetcher that keeps at most total exchanges of next in flight,
@@ -35,7 +35,7 @@ func Limit(next Fetcher, total, perHost int) Fetcher {
 		return nil
 	}
 	return Func(func(ctx context.Context, req *Request) (*Response, error) {
-		host := hostname.Key(req.URL.Hostname())
+		host := weburl.Key(req.URL.Hostname())
 		if err := enter(ctx, host); err != nil {
 			return nil, err
 		}

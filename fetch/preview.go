@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // Preview returns a Fetcher that answers for the public origin, such as
@@ -30,7 +30,7 @@ func Preview(next Fetcher, public, actual string) Fetcher {
 			return resp, err
 		}
 		ref := resp.Header.Get("Location")
-		if to, failure := resolve(&target, ref); ref != "" && failure == nil && hostname.Origin(to) == hidden.String() {
+		if to, failure := resolve(&target, ref); ref != "" && failure == nil && weburl.Origin(to) == hidden.String() {
 			rewritten := *resp
 			rewritten.Header = resp.Header.Clone()
 			rewritten.Header.Set("Location", shown.String()+to.RequestURI())

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // The Accept headers that a [Session] sends unless a Query has its own.
@@ -70,7 +70,7 @@ func (h *hop) key() string {
 
 // redirect turns the hop into the next one.
 func (h *hop) redirect(status int, to *url.URL) {
-	if hostname.Origin(to) != hostname.Origin(h.target) {
+	if weburl.Origin(to) != weburl.Origin(h.target) {
 		h.Header = maps.Clone(h.Header)
 		maps.DeleteFunc(h.Header, func(name string, _ []string) bool { return !travels(name) })
 	}
@@ -113,5 +113,5 @@ func overlay(header, with http.Header) {
 // isOwnOrigin reports whether the caller's headers may go to u. A bare host's
 // fallback to plain HTTP gets them only on loopback, where nobody can listen in.
 func (s *Session) isOwnOrigin(u *url.URL) bool {
-	return u.Host == s.root.Host && (u.Scheme == s.root.Scheme || s.bare && hostname.IsLoopback(u.Hostname()))
+	return u.Host == s.root.Host && (u.Scheme == s.root.Scheme || s.bare && weburl.IsLoopback(u.Hostname()))
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readiness/readiness/internal/hint"
+	"github.com/readiness/readiness/internal/system/exchangeinfo"
 )
 
 // A Reply is where a [Query] ended, whatever the status. Each caller gets its
@@ -63,9 +63,9 @@ func (h Header) All() iter.Seq2[string, string] {
 // keptHeader takes a Fetcher's headers, which may be of any size. A session holds
 // those of every hop, so only a page may have them as large as the limit allows.
 func keptHeader(resp *Response, page bool) (Header, error) {
-	switch size := hint.HeaderBytes(resp.Header); {
-	case size > hint.MaxHeaderBytes:
-		return Header{}, &Error{Failure: ErrLimit, Detail: hint.HeadersTooLarge}
+	switch size := exchangeinfo.HeaderBytes(resp.Header); {
+	case size > exchangeinfo.MaxHeaderBytes:
+		return Header{}, &Error{Failure: ErrLimit, Detail: exchangeinfo.HeadersTooLarge}
 	case size > stubHeaderBytes && isStub(resp.Status):
 		return readOnly(resp.Header).shortened(), nil
 	case size > fileHeaderBytes && !page:
@@ -84,7 +84,7 @@ func (h Header) shortened() Header {
 		if name == "Location" && len(values) > 0 {
 			target, _, _ := strings.Cut(values[0], "#")
 			kept.Set(name, strings.Clone(target[:min(len(target), 4*maxURLBytes)])) // still too long once unescaped
-		} else if size := hint.HeaderBytes(http.Header{name: values}); size > 0 && size <= room && kept[name] == nil {
+		} else if size := exchangeinfo.HeaderBytes(http.Header{name: values}); size > 0 && size <= room && kept[name] == nil {
 			kept[name], room = slices.Clone(values), room-size
 		}
 	}

@@ -15,9 +15,10 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/readiness/readiness/internal/hint"
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/task"
+	"github.com/readiness/readiness/internal/system/exchangeinfo"
+	"github.com/readiness/readiness/internal/system/task"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 // DefaultUserAgent is sent unless [Options.UserAgent] is set. Its product token
@@ -63,7 +64,7 @@ type Session struct {
 	hosts   *task.Gate
 	running task.Group
 	bodies  bodyStore
-	tally   hint.Tally
+	tally   exchangeinfo.Tally
 
 	mu     sync.Mutex
 	shared map[string]*exchange
@@ -93,7 +94,7 @@ func NewSession(ctx context.Context, rawURL string, opts Options) (*Session, err
 		s.owned = NewHTTP(HTTPOptions{})
 		s.fetcher = s.owned
 	}
-	outOfTime := &Error{Failure: ErrTimeout, Detail: "timed out at the limit of " + limits.Total.String() + hint.WholeAudit}
+	outOfTime := &Error{Failure: ErrTimeout, Detail: "timed out at the limit of " + limits.Total.String() + prose.WholeAudit}
 	var endAll, endNetwork func()
 	s.ctx, endAll = context.WithTimeoutCause(ctx, limits.Total, outOfTime)
 	s.network, endNetwork = context.WithTimeoutCause(s.ctx, limits.networkTime(), outOfTime)

@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/readiness/readiness/internal/task"
+	"github.com/readiness/readiness/internal/system/task"
 )
 
 // buffered returns a hop's reply with its body, from the one exchange that all

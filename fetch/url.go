@@ -10,8 +10,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // maxURLBytes is the least that HTTP asks servers to accept, and keeps a
@@ -72,7 +72,7 @@ func validHost(u *url.URL) bool {
 	if _, err := netip.ParseAddr(u.Hostname()); err == nil {
 		return true
 	}
-	host, err := hostname.ASCII(u.Hostname())
+	host, err := weburl.ASCII(u.Hostname())
 	if err != nil || len(host) > 254 || host == "http" || host == "https" {
 		return false
 	}
@@ -106,7 +106,7 @@ func normalize(u *url.URL) *Error {
 	switch {
 	case u.Scheme != "" && u.Scheme != "http" && u.Scheme != "https":
 		return &Error{Failure: ErrBlocked, Detail: "not requested: only http and https are allowed"}
-	case !hostname.IsWeb(u):
+	case !weburl.IsWeb(u):
 		return &Error{Failure: ErrURL, Detail: "not an absolute URL"}
 	case u.User != nil:
 		return &Error{Failure: ErrBlocked, Detail: "not requested: it holds a user name or password"}
@@ -116,7 +116,7 @@ func normalize(u *url.URL) *Error {
 	if port := u.Port(); strings.HasPrefix(port, "0") {
 		u.Host = strings.TrimSuffix(u.Host, port) + cmp.Or(strings.TrimLeft(port, "0"), "0")
 	}
-	u.Host = hostname.Authority(u)
+	u.Host = weburl.Authority(u)
 	u.Fragment, u.RawFragment = "", ""
 	u.RawQuery = escapeWhere(u.RawQuery, func(s string, i int) bool { return s[i] <= ' ' || s[i] > '~' })
 	if u.Path == "" {

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/jsonview"
-	"github.com/readiness/readiness/internal/linkheader"
-	"github.com/readiness/readiness/internal/task"
+	"github.com/readiness/readiness/internal/format/jsonview"
+	"github.com/readiness/readiness/internal/format/linkheader"
+	"github.com/readiness/readiness/internal/system/task"
+	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/page"
 )
 
@@ -53,7 +53,7 @@ func (v *visit) isJSON(reply fetch.Reply) bool {
 // needed whatever the other answers, and returns the one that counts.
 func (v *visit) tryUsualPaths(site *url.URL) *attempt {
 	target := &url.URL{Scheme: site.Scheme, Host: site.Host, Path: canonicalURLPath}
-	origin := hostname.Origin(site)
+	origin := weburl.Origin(site)
 	if err := v.allow(target); err != nil {
 		return &attempt{url: origin + canonicalURLPath, err: err}
 	}
@@ -92,7 +92,7 @@ func (v *visit) search() *attempt {
 	}
 	// A site may send its homepage to another host and keep its own manifest.
 	if via := v.home.Via(); len(via) > 0 {
-		if typed, err := url.Parse(via[0]); err == nil && !hostname.Same(typed, v.page) {
+		if typed, err := url.Parse(via[0]); err == nil && !weburl.Same(typed, v.page) {
 			if a := v.tryUsualPaths(typed); !a.absent && a.reply.Status == http.StatusOK {
 				return a
 			}
@@ -120,7 +120,7 @@ func (v *visit) advertised() string {
 
 // discover returns the reply that is to be judged as the manifest, or nil.
 func (v *validation) discover() *attempt {
-	l, a := v.ledger, v.visit.search()
+	l, a := v.findingLog, v.visit.search()
 	if r := refusalIn(a.err); r != nil && r.byRobots {
 		l.addCause(manifestRobots, r.at, r.cause, expectedRobots)
 		return nil

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/task"
+	"github.com/readiness/readiness/internal/system/task"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 const maxLookupTime = 5 * time.Second
@@ -27,7 +27,7 @@ type dnsAnswer struct {
 // identity.domain would let a site choose whom we ask about.
 func (v *validation) lookUp(manifest *url.URL) dnsAnswer {
 	host := strings.TrimSuffix(manifest.Hostname(), ".")
-	if _, err := netip.ParseAddr(host); v.Resolver == nil || err == nil || hostname.IsLoopback(host) {
+	if _, err := netip.ParseAddr(host); v.Resolver == nil || err == nil || weburl.IsLoopback(host) {
 		return dnsAnswer{}
 	}
 	answer := dnsAnswer{name: "_agent-manifest." + host}
@@ -105,7 +105,7 @@ func (c *pointerCheck) judgeDNS(dns dnsAnswer, found *attempt) {
 }
 
 // noteHint reports on publisher.verification_hint, given what DNS said.
-func (m *manifest) noteHint(l *ledger, dns cause) {
+func (m *manifest) noteHint(l *findingLog, dns cause) {
 	hint := m.hint.Text()
 	if hint == "" {
 		return

@@ -10,9 +10,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/allowance"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/task"
+	"github.com/readiness/readiness/internal/system/task"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/visit/sizelimit"
 )
 
 // An endpointCheck requests the clean text of nodes, several at a time.
@@ -32,30 +32,30 @@ type endpointCheck struct {
 	checked int
 }
 
-func (v *validation) judgeEndpoints(l *ledger, nodes []node, allowed *scope) {
+func (v *validation) judgeEndpoints(l *findingLog, nodes []node, allowed *scope) {
 	c := &endpointCheck{validation: v, allowed: allowed, nodes: nodes, large: task.NewGate(2)}
 	total := c.plan(l)
 	if v.Progress != nil && len(c.queue) > 0 {
 		v.Progress(0, len(c.queue))
 	}
-	ledgers := make([]*ledger, min(allowed.Session.Limits().PerHost, len(c.queue)))
+	logs := make([]*findingLog, min(allowed.Session.Limits().PerHost, len(c.queue)))
 	var workers task.Team
-	for i := range ledgers {
-		ledgers[i] = &ledger{}
-		workers.Go(func() { c.work(ledgers[i]) })
+	for i := range logs {
+		logs[i] = &findingLog{}
+		workers.Go(func() { c.work(logs[i]) })
 	}
 	workers.Wait()
 	if expired := c.expired.Load(); expired != nil {
 		found := fmt.Sprintf("%d of %s unchecked, after %s", len(c.queue)-c.checked, prose.Count(len(c.queue), "endpoint"), expired.found)
 		l.addCause(endpointFound, place{}, cause{found, true}, "time to check them all")
 	}
-	l.merge(ledgers...)
+	l.merge(logs...)
 	v.report.Endpoints = &EndpointSummary{Total: total, Checked: c.checked, Measured: int(c.measured.Load())}
 }
 
 // plan fills the queue, and returns the number of distinct endpoints. The origin
 // rule costs no request, so it is applied to all of them.
-func (c *endpointCheck) plan(l *ledger) int {
+func (c *endpointCheck) plan(l *findingLog) int {
 	// A resolved URL may be far longer than its reference, so only a hash is kept.
 	last := make(map[[16]byte]int32, len(c.nodes))
 	for i := 0; i < len(c.nodes) && c.ctx.Err() == nil; i++ {
@@ -91,7 +91,7 @@ func (c *endpointCheck) plan(l *ledger) int {
 	return total
 }
 
-func (c *endpointCheck) work(l *ledger) {
+func (c *endpointCheck) work(l *findingLog) {
 	session := c.allowed.Session.Context()
 	for c.ctx.Err() == nil && c.expired.Load() == nil {
 		if l.order = int(c.taken.Add(1)); l.order > len(c.queue) {
@@ -120,7 +120,7 @@ func (c *endpointCheck) advance() {
 }
 
 // check judges the endpoint of a node. The only error is running out of time.
-func (c *endpointCheck) check(l *ledger, first int32) error {
+func (c *endpointCheck) check(l *findingLog, first int32) error {
 	n := &c.nodes[first]
 	u, err := resolve(n.page.url, n.ref)
 	if n.ref == "" || err != nil {
@@ -128,7 +128,7 @@ func (c *endpointCheck) check(l *ledger, first int32) error {
 	}
 	address := u.String()
 	q := c.allowed.query(address)
-	q.MaxBytes = allowance.Card(c.allowed.Session.Limits())
+	q.MaxBytes = sizelimit.Card(c.allowed.Session.Limits())
 	reply, err := c.allowed.Session.Do(c.ctx, q)
 	if q.MaxBytes < c.allowed.fileBytes && overflowed(reply, int(q.MaxBytes)) && c.large.Enter(c.ctx, "") == nil {
 		defer c.large.Leave("")
@@ -149,7 +149,7 @@ func (c *endpointCheck) check(l *ledger, first int32) error {
 	return nil
 }
 
-func (c *endpointCheck) judgeBody(l *ledger, first int32, reply fetch.Reply) {
+func (c *endpointCheck) judgeBody(l *findingLog, first int32, reply fetch.Reply) {
 	at := place{url: reply.URL, node: c.nodes[first].id}
 	judgeMediaType(l, endpointMediaType, at, reply, "text/markdown", "text/plain")
 	if reply.Cut != nil {
@@ -174,7 +174,7 @@ func (c *endpointCheck) judgeBody(l *ledger, first int32, reply fetch.Reply) {
 }
 
 // compare judges what a node declares against what was measured.
-func (n *node) compare(l *ledger, chars int64, hash string, bytes int) {
+func (n *node) compare(l *findingLog, chars int64, hash string, bytes int) {
 	if n.hash != "" && !l.holds(contentHash, n.hash == hash) {
 		l.add(contentHash, n.field("content_sha256"), "", `"`+hash+`"`)
 	}

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readiness/readiness/internal/jsonview"
-	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/format/jsonview"
+	"github.com/readiness/readiness/internal/text/prose"
 )
 
 // What stands for a parent that is no node.

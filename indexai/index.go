@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/readiness/readiness/internal/jsonview"
-	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/format/jsonview"
+	"github.com/readiness/readiness/internal/text/prose"
 )
 
 const (
@@ -39,7 +39,7 @@ type indexPage struct {
 // An index gathers the nodes of all pages.
 type index struct {
 	v       *validation
-	l       *ledger
+	l       *findingLog
 	summary *IndexSummary
 	pages   []*indexPage
 	nodes   []node
@@ -51,12 +51,12 @@ type index struct {
 	offset, limit int64
 }
 
-func (v *validation) newIndex(l *ledger) *index {
+func (v *validation) newIndex(l *findingLog) *index {
 	return &index{v: v, l: l, summary: &IndexSummary{Generated: []string{}}, byID: map[string]int32{}}
 }
 
 // fetchIndex reads the index that m declares. It returns nil if no page was served.
-func (v *validation) fetchIndex(l *ledger, m *manifest, allowed *scope) *index {
+func (v *validation) fetchIndex(l *findingLog, m *manifest, allowed *scope) *index {
 	first, err := resolve(m.url, m.index.Text())
 	if refused(l, m.at(m.index), err) {
 		return nil
@@ -108,7 +108,7 @@ func pageURL(first *url.URL, limit, offset int64) string {
 }
 
 func (v *validation) readIndexFiles(files [][]byte) *index {
-	x := v.newIndex(v.ledger)
+	x := v.newIndex(v.findingLog)
 	for i, file := range files {
 		p := &indexPage{address: "index"}
 		if len(files) > 1 {
@@ -154,7 +154,7 @@ func (x *index) readPage(p *indexPage, body string) (more bool) {
 		x.gaps = true
 		return false
 	}
-	c, top := &fieldCheck{ledger: x.l, rule: indexFields, url: p.address}, root.Fields()
+	c, top := &fieldCheck{findingLog: x.l, rule: indexFields, url: p.address}, root.Fields()
 	paged := len(x.pages) > 1 || top.Get("offset").Exists() || top.Get("limit").Exists() || top.Get("next_offset").Exists()
 	x.judgeHead(c, p, &top, paged, len(body))
 	x.v.scanJSON(c, root)

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/jsonview"
-	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/format/jsonview"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 const (
@@ -35,7 +35,7 @@ func (m *manifest) at(v jsonview.Value) place { return place{url: m.address, val
 // judgeServedManifest judges a manifest and how it is served. It returns nil for
 // one that cannot be parsed.
 func (v *validation) judgeServedManifest(a *attempt) *manifest {
-	l, reply, at := v.ledger, a.reply, place{url: a.reply.URL}
+	l, reply, at := v.findingLog, a.reply, place{url: a.reply.URL}
 	v.report.Manifest = &ManifestSummary{URL: cleanURL(reply.URL), Profile: a.profile}
 	judgeMediaType(l, manifestMediaType, at, reply, "application/json")
 	judgeCORS(l, manifestCORS, reply)
@@ -64,11 +64,11 @@ func (v *validation) judgeServedManifest(a *attempt) *manifest {
 }
 
 func sameHost(declared, serving string) bool {
-	ascii, err := hostname.ASCII(strings.Trim(declared, "[]"))
+	ascii, err := weburl.ASCII(strings.Trim(declared, "[]"))
 	return err == nil && strings.TrimSuffix(ascii, ".") == strings.TrimSuffix(serving, ".") || strings.EqualFold(declared, serving)
 }
 
-func judgeMediaType(l *ledger, r rule, at place, reply fetch.Reply, allowed ...string) {
+func judgeMediaType(l *findingLog, r rule, at place, reply fetch.Reply, allowed ...string) {
 	mediaType := reply.MediaType()
 	for _, name := range allowed {
 		if l.holds(r, mediaType == name) {
@@ -78,7 +78,7 @@ func judgeMediaType(l *ledger, r rule, at place, reply fetch.Reply, allowed ...s
 	l.add(r, at, quoteOrNothing(reply.Header.Get("Content-Type")), strings.Join(allowed, " or "))
 }
 
-func judgeCORS(l *ledger, r rule, reply fetch.Reply) {
+func judgeCORS(l *findingLog, r rule, reply fetch.Reply) {
 	allowed := strings.TrimSpace(strings.Join(reply.Header.Values("Access-Control-Allow-Origin"), ", "))
 	if !l.holds(r, allowed == "*") {
 		l.add(r, place{url: reply.URL}, quoteOrNothing(allowed), "the header Access-Control-Allow-Origin: *")
@@ -97,7 +97,7 @@ func maxAge(header fetch.Header) (age uint64) {
 }
 
 // parseObject reads a document that must be a JSON object.
-func (v *validation) parseObject(l *ledger, r rule, address, body string) (jsonview.Value, bool) {
+func (v *validation) parseObject(l *findingLog, r rule, address, body string) (jsonview.Value, bool) {
 	const expected = "a JSON object in UTF-8"
 	root, err := jsonview.Parse(v.ctx, body)
 	if syntax := (*jsonview.SyntaxError)(nil); errors.As(err, &syntax) {
@@ -109,7 +109,7 @@ func (v *validation) parseObject(l *ledger, r rule, address, body string) (jsonv
 // judgeManifest judges a manifest's content. It returns nil for one that cannot be
 // parsed.
 func (v *validation) judgeManifest(address, body string, tooLarge bool) *manifest {
-	l, at := v.ledger, place{url: address}
+	l, at := v.findingLog, place{url: address}
 	if !l.check(manifestSize, !tooLarge, at, "more than the limit of 50 KiB", fmt.Sprintf("at most %d bytes", maxManifestBytes)) {
 		return nil
 	}
@@ -119,7 +119,7 @@ func (v *validation) judgeManifest(address, body string, tooLarge bool) *manifes
 	}
 	v.sawManifest = true
 	l.check(manifestSmall, len(body) <= advisedManifestBytes, at, prose.Count(len(body), "byte"), fmt.Sprintf("at most %d", advisedManifestBytes))
-	c := manifestCheck{fieldCheck{ledger: l, rule: manifestFields, url: address}, v, &manifest{address: address}}
+	c := manifestCheck{fieldCheck{findingLog: l, rule: manifestFields, url: address}, v, &manifest{address: address}}
 	c.judge(root.Fields())
 	v.scanJSON(&c.fieldCheck, root)
 	if v.visit == nil {
@@ -222,7 +222,7 @@ func (c *manifestCheck) freshness(f jsonview.Fields) {
 
 // policy only warns: a value that agents cannot read grants them nothing.
 func (c *manifestCheck) policy(f jsonview.Fields) {
-	lenient := fieldCheck{ledger: c.ledger, rule: knownValues, url: c.url}
+	lenient := fieldCheck{findingLog: c.findingLog, rule: knownValues, url: c.url}
 	for _, part := range []struct {
 		name   string
 		fields []string

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/readiness/readiness/internal/jsonview"
-	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/format/jsonview"
+	"github.com/readiness/readiness/internal/text/prose"
 )
 
 // A node is what the graph and endpoint stages need of one. A field that is

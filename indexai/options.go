@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/page"
 	"github.com/readiness/readiness/robots"
 )
@@ -98,7 +98,7 @@ func newSettings(opts Options) (*settings, error) {
 		if err != nil || u.RequestURI() != "/" {
 			return nil, fmt.Errorf("%w: AllowOrigins holds %s, which is not an origin such as https://cdn.example", fetch.ErrOptions, quote(origin))
 		}
-		s.origins = append(s.origins, hostname.Origin(u))
+		s.origins = append(s.origins, weburl.Origin(u))
 	}
 	only, err := matchRules("Only", opts.Only)
 	if err != nil {

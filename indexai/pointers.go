@@ -10,12 +10,12 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/allowance"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/llmstxt"
-	"github.com/readiness/readiness/internal/sniff"
-	"github.com/readiness/readiness/internal/task"
-	"github.com/readiness/readiness/internal/textfile"
+	"github.com/readiness/readiness/internal/format/llmstxt"
+	"github.com/readiness/readiness/internal/format/sniff"
+	"github.com/readiness/readiness/internal/system/task"
+	"github.com/readiness/readiness/internal/text/textfile"
+	"github.com/readiness/readiness/internal/visit/sizelimit"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // maxOtherManifests bounds the further URLs that pointers can make us request.
@@ -24,14 +24,14 @@ const maxOtherManifests = 6
 // A pointerCheck judges the ways in which agents can find a manifest.
 type pointerCheck struct {
 	*validation
-	l        *ledger
+	l        *findingLog
 	manifest *manifest
 	// leads has what is wrong with each URL tried: nothing, for the manifest's own.
 	leads map[string]cause
 	tried int
 }
 
-func (v *validation) judgePointers(l *ledger, found *attempt, m *manifest) {
+func (v *validation) judgePointers(l *findingLog, found *attempt, m *manifest) {
 	c := pointerCheck{validation: v, l: l, manifest: m, leads: map[string]cause{found.reply.URL: {}}}
 	for _, address := range found.reply.Via() {
 		c.leads[address] = cause{}
@@ -83,7 +83,7 @@ func (c *pointerCheck) follow(p pointer) cause {
 		return wrong
 	}
 	usual := p.url.Path == canonicalURLPath || p.url.Path == aliasURLPath
-	if !usual || c.tried == maxOtherManifests || !hostname.Same(p.url, c.visit.page) && !hostname.Same(p.url, c.manifest.url) {
+	if !usual || c.tried == maxOtherManifests || !weburl.Same(p.url, c.visit.page) && !weburl.Same(p.url, c.manifest.url) {
 		return cause{found: quote(address)}
 	}
 	c.tried++
@@ -145,7 +145,7 @@ func (c *pointerCheck) judgeRobots() {
 func (c *pointerCheck) getLLMs(address string) (reply fetch.Reply, wrong cause, asked bool) {
 	q := fetch.Query{URL: address, Allow: c.visit.allow}
 	if address != c.visit.origin+"/llms.txt" {
-		q.MaxBytes = allowance.Card(c.visit.Session.Limits()) // only its kind matters
+		q.MaxBytes = sizelimit.Card(c.visit.Session.Limits()) // only its kind matters
 	}
 	reply, err := c.visit.Session.Do(c.ctx, q)
 	if r := refusalIn(err); r != nil && r.byRobots {

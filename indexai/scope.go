@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 const (
@@ -31,10 +31,10 @@ func resolve(base *url.URL, ref string) (*url.URL, error) {
 	switch {
 	case err != nil && strings.Contains(ref, "@"), err == nil && u.User != nil:
 		return nil, refuse("a URL with a user name or password")
-	case err != nil || !hostname.IsWeb(u):
+	case err != nil || !weburl.IsWeb(u):
 		return nil, refuse(quote(ref) + ", which is no http or https URL")
 	}
-	if u.Host = hostname.Authority(u); u.Path == "" {
+	if u.Host = weburl.Authority(u); u.Path == "" {
 		u.Path = "/"
 	}
 	return u, nil
@@ -48,7 +48,7 @@ type scope struct {
 }
 
 func (v *validation) newScope(m *manifest) *scope {
-	s := &scope{visit: v.visit, origins: map[string]bool{hostname.Origin(m.url): true}}
+	s := &scope{visit: v.visit, origins: map[string]bool{weburl.Origin(m.url): true}}
 	for _, origin := range v.origins {
 		s.origins[origin] = true
 	}
@@ -63,7 +63,7 @@ func (v *validation) newScope(m *manifest) *scope {
 }
 
 func (s *scope) covers(u *url.URL) error {
-	switch usable, listed := s.origins[hostname.Origin(u)]; {
+	switch usable, listed := s.origins[weburl.Origin(u)]; {
 	case !listed:
 		return refuse(quote(u.String()) + ", which is on another origin")
 	case !usable:
@@ -85,7 +85,7 @@ func (s *scope) query(address string) fetch.Query {
 
 // served judges the request for an index page or an endpoint, which the value at
 // declared names, and reports whether it gave status 200.
-func (s *scope) served(l *ledger, found rule, declared place, address string, reply fetch.Reply, err error) bool {
+func (s *scope) served(l *findingLog, found rule, declared place, address string, reply fetch.Reply, err error) bool {
 	if refused(l, declared, err) {
 		return false
 	}
@@ -97,7 +97,7 @@ func (s *scope) served(l *ledger, found rule, declared place, address string, re
 }
 
 // refused records err if it is a refusal, and reports whether it is.
-func refused(l *ledger, declared place, err error) bool {
+func refused(l *findingLog, declared place, err error) bool {
 	l.judged(targetOrigin)
 	switch r := refusalIn(err); {
 	case r == nil:

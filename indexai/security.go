@@ -5,13 +5,13 @@ import (
 
 	"github.com/readiness/readiness/indexai/internal/mdcode"
 	"github.com/readiness/readiness/indexai/internal/textscan"
-	"github.com/readiness/readiness/internal/jsonview"
+	"github.com/readiness/readiness/internal/format/jsonview"
 )
 
 const leaks = textscan.Secret | textscan.SensitiveName | textscan.InternalAddress
 
 // recordLeak records one of leaks. A secret breaks secretRule.
-func (v *validation) recordLeak(l *ledger, secretRule rule, at place, text string, hit textscan.Hit) {
+func (v *validation) recordLeak(l *findingLog, secretRule rule, at place, text string, hit textscan.Hit) {
 	switch found := text[hit.Start:hit.End]; {
 	case hit.Class == textscan.Secret:
 		l.add(secretRule, at, hit.What+" ("+hit.Masked(text)+")", "no secret")
@@ -28,7 +28,7 @@ func (v *validation) scanJSON(c *fieldCheck, root jsonview.Value) {
 	for s := range root.Strings() {
 		text := s.Text()
 		for hit := range textscan.Find(v.ctx, text, leaks) {
-			v.recordLeak(c.ledger, noSecretInJSON, place{url: c.url, value: s}, text, hit)
+			v.recordLeak(c.findingLog, noSecretInJSON, place{url: c.url, value: s}, text, hit)
 		}
 	}
 }
@@ -58,7 +58,7 @@ func (v *validation) scanFor(c *fieldCheck, at place, text string, class textsca
 
 // scanText looks at the body of an endpoint. It reports the first tag only, as a
 // whole page has thousands.
-func (v *validation) scanText(l *ledger, at place, body string) {
+func (v *validation) scanText(l *findingLog, at place, body string) {
 	l.judged(noMarkup, noSecretInText, noInternalAddress, nothingSensitive)
 	counted, inProse := 0, leaks|textscan.Markup
 	if !textscan.Holds(v.ctx, body, inProse) {

@@ -7,13 +7,13 @@ import (
 	"unicode"
 
 	"github.com/readiness/readiness/indexai/internal/mcpprobe"
-	"github.com/readiness/readiness/internal/jsonview"
+	"github.com/readiness/readiness/internal/format/jsonview"
 )
 
 // A serverCheck judges the MCP server that a manifest declares.
 type serverCheck struct {
 	v        *validation
-	l        *ledger
+	l        *findingLog
 	manifest *manifest
 	summary  *MCPSummary
 	client   *mcpprobe.Client
@@ -22,7 +22,7 @@ type serverCheck struct {
 	locked bool
 }
 
-func (v *validation) judgeServer(l *ledger, m *manifest, allowed *scope) {
+func (v *validation) judgeServer(l *findingLog, m *manifest, allowed *scope) {
 	l.check(knownAuth, !m.auth.Exists() || aKnownAuth.fits(m.auth), m.at(m.auth), "", aKnownAuth.expected)
 	v.report.MCP = &MCPSummary{}
 	u, err := resolve(m.url, m.server.Text())
@@ -105,10 +105,10 @@ func (c *serverCheck) judgeTools(tools []jsonview.Value, complete bool) (safe st
 	for _, tool := range tools {
 		uses[tool.Get("name").Text()]++
 	}
-	var flaws ledger
+	var flaws findingLog
 	for _, tool := range tools {
 		name, description := tool.Get("name").Text(), tool.Get("description")
-		c.v.scanForOverride(&fieldCheck{ledger: c.l, url: c.at.url}, description)
+		c.v.scanForOverride(&fieldCheck{findingLog: c.l, url: c.at.url}, description)
 		if field, expected := toolFlaw(tool, uses[name] > 1); expected != "" {
 			flaws.add(allToolsConform, place{url: c.at.url, value: field}, describe(field)+" in the tool "+quote(name), expected)
 			continue
@@ -185,7 +185,7 @@ func (c *serverCheck) judgeCall(tool string) {
 		!c.l.check(probeComplete, result.Get("resultType").Text() != "input_required", c.at, "a request for more input", expected) {
 		return
 	}
-	fields := fieldCheck{ledger: c.l, rule: resultMeta, url: c.at.url}
+	fields := fieldCheck{findingLog: c.l, rule: resultMeta, url: c.at.url}
 	if meta := result.Get("_meta"); fields.need(meta, shape{"an object with generated_at and source", anObject.fits}) {
 		fields.need(meta.Get("generated_at"), aTime)
 		fields.need(meta.Get("source"), form("a domain", func(s string) bool { return s != "" && !strings.ContainsFunc(s, unicode.IsSpace) }))

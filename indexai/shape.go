@@ -8,8 +8,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/jsonview"
+	"github.com/readiness/readiness/internal/format/jsonview"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // A shape is a type and form that a field must have.
@@ -115,15 +115,15 @@ func parseTime(s string) (time.Time, bool) {
 // bareOrigin returns s normalised if it is http(s)://host[:port], and otherwise "".
 func bareOrigin(s string) string {
 	u, err := url.Parse(s)
-	if err != nil || !hostname.IsWeb(u) || s != u.Scheme+"://"+u.Host || strings.HasSuffix(s, ":") || strings.Contains(s, "*") {
+	if err != nil || !weburl.IsWeb(u) || s != u.Scheme+"://"+u.Host || strings.HasSuffix(s, ":") || strings.Contains(s, "*") {
 		return ""
 	}
-	return hostname.Origin(u)
+	return weburl.Origin(u)
 }
 
 // A fieldCheck judges the fields of one document under one rule.
 type fieldCheck struct {
-	*ledger
+	*findingLog
 	rule rule
 	url  string
 	node string

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/allowance"
-	"github.com/readiness/readiness/internal/task"
+	"github.com/readiness/readiness/internal/system/task"
+	"github.com/readiness/readiness/internal/visit/sizelimit"
 )
 
 const defaultTotal = 30 * time.Minute
@@ -51,8 +51,8 @@ func ValidateSite(ctx context.Context, site Site, opts Options) (*Report, error)
 		return nil, cmp.Or(ctx.Err(), err)
 	}
 	if site.Page != nil {
-		v.indexBytes = int(min(maxIndexBytes, allowance.Index(site.Session.Limits(), len(v.visit.home.Body))))
-		v.visit.fileBytes = allowance.File(site.Session.Limits(), len(v.visit.home.Body))
+		v.indexBytes = int(min(maxIndexBytes, sizelimit.Index(site.Session.Limits(), len(v.visit.home.Body))))
+		v.visit.fileBytes = sizelimit.File(site.Session.Limits(), len(v.visit.home.Body))
 	}
 	v.report.URL = cleanURL(v.visit.page.String())
 	if found := v.discover(); found != nil {
@@ -63,14 +63,14 @@ func ValidateSite(ctx context.Context, site Site, opts Options) (*Report, error)
 	return v.finish()
 }
 
-// A validation is one run. Its stages each keep a ledger and fill their own
+// A validation is one run. Its stages each keep a findingLog and fill their own
 // section of the report, so they run side by side without locks.
 type validation struct {
 	*settings
-	ctx    context.Context
-	visit  *visit // nil if there are only bytes
-	ledger *ledger
-	report *Report
+	ctx        context.Context
+	visit      *visit // nil if there are only bytes
+	findingLog *findingLog
+	report     *Report
 	// indexBytes bounds all pages of the index together.
 	indexBytes int
 
@@ -83,12 +83,12 @@ func newValidation(ctx context.Context, opts Options) (*validation, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &validation{settings: s, ctx: ctx, ledger: &ledger{}, report: &Report{}, indexBytes: maxIndexBytes}, nil
+	return &validation{settings: s, ctx: ctx, findingLog: &findingLog{}, report: &Report{}, indexBytes: maxIndexBytes}, nil
 }
 
 // followManifest checks what a manifest declares, and what points at it.
 func (v *validation) followManifest(found *attempt, m *manifest) {
-	var pointers, content, server ledger
+	var pointers, content, server findingLog
 	var stages task.Team
 	stages.Go(func() { v.judgePointers(&pointers, found, m) })
 	if v.mayGoOn() {
@@ -101,20 +101,20 @@ func (v *validation) followManifest(found *attempt, m *manifest) {
 		}
 	}
 	stages.Wait()
-	v.ledger.merge(&pointers, &content, &server)
+	v.findingLog.merge(&pointers, &content, &server)
 }
 
 // mayGoOn reports whether every rule of Level 1 is met or skipped.
 func (v *validation) mayGoOn() bool {
 	for r := manifestFound; r <= scopedDomain; r++ {
-		if v.ledger.broken(r) && !v.skipped[r] {
+		if v.findingLog.broken(r) && !v.skipped[r] {
 			return false
 		}
 	}
 	return true
 }
 
-func (v *validation) judgeContent(l *ledger, m *manifest, allowed *scope) {
+func (v *validation) judgeContent(l *findingLog, m *manifest, allowed *scope) {
 	x := v.fetchIndex(l, m, allowed)
 	if x == nil {
 		return

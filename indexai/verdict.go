@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readiness/readiness/internal/jsonview"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/format/jsonview"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
-// finish turns the ledger into the report.
+// finish turns the findingLog into the report.
 func (v *validation) finish() (*Report, error) {
 	if err := v.ctx.Err(); err != nil {
 		return nil, err
@@ -21,7 +21,7 @@ func (v *validation) finish() (*Report, error) {
 	var counted, met int
 	var broken []rule
 	for r := range ruleCount {
-		t := &v.ledger.rules[r]
+		t := &v.findingLog.rules[r]
 		if !t.evaluated || !v.reports(r) {
 			continue
 		}
@@ -68,13 +68,13 @@ var prerequisites = []rule{
 }
 
 func (v *validation) reports(r rule) bool {
-	return !v.omitted[r] || !v.skipped[r] && v.ledger.broken(r) && slices.Contains(prerequisites, r)
+	return !v.omitted[r] || !v.skipped[r] && v.findingLog.broken(r) && slices.Contains(prerequisites, r)
 }
 
 func (v *validation) level() Level {
 	meets := func(level Level) bool {
 		for r := range ruleCount {
-			if v.ledger.broken(r) && catalog[r].denies == level {
+			if v.findingLog.broken(r) && catalog[r].denies == level {
 				return false
 			}
 		}
@@ -96,14 +96,14 @@ func (v *validation) level() Level {
 func (v *validation) findings(broken []rule) []Finding {
 	var values []jsonview.Value
 	for _, r := range broken {
-		for _, b := range v.ledger.rules[r].kept {
+		for _, b := range v.findingLog.rules[r].kept {
 			values = append(values, b.value)
 		}
 	}
 	places := jsonview.Locate(values)
 	findings := make([]Finding, len(broken))
 	for i, r := range broken {
-		t := &v.ledger.rules[r]
+		t := &v.findingLog.rules[r]
 		f := Finding{ID: catalog[r].id, Severity: v.severity(r), Fix: catalog[r].fix, Inconclusive: t.inconclusive == t.count, Count: t.count}
 		for _, b := range t.kept {
 			f.Instances, places = append(f.Instances, b.instance(places[0])), places[1:]

@@ -12,11 +12,11 @@ import (
 	"sync"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/allowance"
-	"github.com/readiness/readiness/internal/challenge"
-	"github.com/readiness/readiness/internal/hint"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/textfile"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/textfile"
+	"github.com/readiness/readiness/internal/visit/sizelimit"
+	"github.com/readiness/readiness/internal/visit/wall"
+	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/robots"
 )
 
@@ -57,7 +57,7 @@ func newVisit(ctx context.Context, site Site, trusted []string) (*visit, error) 
 	if v.page, err = url.Parse(address); err != nil {
 		return nil, fmt.Errorf("%w: %w", fetch.ErrURL, err)
 	}
-	v.origin = hostname.Origin(v.page)
+	v.origin = weburl.Origin(v.page)
 	return v, nil
 }
 
@@ -111,7 +111,7 @@ func failureCause(err error) cause {
 // every request fails.
 func outOfTime(err error) bool {
 	var failure *fetch.Error
-	return errors.As(err, &failure) && failure.Failure == fetch.ErrTimeout && strings.HasSuffix(failure.Detail, hint.WholeAudit)
+	return errors.As(err, &failure) && failure.Failure == fetch.ErrTimeout && strings.HasSuffix(failure.Detail, prose.WholeAudit)
 }
 
 func (v *visit) statusCause(reply fetch.Reply) cause {
@@ -120,7 +120,7 @@ func (v *visit) statusCause(reply fetch.Reply) cause {
 		return c
 	}
 	c.inconclusive = reply.Status >= 500 || reply.Status == http.StatusTooManyRequests || reply.Status == http.StatusRequestTimeout
-	if sign, ok := challenge.Detect(v.ctx, reply.Status, reply.Header.Get, reply.Body, nil); ok {
+	if sign, ok := wall.Detect(v.ctx, reply.Status, reply.Header.Get, reply.Body, nil); ok {
 		c = cause{c.found + " with a bot challenge (" + sign.Vendor + ")", true}
 	}
 	return c
@@ -154,10 +154,10 @@ func overflowed(reply fetch.Reply, limit int) bool {
 
 // allow applies the address and robots rules to one request.
 func (v *visit) allow(u *url.URL) error {
-	origin := hostname.Origin(u)
+	origin := weburl.Origin(u)
 	// Addresses are the Fetcher's business, but not every Fetcher minds them, and
 	// the verdict must be the same under each.
-	if origin != v.origin && hostname.IsInternal(u.Hostname()) && !hostname.IsInternal(v.page.Hostname()) && !slices.Contains(v.trusted, origin) {
+	if origin != v.origin && weburl.IsInternal(u.Hostname()) && !weburl.IsInternal(v.page.Hostname()) && !slices.Contains(v.trusted, origin) {
 		return refuse(quote(u.String()) + ", which is not a public address")
 	}
 	f := v.robotsOf(origin)
@@ -200,7 +200,7 @@ func (v *visit) readRobots(origin string) *robotsFile {
 	q := fetch.Query{URL: f.url, MaxBytes: v.Session.Limits().RobotsBytes, Unshared: origin != v.origin}
 	foreign := origin != v.origin && !slices.Contains(v.trusted, origin)
 	if foreign {
-		q.MaxBytes = allowance.ForeignRobots(v.Session.Limits())
+		q.MaxBytes = sizelimit.ForeignRobots(v.Session.Limits())
 	}
 	reply, err := v.Session.Do(v.ctx, q)
 	var outage cause

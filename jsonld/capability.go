@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/text/cases"
 
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 // Capability is one thing that a page declares an agent can do. Its strings are

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readiness/readiness/internal/corpus"
+	"github.com/readiness/readiness/internal/testing/corpus"
 )
 
 func TestCorpusHierarchy(t *testing.T) {

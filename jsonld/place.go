@@ -3,7 +3,7 @@ package jsonld
 import (
 	"strconv"
 
-	"github.com/readiness/readiness/internal/jsonview"
+	"github.com/readiness/readiness/internal/format/jsonview"
 )
 
 // Place is where something is written.

@@ -3,7 +3,7 @@ package jsonld
 import (
 	"strings"
 
-	"github.com/readiness/readiness/internal/jsonview"
+	"github.com/readiness/readiness/internal/format/jsonview"
 )
 
 type kind uint8

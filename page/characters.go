@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/readiness/readiness/internal/htmlscan"
+	"github.com/readiness/readiness/internal/format/htmlscan"
 )
 
 // characters handles a text token.

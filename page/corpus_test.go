@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/readiness/readiness/internal/corpus"
+	"github.com/readiness/readiness/internal/testing/corpus"
 	"github.com/readiness/readiness/page"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readiness/readiness/internal/htmlscan"
+	"github.com/readiness/readiness/internal/format/htmlscan"
 )
 
 // Text is a piece of text and the line of the element that holds it.

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/readiness/readiness/internal/htmlscan"
+	"github.com/readiness/readiness/internal/format/htmlscan"
 )
 
 // Repairing misnested tags is the one part of HTML parsing that is not linear,

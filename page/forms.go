@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/readiness/readiness/internal/htmlscan"
+	"github.com/readiness/readiness/internal/format/htmlscan"
 )
 
 // An anchor is an element with an id.

@@ -3,7 +3,7 @@ package page
 import (
 	"strings"
 
-	"github.com/readiness/readiness/internal/htmlscan"
+	"github.com/readiness/readiness/internal/format/htmlscan"
 )
 
 // Each limit is far above what an honest page of 10 MiB needs. Together they

@@ -8,7 +8,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/readiness/readiness/internal/htmlscan"
+	"github.com/readiness/readiness/internal/format/htmlscan"
 	"github.com/readiness/readiness/page/internal/htmldecode"
 )
 

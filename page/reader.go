@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/readiness/readiness/internal/htmlscan"
+	"github.com/readiness/readiness/internal/format/htmlscan"
 )
 
 // A reader makes the one pass over a page. It follows the tree construction of

@@ -16,9 +16,9 @@ import (
 
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/atomicfile"
-	"github.com/readiness/readiness/internal/evidence"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/frontend/evidence"
+	"github.com/readiness/readiness/internal/system/atomicfile"
+	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/render"
 )
 

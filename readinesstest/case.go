@@ -11,7 +11,7 @@ import (
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/indexai"
-	"github.com/readiness/readiness/internal/auditflags"
+	"github.com/readiness/readiness/internal/frontend/auditflags"
 )
 
 // Case audits the site in a txtar file and holds the report to the file's "want:"

@@ -10,8 +10,8 @@ import (
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/capability"
-	"github.com/readiness/readiness/internal/evidence"
-	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/frontend/evidence"
+	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/score"
 )
 

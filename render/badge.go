@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"github.com/readiness/readiness/indexai"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 func auditBadge(a *audit) string {

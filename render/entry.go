@@ -11,10 +11,10 @@ import (
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/indexai"
-	"github.com/readiness/readiness/internal/evidence"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/frontend/evidence"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // A family is the part of a report to which a result belongs.
@@ -228,7 +228,7 @@ func ids(entries []entry) string {
 // webURL parses an absolute http or https URL, and returns nil for anything else.
 func webURL(address string) *url.URL {
 	u, err := url.Parse(address)
-	if err != nil || !hostname.IsWeb(u) || u.Host == "" || u.User != nil {
+	if err != nil || !weburl.IsWeb(u) || u.Host == "" || u.User != nil {
 		return nil
 	}
 	return u

@@ -11,7 +11,7 @@ import (
 
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/csvsafe"
+	"github.com/readiness/readiness/internal/text/csvsafe"
 )
 
 // A listing is a report as a flat list of results, for the formats that programs read.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/render"
 	"github.com/readiness/readiness/score"
 )

@@ -11,8 +11,8 @@ import (
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/indexai"
-	"github.com/readiness/readiness/internal/evidence"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/frontend/evidence"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 type sarifLog struct {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/indexai"
-	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/text/prose"
 )
 
 // A validation is an index-ai report arranged for reading.

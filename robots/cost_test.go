@@ -10,7 +10,7 @@ import (
 
 	"github.com/temoto/robotstxt"
 
-	"github.com/readiness/readiness/internal/corpus"
+	"github.com/readiness/readiness/internal/testing/corpus"
 )
 
 var auditAgents = []string{

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
-	"github.com/readiness/readiness/internal/textfile"
+	"github.com/readiness/readiness/internal/text/textfile"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
-	"github.com/readiness/readiness/internal/date"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/format/date"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 // The first two are the sitemap protocol's own limits.

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/readiness/readiness/internal/corpus"
+	"github.com/readiness/readiness/internal/testing/corpus"
 )
 
 type result struct {

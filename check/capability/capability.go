@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/snippet"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/jsonld"
 )
 
@@ -109,7 +109,7 @@ func judge(ctx context.Context, site *check.Site) (check.Result, error) {
 			if item.Type == "ReadAction" {
 				note += "; counted, but SEO plugins add it to every page, and it gives an agent nothing to do"
 			}
-			r.Evidence = append(r.Evidence, facts.At(ctx, site, jsonld.Place{Line: item.Line, Pointer: item.Pointer}, item.Target, note))
+			r.Evidence = append(r.Evidence, sitedata.At(ctx, site, jsonld.Place{Line: item.Line, Pointer: item.Pointer}, item.Target, note))
 		}
 	}
 	switch {
@@ -123,7 +123,7 @@ func judge(ctx context.Context, site *check.Site) (check.Result, error) {
 	default:
 		r.Status, r.Message = check.Fail, "The homepage declares no action in JSON-LD."
 	}
-	r.Evidence = append(r.Evidence, facts.Uncounted(site.Page(ctx), site.Graph(ctx))...)
+	r.Evidence = append(r.Evidence, sitedata.Uncounted(site.Page(ctx), site.Graph(ctx))...)
 	origin := site.Origin(ctx)
 	r.Example = snippet.JSONLD(`"@type": "WebSite",
 "url": %s,

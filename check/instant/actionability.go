@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/challenge"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/snippet"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/visit/wall"
 	"github.com/readiness/readiness/page"
 )
 
@@ -44,17 +44,17 @@ func actionChecks() []check.Check {
 }
 
 func judgeMainAction(ctx context.Context, site *check.Site) check.Result {
-	if action := facts.MainAction(ctx, site, site.Localized()); action.Found {
+	if action := sitedata.MainAction(ctx, site, site.Localized()); action.Found {
 		return verdict(pass, "An agent can start from "+action.What+" on the homepage.", action.Evidence)
 	}
 	r := verdict(fail, "The homepage has no form to submit and no link that calls to action.", languageGap(ctx, site)...)
 	r.Fix = actionFix + " The rule knows a link by the words " + actionWords + "."
-	if local := facts.MainAction(ctx, site, true); local.Found {
+	if local := sitedata.MainAction(ctx, site, true); local.Found {
 		local.Evidence.Note = localOnly
 		r.Message, r.Evidence = "The homepage has no form to submit, and no link that calls to action in English.", []check.Evidence{local.Evidence}
 		r.Fix = "Audit with localized keywords, or give the link an English path such as /contact."
 	}
-	r.Example = snippet.Markup(`<a href="/contact">Contact %s</a>`, facts.Name(ctx, site))
+	r.Example = snippet.Markup(`<a href="/contact">Contact %s</a>`, sitedata.Name(ctx, site))
 	return r
 }
 
@@ -126,7 +126,7 @@ func judgeCaptcha(ctx context.Context, site *check.Site) check.Result {
 	r := verdict(pass, "The homepage loads no CAPTCHA script.")
 	var vendors []string
 	for script := range home.Scripts() {
-		if vendor, address, ok := challenge.Captcha(script); ok && !slices.Contains(vendors, vendor) {
+		if vendor, address, ok := wall.Captcha(script); ok && !slices.Contains(vendors, vendor) {
 			vendors = append(vendors, vendor)
 			r.Status, r.Message = warn, "The homepage loads "+prose.List(vendors)+"."
 			r.Evidence = append(r.Evidence, check.Evidence{URL: home.URL(), Line: script.Line, Excerpt: address, Note: vendor})

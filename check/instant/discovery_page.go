@@ -12,12 +12,12 @@ import (
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/instant/internal/robotstag"
-	"github.com/readiness/readiness/internal/date"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/snippet"
+	"github.com/readiness/readiness/internal/format/date"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/page"
 )
 
@@ -32,7 +32,7 @@ func judgeContent(ctx context.Context, site *check.Site) check.Result {
 	case home.Words() >= enough:
 		r.Status, r.Message = warn, "Without JavaScript the page shows "+words+", but no h1 with text."
 		r.Fix = "Add one visible h1 that says what the site offers."
-		r.Example = snippet.Markup("<h1>%s: what you offer, in a few words</h1>", facts.Name(ctx, site))
+		r.Example = snippet.Markup("<h1>%s: what you offer, in a few words</h1>", sitedata.Name(ctx, site))
 	default:
 		if r.Status = warn; home.Words() < some {
 			r.Status = fail
@@ -135,7 +135,7 @@ func judgeCanonical(ctx context.Context, site *check.Site) check.Result {
 		switch u, err := home.Resolve(ref); {
 		case strings.TrimSpace(written) == "":
 			status, message = warn, "The canonical link is empty."
-		case err != nil || ref == "" || !hostname.IsWeb(u):
+		case err != nil || ref == "" || !weburl.IsWeb(u):
 			status, message = warn, "The canonical "+safetext.Quote(written)+" is not an http(s) URL."
 		case !site.SameHost(ctx, u):
 			status, message = fail, "The canonical URL is on another host, "+safetext.Excerpt(u.Host, 100)+", which gets the credit for this page."
@@ -155,7 +155,7 @@ func judgeCanonical(ctx context.Context, site *check.Site) check.Result {
 			weigh(link.Href, link.Href, check.Evidence{Line: link.Line})
 		}
 	}
-	for _, link := range facts.HeaderLinks(ctx, site) {
+	for _, link := range sitedata.HeaderLinks(ctx, site) {
 		if link.Has("canonical") {
 			weigh(link.Ref, link.URL, check.Evidence{Header: "Link"})
 		}
@@ -200,7 +200,7 @@ func judgeTitle(ctx context.Context, site *check.Site) check.Result {
 			r.Evidence = append(r.Evidence, check.Evidence{URL: home.URL(), Line: s.line, Excerpt: s.text, Note: "the " + s.name})
 		}
 		if status != pass {
-			examples = append(examples, snippet.Markup(s.markup, cmp.Or(s.shortened(), safetext.Clip(facts.Name(ctx, site), 50)+s.sample)))
+			examples = append(examples, snippet.Markup(s.markup, cmp.Or(s.shortened(), safetext.Clip(sitedata.Name(ctx, site), 50)+s.sample)))
 			if r.Status != fail {
 				r.Status = status
 			}

@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/aibot"
-	"github.com/readiness/readiness/internal/challenge"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/visit/aibot"
+	"github.com/readiness/readiness/internal/visit/wall"
 )
 
 const letUsThrough = "Let well-behaved bots reach the homepage without a challenge: an agent that runs no scripts cannot pass one."
@@ -107,7 +107,7 @@ func judgeEdgeBlocking(ctx context.Context, site *check.Site) check.Result {
 	queries := make([]fetch.Query, len(tokens))
 	for i, token := range tokens {
 		bot, _ := aibot.Find(token)
-		queries[i] = fetch.Query{URL: home.URL, Page: true, MaxBytes: facts.SampleBytes, Header: http.Header{"User-Agent": {bot.UserAgent}}}
+		queries[i] = fetch.Query{URL: home.URL, Page: true, MaxBytes: sitedata.SampleBytes, Header: http.Header{"User-Agent": {bot.UserAgent}}}
 	}
 	r := verdict(pass, "The homepage blocks none of the user agents of OAI-SearchBot, ClaudeBot and PerplexityBot.")
 	var blocked, refused []string
@@ -134,7 +134,7 @@ func judgeEdgeBlocking(ctx context.Context, site *check.Site) check.Result {
 	r.Status, r.Inconclusive = warn, false
 	r.Message = "Possible blocking at the edge: we get a 200, but not as " + prose.List(blocked) + "."
 	if onlyThrottled {
-		again, err := site.Fetch(ctx, fetch.Query{URL: home.URL, Page: true, Attempt: 2, MaxBytes: facts.SampleBytes})
+		again, err := site.Fetch(ctx, fetch.Query{URL: home.URL, Page: true, Attempt: 2, MaxBytes: sitedata.SampleBytes})
 		r.Evidence = append(r.Evidence, check.Evidence{URL: home.URL, Note: "as ourselves again: " + outcomeOf(again, err)})
 		if r.Inconclusive = isOutage(again, err); r.Inconclusive {
 			r.Message += " Our own repeat fared no better, so this may be plain rate limiting."
@@ -151,7 +151,7 @@ func newBotVisit(ctx context.Context, reply fetch.Reply, err error, home check.D
 	if reply.Cut != nil || body == home.Body {
 		body = ""
 	}
-	if sign, ok := challenge.Detect(ctx, reply.Status, reply.Header.Get, body, nil); ok {
+	if sign, ok := wall.Detect(ctx, reply.Status, reply.Header.Get, body, nil); ok {
 		v.blocked, v.outcome = true, v.outcome+" with a challenge from "+sign.Vendor
 	}
 	v.unknown = isOutage(reply, err) || reply.Cut != nil && !errors.Is(reply.Cut, fetch.ErrLimit)

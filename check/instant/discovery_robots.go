@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/robots"
 )
 

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/check/internal/snippet"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/sitemap"
 )
 

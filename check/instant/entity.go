@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/keyword"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/snippet"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/text/spelling"
+	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/jsonld"
 	"github.com/readiness/readiness/page"
 )
@@ -68,11 +68,11 @@ func isOpenGraph(meta page.Meta, name string) bool {
 func filled(text string) bool { return strings.TrimSpace(text) != "" }
 
 func judgeName(ctx context.Context, site *check.Site) check.Result {
-	org, home := facts.Organization(ctx, site), site.Page(ctx)
+	org, home := sitedata.Organization(ctx, site), site.Page(ctx)
 	if org == nil {
 		return verdict(na, "There is no Organization whose name could be compared.")
 	}
-	r := verdict(warn, "The "+facts.Named(org)+" has no name to compare.", organizationAt(ctx, site, org))
+	r := verdict(warn, "The "+sitedata.Named(org)+" has no name to compare.", organizationAt(ctx, site, org))
 	places := namePlaces(home)
 	// An entity may have a name in each language, but each costs a pass over the title.
 	const maxNames, maxLength = 16, 2000
@@ -83,17 +83,17 @@ func judgeName(ctx context.Context, site *check.Site) check.Result {
 			break
 		}
 		for _, place := range places {
-			if name != "" && keyword.SameName(safetext.Clip(name, maxLength), safetext.Clip(place.Excerpt, maxLength)) {
+			if name != "" && spelling.SameName(safetext.Clip(name, maxLength), safetext.Clip(place.Excerpt, maxLength)) {
 				return verdict(pass, "The name "+safetext.Quote(name)+" is also in "+place.Note+".", r.Evidence[0], place)
 			}
 		}
 	}
 	r.Evidence = append(r.Evidence, places...)
 	if name := org.Text("name"); name != "" {
-		r.Message = "The " + facts.TypeName(org) + "'s name " + safetext.Quote(name) + " is in neither the title nor og:site_name."
+		r.Message = "The " + sitedata.TypeName(org) + "'s name " + safetext.Quote(name) + " is in neither the title nor og:site_name."
 	}
-	r.Example = snippet.Markup(`<meta property="og:site_name" content="%s">`, facts.DeclaredName(ctx, site))
-	if facts.OwnOrganization(ctx, site).Text("name") == "" {
+	r.Example = snippet.Markup(`<meta property="og:site_name" content="%s">`, sitedata.DeclaredName(ctx, site))
+	if sitedata.OwnOrganization(ctx, site).Text("name") == "" {
 		tag := r.Example
 		r = amendOrganization(ctx, site, r, "Give your own Organization a name, and use it in the title or og:site_name too.", "")
 		r.Example += "\n" + tag
@@ -119,7 +119,7 @@ func namePlaces(home *page.Page) (places []check.Evidence) {
 // declared looks for one of the properties: on the site's Organization first,
 // since that is the best evidence, then on any entity.
 func declared(ctx context.Context, site *check.Site, properties ...string) (check.Result, bool) {
-	holder := facts.Organization(ctx, site)
+	holder := sitedata.Organization(ctx, site)
 	if !holder.Has(properties...) {
 		for holder = range site.Graph(ctx).Nodes() {
 			if holder.Has(properties...) {
@@ -129,7 +129,7 @@ func declared(ctx context.Context, site *check.Site, properties ...string) (chec
 	}
 	for _, property := range properties {
 		for value := range holder.Values(property) {
-			return verdict(pass, "The "+facts.Named(holder)+" declares its "+property+".", facts.At(ctx, site, value.Place(), value.Text(), property)), true
+			return verdict(pass, "The "+sitedata.Named(holder)+" declares its "+property+".", sitedata.At(ctx, site, value.Place(), value.Text(), property)), true
 		}
 	}
 	return check.Result{}, false
@@ -143,7 +143,7 @@ func judgeContact(ctx context.Context, site *check.Site) check.Result {
 	for link := range home.Links() {
 		if property, address := contactOf(link.Href); address != "" {
 			r := missing(ctx, site, warn, "The "+property+" "+safetext.Quote(address)+" is only in a link, not in the JSON-LD.", "")
-			r.Evidence = append([]check.Evidence{facts.LinkEvidence(home, link, "")}, r.Evidence...)
+			r.Evidence = append([]check.Evidence{sitedata.LinkEvidence(home, link, "")}, r.Evidence...)
 			return amendOrganization(ctx, site, r, contactFix, ",\n\""+property+"\": %s", address)
 		}
 	}
@@ -184,7 +184,7 @@ func judgeProfiles(ctx context.Context, site *check.Site) check.Result {
 			holder, profiles, unusable = node, good, bad
 		}
 	}
-	r := verdict(pass, "The "+facts.Named(holder)+" lists "+prose.Count(len(profiles), "profile")+" in sameAs.")
+	r := verdict(pass, "The "+sitedata.Named(holder)+" lists "+prose.Count(len(profiles), "profile")+" in sameAs.")
 	switch len(profiles) {
 	case 0:
 		r = missing(ctx, site, fail, "No entity lists a profile in sameAs.", "")
@@ -196,10 +196,10 @@ func judgeProfiles(ctx context.Context, site *check.Site) check.Result {
 		r = amendOrganization(ctx, site, r, profilesFix, ",\n\"sameAs\": [%s, %s]", urls[0], urls[1])
 	}
 	for _, value := range profiles[:min(len(profiles), 3)] {
-		r.Evidence = append(r.Evidence, facts.At(ctx, site, value.Place(), value.Text(), ""))
+		r.Evidence = append(r.Evidence, sitedata.At(ctx, site, value.Place(), value.Text(), ""))
 	}
 	for _, value := range unusable[:min(len(unusable), 3)] {
-		r.Evidence = append(r.Evidence, facts.At(ctx, site, value.Place(), value.Text(), "not a full http(s) URL, so not counted"))
+		r.Evidence = append(r.Evidence, sitedata.At(ctx, site, value.Place(), value.Text(), "not a full http(s) URL, so not counted"))
 	}
 	return r
 }
@@ -209,9 +209,9 @@ func sortProfiles(node *jsonld.Node) (good, bad []jsonld.Value) {
 	seen := map[string]bool{}
 	for value := range node.Values("sameAs") {
 		u, err := url.Parse(strings.ReplaceAll(cmp.Or(value.Text(), value.Node().ID()), "%", "%25"))
-		if err != nil || !hostname.IsWeb(u) {
+		if err != nil || !weburl.IsWeb(u) {
 			bad = append(bad, value)
-		} else if key := hostname.Origin(u) + u.RequestURI() + "#" + u.Fragment; !seen[key] {
+		} else if key := weburl.Origin(u) + u.RequestURI() + "#" + u.Fragment; !seen[key] {
 			seen[key], good = true, append(good, value)
 		}
 	}
@@ -224,7 +224,7 @@ var profileHosts = []string{"linkedin.com/company/", "instagram.com/", "facebook
 // likelyProfiles returns at least two for an example: the one that the site's own
 // Organization has, then those that the page links to, then samples.
 func likelyProfiles(ctx context.Context, site *check.Site) (urls []string) {
-	have, _ := sortProfiles(facts.OwnOrganization(ctx, site))
+	have, _ := sortProfiles(sitedata.OwnOrganization(ctx, site))
 	for _, value := range have {
 		urls = append(urls, cmp.Or(value.Text(), value.Node().ID()))
 	}
@@ -254,9 +254,9 @@ func isHandle(name string) bool {
 }
 
 func judgeLogo(ctx context.Context, site *check.Site) check.Result {
-	org, home := facts.Organization(ctx, site), site.Page(ctx)
+	org, home := sitedata.Organization(ctx, site), site.Page(ctx)
 	for value := range org.Values("logo") {
-		return verdict(pass, "The "+facts.Named(org)+" has a logo.", facts.At(ctx, site, value.Place(), cmp.Or(value.Node().Text("url"), value.Text()), "logo"))
+		return verdict(pass, "The "+sitedata.Named(org)+" has a logo.", sitedata.At(ctx, site, value.Place(), cmp.Or(value.Node().Text("url"), value.Text()), "logo"))
 	}
 	for meta := range home.Metas() {
 		if isOpenGraph(meta, "og:image") {

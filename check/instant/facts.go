@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/price"
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/check/internal/price"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/snippet"
+	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/jsonld"
 )
 
@@ -43,25 +43,25 @@ func factsChecks() []check.Check {
 	}
 }
 
-func priceAt(ctx context.Context, site *check.Site, p facts.Price, note string) check.Evidence {
-	return facts.At(ctx, site, p.Value.Place(), p.Property+": "+safetext.Excerpt(p.Value.Text(), 60), note)
+func priceAt(ctx context.Context, site *check.Site, p sitedata.Price, note string) check.Evidence {
+	return sitedata.At(ctx, site, p.Value.Place(), p.Property+": "+safetext.Excerpt(p.Value.Text(), 60), note)
 }
 
-func spell(p facts.Price) string {
+func spell(p sitedata.Price) string {
 	return strings.TrimSpace(safetext.Excerpt(string(p.Amount), 30) + " " + safetext.Excerpt(p.Currency, 10))
 }
 
-func isComplete(p facts.Price) bool { return p.Amount != "" && p.Currency != "" }
+func isComplete(p sitedata.Price) bool { return p.Amount != "" && p.Currency != "" }
 
 func judgeStructuredPrice(ctx context.Context, site *check.Site) check.Result {
-	prices := facts.Prices(ctx, site)
+	prices := sitedata.Prices(ctx, site)
 	if i := slices.IndexFunc(prices, isComplete); i >= 0 {
 		p := prices[i]
-		return verdict(pass, "The "+facts.Named(p.Node)+" has the "+p.Property+" "+spell(p)+".", priceAt(ctx, site, p, currencyRemark(p.Currency)))
+		return verdict(pass, "The "+sitedata.Named(p.Node)+" has the "+p.Property+" "+spell(p)+".", priceAt(ctx, site, p, currencyRemark(p.Currency)))
 	}
-	if i := slices.IndexFunc(prices, func(p facts.Price) bool { return p.Amount != "" }); i >= 0 {
+	if i := slices.IndexFunc(prices, func(p sitedata.Price) bool { return p.Amount != "" }); i >= 0 {
 		p := prices[i]
-		r := verdict(warn, "The "+facts.Named(p.Node)+" has the "+p.Property+" "+spell(p)+", but no priceCurrency.", priceAt(ctx, site, p, ""))
+		r := verdict(warn, "The "+sitedata.Named(p.Node)+" has the "+p.Property+" "+spell(p)+", but no priceCurrency.", priceAt(ctx, site, p, ""))
 		r.Evidence = append(r.Evidence, miscased(ctx, site, p.Node, "priceCurrency")...)
 		r.Fix, r.Example = "Add priceCurrency, as an ISO 4217 code, beside the price.", offerExample(ctx, site, p.Amount)
 		return r
@@ -104,7 +104,7 @@ func strayPrices(ctx context.Context, site *check.Site) []check.Evidence {
 			property, why = "priceRange", "it is a hint, not a price"
 		}
 		for value := range node.Values(property) {
-			return []check.Evidence{priceAt(ctx, site, facts.Price{Property: property, Value: value}, "not counted: "+why)}
+			return []check.Evidence{priceAt(ctx, site, sitedata.Price{Property: property, Value: value}, "not counted: "+why)}
 		}
 	}
 	return nil
@@ -118,7 +118,7 @@ func miscased(ctx context.Context, site *check.Site, node *jsonld.Node, names ..
 			continue
 		}
 		for value := range node.Values(property) {
-			return []check.Evidence{facts.At(ctx, site, value.Place(), property, "not counted: it must be spelled "+names[i])}
+			return []check.Evidence{sitedata.At(ctx, site, value.Place(), property, "not counted: it must be spelled "+names[i])}
 		}
 	}
 	return nil
@@ -127,14 +127,14 @@ func miscased(ctx context.Context, site *check.Site, node *jsonld.Node, names ..
 // offerExample prices the page's offering, at the amount given or else the one that
 // the page shows. If it shows none, the example does, or FCT-03 would then fail.
 func offerExample(ctx context.Context, site *check.Site, amount price.Amount) string {
-	likely := facts.LikelyPrice(ctx, site)
+	likely := sitedata.LikelyPrice(ctx, site)
 	currency := cmp.Or(likely.Currency, "Your ISO 4217 code, such as USD")
-	if !facts.HomePrice(ctx, site).Found {
+	if !sitedata.HomePrice(ctx, site).Found {
 		currency = cmp.Or(likely.Currency, "USD")
 	}
 	kind, name, id := "Product", "The name of what you offer", site.Origin(ctx)+"/#offering"
-	if node := facts.Offering(site.Graph(ctx)); node.Is("Product", "Service", "Event", "CreativeWork") {
-		kind, name, id = facts.TypeName(node), cmp.Or(node.Text("name"), name), cmp.Or(node.ID(), id)
+	if node := sitedata.Offering(site.Graph(ctx)); node.Is("Product", "Service", "Event", "CreativeWork") {
+		kind, name, id = sitedata.TypeName(node), cmp.Or(node.Text("name"), name), cmp.Or(node.ID(), id)
 	}
 	amount = cmp.Or(amount, likely.Amount, "49")
 	example := snippet.JSONLD(`"@type": %s,

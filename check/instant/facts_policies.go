@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/keyword"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/check/internal/keyword"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 var policyKinds = [...]struct {
@@ -24,9 +24,9 @@ var policyKinds = [...]struct {
 func judgePolicies(ctx context.Context, site *check.Site) check.Result {
 	var r check.Result
 	var found, examples []string
-	links := facts.Links(ctx, site)
+	links := sitedata.Links(ctx, site)
 	for _, kind := range policyKinds {
-		link, sure := facts.BestLink(links, kind.topic, true)
+		link, sure := sitedata.BestLink(links, kind.topic, true)
 		if link == nil {
 			examples = append(examples, kind.example)
 			continue
@@ -35,7 +35,7 @@ func judgePolicies(ctx context.Context, site *check.Site) check.Result {
 		if !sure {
 			note += ": counted for its words, but it may not lead to a policy of yours"
 		}
-		found, r.Evidence = append(found, kind.name), append(r.Evidence, facts.LinkEvidence(site.Page(ctx), link.Link, note))
+		found, r.Evidence = append(found, kind.name), append(r.Evidence, sitedata.LinkEvidence(site.Page(ctx), link.Link, note))
 	}
 	switch len(found) {
 	case 0:
@@ -52,7 +52,7 @@ func judgePolicies(ctx context.Context, site *check.Site) check.Result {
 
 // languageGap says so if links in the page's own language could not be understood.
 func languageGap(ctx context.Context, site *check.Site) []check.Evidence {
-	home, lang := site.Page(ctx), facts.Language(ctx, site)
+	home, lang := site.Page(ctx), sitedata.Language(ctx, site)
 	switch {
 	case home.Count("a") == 0 || keyword.Knows(lang):
 		return nil

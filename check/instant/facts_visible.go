@@ -9,13 +9,13 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/check/internal/price"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/price"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/sniff"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/internal/format/sniff"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/page"
 )
 
@@ -26,7 +26,7 @@ type pricingPage struct {
 }
 
 func readPricingPage(ctx context.Context, site *check.Site) pricingPage {
-	_, target := facts.PricingLink(ctx, site, site.Localized())
+	_, target := sitedata.PricingLink(ctx, site, site.Localized())
 	if target == "" {
 		return pricingPage{Document: check.Document{Page: new(page.Page)}}
 	}
@@ -62,19 +62,19 @@ func (p pricingPage) explain(ctx context.Context, site *check.Site, r *check.Res
 	r.Inconclusive = p.Inconclusive
 	if p.linked {
 		r.Evidence = append(r.Evidence, check.Evidence{URL: p.URL, Note: "the pricing page: " + cmp.Or(p.Problem, "read")})
-	} else if link, target := facts.PricingLink(ctx, site, true); target != "" {
-		r.Evidence = append(r.Evidence, facts.LinkEvidence(site.Page(ctx), link, localOnly))
+	} else if link, target := sitedata.PricingLink(ctx, site, true); target != "" {
+		r.Evidence = append(r.Evidence, sitedata.LinkEvidence(site.Page(ctx), link, localOnly))
 	}
 }
 
 const localOnly = "this link would count with localized keywords (--localized); the published rule knows only English words"
 
 func judgeVisiblePrice(ctx context.Context, site *check.Site) check.Result {
-	if shown := facts.HomePrice(ctx, site); shown.Found {
+	if shown := sitedata.HomePrice(ctx, site); shown.Found {
 		return priceShown(site.Page(ctx), "homepage", shown)
 	}
 	pricing := readPricingPage(ctx, site)
-	if shown := facts.PriceOn(ctx, pricing.Page); shown.Found {
+	if shown := sitedata.PriceOn(ctx, pricing.Page); shown.Found {
 		r := priceShown(pricing.Page, "pricing page", shown)
 		if r.Inconclusive = pricing.Inconclusive; r.Inconclusive {
 			r.Evidence = append(r.Evidence, pricing.Evidence())
@@ -88,7 +88,7 @@ func judgeVisiblePrice(ctx context.Context, site *check.Site) check.Result {
 		r.Message = "The homepage shows no price, and its pricing page could not be used (" + safetext.Excerpt(pricing.Problem, 120) + ")."
 	}
 	pricing.explain(ctx, site, &r)
-	sample, prices := "$49", facts.Prices(ctx, site)
+	sample, prices := "$49", sitedata.Prices(ctx, site)
 	if i := slices.IndexFunc(prices, isComplete); i >= 0 {
 		sample = written(prices[i].Amount, prices[i].Currency)
 	}
@@ -96,7 +96,7 @@ func judgeVisiblePrice(ctx context.Context, site *check.Site) check.Result {
 	return r
 }
 
-func priceShown(p *page.Page, where string, shown facts.ShownPrice) check.Result {
+func priceShown(p *page.Page, where string, shown sitedata.ShownPrice) check.Result {
 	at := check.Evidence{URL: p.URL(), Line: p.LineAt(shown.Offset), Excerpt: around(p.Text(), shown.Offset, len(shown.Text))}
 	what := "a price"
 	if shown.Doubtful {
@@ -107,16 +107,16 @@ func priceShown(p *page.Page, where string, shown facts.ShownPrice) check.Result
 
 // around returns a span with some of its own line of text on each side.
 func around(text string, offset, length int) string {
-	before, after := facts.Beside(text, offset, length)
+	before, after := sitedata.Beside(text, offset, length)
 	return before + strings.ToValidUTF8(text[offset:min(offset+length, len(text))], "") + after
 }
 
 func judgePriceMatch(ctx context.Context, site *check.Site) check.Result {
-	all := facts.Prices(ctx, site)
+	all := sitedata.Prices(ctx, site)
 	if !slices.ContainsFunc(all, isComplete) {
 		return verdict(na, "There is no complete structured price to compare.")
 	}
-	var distinct []facts.Price
+	var distinct []sitedata.Price
 	seen := map[price.Amount]bool{"": true}
 	for _, p := range all {
 		if !seen[p.Amount] {
@@ -145,12 +145,12 @@ func judgePriceMatch(ctx context.Context, site *check.Site) check.Result {
 }
 
 // strikeShown returns the prices that p does not show, and points at some that it does.
-func strikeShown(ctx context.Context, p *page.Page, prices []facts.Price, r *check.Result) (unseen []facts.Price) {
+func strikeShown(ctx context.Context, p *page.Page, prices []sitedata.Price, r *check.Result) (unseen []sitedata.Price) {
 	amounts := make([]price.Amount, len(prices))
 	for i, wanted := range prices {
 		amounts[i] = wanted.Amount
 	}
-	text := facts.PriceText(ctx, p)
+	text := sitedata.PriceText(ctx, p)
 	shown := price.Shown(text, amounts)
 	for _, wanted := range prices {
 		if offset, ok := shown[wanted.Amount]; !ok {
@@ -165,7 +165,7 @@ func strikeShown(ctx context.Context, p *page.Page, prices []facts.Price, r *che
 
 // placeOf looks for a better place than the first at which a price's number shows.
 // The rule compares numbers alone, so the note says if nothing else agrees.
-func placeOf(text price.Text, wanted facts.Price, first int) (offset int, note string) {
+func placeOf(text price.Text, wanted sitedata.Price, first int) (offset int, note string) {
 	const maxRead = 200
 	offset, note = first, "counted for the number "+safetext.Excerpt(string(wanted.Amount), 30)+", but no currency is beside it here"
 	if wanted.Amount == "0" && strings.EqualFold(text.Value[first:min(first+len("free"), len(text.Value))], "free") {
@@ -179,7 +179,7 @@ func placeOf(text price.Text, wanted facts.Price, first int) (offset int, note s
 		if !slices.Contains(match.Amounts, wanted.Amount) {
 			continue
 		}
-		code := facts.StatedCurrency(match.Text)
+		code := sitedata.StatedCurrency(match.Text)
 		if code == "" || currencyRemark(wanted.Currency) != "" || code == wanted.Currency {
 			return match.Offset, "shows " + spell(wanted)
 		}
@@ -188,7 +188,7 @@ func placeOf(text price.Text, wanted facts.Price, first int) (offset int, note s
 	return offset, note
 }
 
-func mismatch(ctx context.Context, site *check.Site, unseen []facts.Price, pages ...*page.Page) check.Result {
+func mismatch(ctx context.Context, site *check.Site, unseen []sitedata.Price, pages ...*page.Page) check.Result {
 	r := check.Result{Status: fail}
 	var declared, lines []string
 	for _, p := range unseen {
@@ -208,7 +208,7 @@ func pricesSeen(ctx context.Context, pages []*page.Page) (seen []string) {
 	const most, maxRead = 6, 50
 	for _, p := range pages {
 		read := 0
-		for match := range price.Visible(facts.PriceText(ctx, p)) {
+		for match := range price.Visible(sitedata.PriceText(ctx, p)) {
 			text := safetext.Excerpt(match.Text, 30)
 			if read++; read > maxRead {
 				break

@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/date"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/snippet"
+	"github.com/readiness/readiness/internal/format/date"
+	"github.com/readiness/readiness/internal/text/prose"
 )
 
 func freshnessChecks() []check.Check {
@@ -87,7 +87,7 @@ func datesPassedOver(ctx context.Context, site *check.Site, newest time.Time) (e
 	if meta, _ := home.Meta("article:modified_time"); filled(meta.Content) {
 		evidence = append(evidence, check.Evidence{URL: home.URL(), Line: meta.Line, Excerpt: meta.Content, Note: "article:modified_time does not count, but could be copied"})
 	}
-	return append(evidence, facts.Uncounted(home, site.Graph(ctx))...)
+	return append(evidence, sitedata.Uncounted(home, site.Graph(ctx))...)
 }
 
 func (c *lastChange) readGraph(ctx context.Context, site *check.Site) {
@@ -97,13 +97,13 @@ func (c *lastChange) readGraph(ctx context.Context, site *check.Site) {
 			switch {
 			case ok && !when.After(site.Now().Add(day)):
 				if when.After(c.when) {
-					c.when, c.partial, c.at = when, false, facts.At(ctx, site, value.Place(), value.Text(), "the newest dateModified")
+					c.when, c.partial, c.at = when, false, sitedata.At(ctx, site, value.Place(), value.Text(), "the newest dateModified")
 				}
 			case len(c.skipped) == maxListed:
 			case ok:
-				c.skipped = append(c.skipped, facts.At(ctx, site, value.Place(), value.Text(), "in the future, so ignored"))
+				c.skipped = append(c.skipped, sitedata.At(ctx, site, value.Place(), value.Text(), "in the future, so ignored"))
 			default:
-				c.skipped = append(c.skipped, facts.At(ctx, site, value.Place(), value.Text(), "not a date that can be read for certain; write YYYY-MM-DD"))
+				c.skipped = append(c.skipped, sitedata.At(ctx, site, value.Place(), value.Text(), "not a date that can be read for certain; write YYYY-MM-DD"))
 			}
 		}
 	}

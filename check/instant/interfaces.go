@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/sniff"
-	"github.com/readiness/readiness/internal/snippet"
-	"github.com/readiness/readiness/internal/textfile"
+	"github.com/readiness/readiness/internal/format/sniff"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/text/textfile"
 	"github.com/readiness/readiness/page"
 )
 
@@ -63,8 +63,8 @@ func absent(status check.Status, message, example string, files ...check.File) c
 }
 
 func judgeMarkdown(ctx context.Context, site *check.Site) check.Result {
-	files := site.Files(ctx, facts.MarkdownQuery(), fetch.Query{URL: "/index.md"})
-	negotiated, twin := facts.Sampled(files[0]), files[1]
+	files := site.Files(ctx, sitedata.MarkdownQuery(), fetch.Query{URL: "/index.md"})
+	negotiated, twin := sitedata.Sampled(files[0]), files[1]
 	if negotiated.Found && negotiated.MediaType() != "text/markdown" {
 		negotiated.Found, negotiated.Problem = false, "answered 200 as "+safetext.Quote(negotiated.MediaType())
 	}
@@ -81,7 +81,7 @@ func judgeMarkdown(ctx context.Context, site *check.Site) check.Result {
 			return verdict(pass, announced, check.Evidence{URL: home.URL(), Line: link.Line, Excerpt: link.Href})
 		}
 	}
-	for _, link := range facts.HeaderLinks(ctx, site) {
+	for _, link := range sitedata.HeaderLinks(ctx, site) {
 		if link.Has("alternate") && link.Type == "text/markdown" {
 			return verdict(pass, announced, check.Evidence{URL: home.URL(), Header: "Link", Excerpt: link.Ref})
 		}
@@ -103,7 +103,7 @@ func judgeAPI(ctx context.Context, site *check.Site) check.Result {
 		return found(published, catalog)
 	}
 	home := site.Page(ctx)
-	for _, link := range facts.HeaderLinks(ctx, site) {
+	for _, link := range sitedata.HeaderLinks(ctx, site) {
 		if link.Has("api-catalog") || link.Has("service-desc") {
 			return verdict(pass, "A Link header points to a description of the API.", check.Evidence{URL: home.URL(), Header: "Link", Excerpt: link.Ref, Note: link.Rel})
 		}
@@ -111,7 +111,7 @@ func judgeAPI(ctx context.Context, site *check.Site) check.Result {
 	const linked = "The homepage links to an OpenAPI document."
 	for link := range home.Links() {
 		if isOpenAPI(link) {
-			return verdict(pass, linked, facts.LinkEvidence(home, link, ""))
+			return verdict(pass, linked, sitedata.LinkEvidence(home, link, ""))
 		}
 	}
 	r := absent(fail, "No API catalog or OpenAPI document is published or linked.",
@@ -157,7 +157,7 @@ func judgeLLMsText(ctx context.Context, site *check.Site) check.Result {
 		description.Content = "What you offer, in a sentence."
 	}
 	return absent(warn, message,
-		snippet.Text("# %s\n\n> %s\n\n## Pages\n\n- [Home](%s): what a reader finds there", facts.Name(ctx, site), description.Content, home.URL), file)
+		snippet.Text("# %s\n\n> %s\n\n## Pages\n\n- [Home](%s): what a reader finds there", sitedata.Name(ctx, site), description.Content, home.URL), file)
 }
 
 // agentCards are the files of AGI-04, the likeliest first.

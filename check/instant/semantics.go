@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/snippet"
+	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/jsonld"
 )
 
@@ -44,7 +44,7 @@ func semanticsChecks() []check.Check {
 
 // missing is the result for something that the JSON-LD lacks.
 func missing(ctx context.Context, site *check.Site, status check.Status, message, example string) check.Result {
-	return check.Result{Status: status, Message: message, Example: example, Evidence: facts.Uncounted(site.Page(ctx), site.Graph(ctx))}
+	return check.Result{Status: status, Message: message, Example: example, Evidence: sitedata.Uncounted(site.Page(ctx), site.Graph(ctx))}
 }
 
 // withoutEntity says that an entity is not declared. It does not speak of "the JSON-LD"
@@ -59,7 +59,7 @@ func withoutEntity(graph *jsonld.Graph, entity, ending string) string {
 // organizationExample returns the site's own Organization with further members,
 // which start with a comma. Examples share an @id, so that pasted ones merge.
 func organizationExample(ctx context.Context, site *check.Site, more string, values ...string) string {
-	org, home := facts.OwnOrganization(ctx, site), site.Origin(ctx)+"/"
+	org, home := sitedata.OwnOrganization(ctx, site), site.Origin(ctx)+"/"
 	kind := "Organization"
 	for _, name := range org.Types() {
 		if name != "Organization" && jsonld.IsSubtype(name, "Organization") {
@@ -67,7 +67,7 @@ func organizationExample(ctx context.Context, site *check.Site, more string, val
 			break
 		}
 	}
-	values = append([]string{kind, cmp.Or(org.ID(), home+"#organization"), facts.DeclaredName(ctx, site), home}, values...)
+	values = append([]string{kind, cmp.Or(org.ID(), home+"#organization"), sitedata.DeclaredName(ctx, site), home}, values...)
 	return snippet.JSONLD("\"@type\": %s,\n\"@id\": %s,\n\"name\": %s,\n\"url\": %s"+more, values...)
 }
 
@@ -77,26 +77,26 @@ func mergeAdvice(node *jsonld.Node) string {
 	if node == nil || node.ID() != "" {
 		return ""
 	}
-	return fmt.Sprintf(" Put the new properties in your %s on line %d, not in a second one.", facts.TypeName(node), node.Place().Line)
+	return fmt.Sprintf(" Put the new properties in your %s on line %d, not in a second one.", sitedata.TypeName(node), node.Place().Line)
 }
 
 // amendOrganization gives a result a fix that adds members to the site's Organization.
 func amendOrganization(ctx context.Context, site *check.Site, r check.Result, fix, more string, values ...string) check.Result {
-	r.Fix, r.Example = fix+mergeAdvice(facts.OwnOrganization(ctx, site)), organizationExample(ctx, site, more, values...)
+	r.Fix, r.Example = fix+mergeAdvice(sitedata.OwnOrganization(ctx, site)), organizationExample(ctx, site, more, values...)
 	return r
 }
 
 // organizationAt points at the site's Organization, and says if it may be another's.
 func organizationAt(ctx context.Context, site *check.Site, org *jsonld.Node) check.Evidence {
 	at := entityAt(ctx, site, org)
-	if !facts.IsOwn(ctx, site, org) {
+	if !sitedata.IsOwn(ctx, site, org) {
 		at.Note += ": judged as the site's Organization, but it may be somebody else's, so describe your own"
 	}
 	return at
 }
 
 func entityAt(ctx context.Context, site *check.Site, node *jsonld.Node) check.Evidence {
-	return facts.At(ctx, site, node.Place(), node.Text("name"), facts.TypeName(node))
+	return sitedata.At(ctx, site, node.Place(), node.Text("name"), sitedata.TypeName(node))
 }
 
 func judgeJSONLD(ctx context.Context, site *check.Site) check.Result {
@@ -127,11 +127,11 @@ func judgeJSONLD(ctx context.Context, site *check.Site) check.Result {
 }
 
 func judgeOrganization(ctx context.Context, site *check.Site) check.Result {
-	org := facts.Organization(ctx, site)
+	org := sitedata.Organization(ctx, site)
 	if org == nil {
 		return missing(ctx, site, fail, withoutEntity(site.Graph(ctx), "Organization", otherTypes(site.Graph(ctx))), organizationExample(ctx, site, ""))
 	}
-	r := verdict(pass, "The "+facts.Named(org)+" has a name and a url.", organizationAt(ctx, site, org))
+	r := verdict(pass, "The "+sitedata.Named(org)+" has a name and a url.", organizationAt(ctx, site, org))
 	var lacks []string
 	if org.Text("name") == "" {
 		lacks = append(lacks, "no name")
@@ -140,7 +140,7 @@ func judgeOrganization(ctx context.Context, site *check.Site) check.Result {
 		lacks = append(lacks, "no url")
 	}
 	if len(lacks) > 0 {
-		r.Status, r.Message = warn, "The "+facts.Named(org)+" has "+prose.List(lacks)+"."
+		r.Status, r.Message = warn, "The "+sitedata.Named(org)+" has "+prose.List(lacks)+"."
 		r = amendOrganization(ctx, site, r, "Give the site's Organization both a name and a url.", "")
 	}
 	return r
@@ -153,7 +153,7 @@ func otherTypes(graph *jsonld.Graph) string {
 		if len(types) == maxListed {
 			break
 		}
-		if name := facts.TypeName(node); node.TopLevel() && name != "entity" && !slices.Contains(types, name) {
+		if name := sitedata.TypeName(node); node.TopLevel() && name != "entity" && !slices.Contains(types, name) {
 			types = append(types, name)
 		}
 	}
@@ -165,18 +165,18 @@ func otherTypes(graph *jsonld.Graph) string {
 
 func judgeOffering(ctx context.Context, site *check.Site) check.Result {
 	graph := site.Graph(ctx)
-	if node := facts.Offering(graph); node != nil {
-		return verdict(pass, "The JSON-LD declares an offering: "+facts.Named(node)+".", entityAt(ctx, site, node))
+	if node := sitedata.Offering(graph); node != nil {
+		return verdict(pass, "The JSON-LD declares an offering: "+sitedata.Named(node)+".", entityAt(ctx, site, node))
 	}
 	return missing(ctx, site, fail, withoutEntity(graph, "product, service or other offering", otherTypes(graph)), snippet.JSONLD(`"@type": "Service",
 "name": "The name of what you offer",
-"provider": {"@type": "Organization", "name": %s, "url": %s}`, facts.DeclaredName(ctx, site), site.Origin(ctx)+"/"))
+"provider": {"@type": "Organization", "name": %s, "url": %s}`, sitedata.DeclaredName(ctx, site), site.Origin(ctx)+"/"))
 }
 
 func judgeWebSite(ctx context.Context, site *check.Site) check.Result {
 	for node := range site.Graph(ctx).OfType("WebSite") {
-		return verdict(pass, "The JSON-LD has a "+facts.Named(node)+".", entityAt(ctx, site, node))
+		return verdict(pass, "The JSON-LD has a "+sitedata.Named(node)+".", entityAt(ctx, site, node))
 	}
 	return missing(ctx, site, warn, withoutEntity(site.Graph(ctx), "WebSite", ""),
-		snippet.JSONLD("\"@type\": \"WebSite\",\n\"name\": %s,\n\"url\": %s", facts.DeclaredName(ctx, site), site.Origin(ctx)+"/"))
+		snippet.JSONLD("\"@type\": \"WebSite\",\n\"name\": %s,\n\"url\": %s", sitedata.DeclaredName(ctx, site), site.Origin(ctx)+"/"))
 }

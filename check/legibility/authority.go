@@ -9,11 +9,11 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/keyword"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/check/internal/keyword"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/page"
 )
 
@@ -27,7 +27,7 @@ var authority = criterion{
 }
 
 func assessAuthority(ctx context.Context, site *check.Site, a *assessment) {
-	m, org := readMarkup(ctx, site), facts.OwnOrganization(ctx, site)
+	m, org := readMarkup(ctx, site), sitedata.OwnOrganization(ctx, site)
 	credential := m.declared("hasCredential", "hasCertification", "accreditedBy", "award")
 	if !credential.met {
 		credential.value = "there is no hasCredential, hasCertification or award" // not the term that schema.org lacks
@@ -70,7 +70,7 @@ func findStanding(ctx context.Context, site *check.Site, m markup) observation {
 		found, o.evidence = append(found, "isAccessibleForFree is true"), append(o.evidence, evidence)
 	}
 	if u, err := url.Parse(site.Origin(ctx)); err == nil {
-		if suffix := publicDomain(hostname.Key(u.Hostname())); suffix != "" {
+		if suffix := publicDomain(weburl.Key(u.Hostname())); suffix != "" {
 			found = append(found, "the domain is under ."+suffix)
 		}
 	}
@@ -125,10 +125,10 @@ func publicDomain(host string) string {
 func findAccreditor(ctx context.Context, site *check.Site) observation {
 	p := site.Page(ctx)
 	found := func(link page.Link, u *url.URL, why string) observation {
-		return observed(true, "a link to "+safetext.Excerpt(u.Hostname(), 60)+" "+why, facts.LinkEvidence(p, link, "a link that "+why))
+		return observed(true, "a link to "+safetext.Excerpt(u.Hostname(), 60)+" "+why, sitedata.LinkEvidence(p, link, "a link that "+why))
 	}
 	elsewhere := func(link page.Link) *url.URL {
-		if u, err := p.Resolve(link.Href); err == nil && hostname.IsWeb(u) && !site.SameHost(ctx, u) {
+		if u, err := p.Resolve(link.Href); err == nil && weburl.IsWeb(u) && !site.SameHost(ctx, u) {
 			return u
 		}
 		return nil
@@ -148,19 +148,19 @@ func findAccreditor(ctx context.Context, site *check.Site) observation {
 		cleared = host
 	}
 	absent := observed(false, "no link leads to an accrediting body on another host")
-	for _, link := range facts.Links(ctx, site) {
+	for _, link := range sitedata.Links(ctx, site) {
 		if !link.InText.Has(keyword.Accreditation, true) || ctx.Err() != nil {
 			continue
 		}
 		switch u := elsewhere(link.Link); {
-		case u != nil && domainAmong(hostname.Key(u.Hostname()), copyrightDomains) == "":
+		case u != nil && domainAmong(weburl.Key(u.Hostname()), copyrightDomains) == "":
 			o := found(link.Link, u, "speaks of accreditation, certification or licensing")
-			if home, err := url.Parse(own); err == nil && strings.HasSuffix(hostname.Key(u.Hostname()), "."+hostname.Key(home.Hostname())) {
+			if home, err := url.Parse(own); err == nil && strings.HasSuffix(weburl.Key(u.Hostname()), "."+weburl.Key(home.Hostname())) {
 				o.evidence[0].Note += ": counted, but it leads to a subdomain of yours, which confirms nothing"
 			}
 			return o
 		case u == nil && absent.evidence == nil:
-			absent.evidence = append(absent.evidence, facts.LinkEvidence(p, link.Link, "not counted: it does not lead to another host"))
+			absent.evidence = append(absent.evidence, sitedata.LinkEvidence(p, link.Link, "not counted: it does not lead to another host"))
 		}
 	}
 	return absent

@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/readiness/readiness/check/internal/sitedata"
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/corpus"
-	"github.com/readiness/readiness/internal/facts"
+	"github.com/readiness/readiness/internal/testing/corpus"
 )
 
 // A corpusPage is a Fetcher that serves one real page at its own address.
@@ -63,9 +63,9 @@ func BenchmarkCorpus(b *testing.B) {
 	for b.Loop() {
 		for i, p := range pages {
 			site, session := newSite(b, p.URL, fetch.Options{Fetcher: p})
-			facts.Organization(ctx, site)
-			facts.Prices(ctx, site)
-			facts.Links(ctx, site)
+			sitedata.Organization(ctx, site)
+			sitedata.Prices(ctx, site)
+			sitedata.Links(ctx, site)
 			site.Sitemaps(ctx)
 			site.File(ctx, "/llms.txt")
 			timed(&ours[i], func() { run(site, Options{}) })

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/price"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/check/internal/price"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 var eligibility = criterion{
@@ -53,25 +53,25 @@ func assessEligibility(ctx context.Context, site *check.Site, a *assessment) {
 // findOffer returns the first sign that the page offers something.
 func findOffer(ctx context.Context, site *check.Site, m markup) (check.Evidence, bool) {
 	const why = "the criterion applies because of this "
-	node := facts.Offering(m.graph)
+	node := sitedata.Offering(m.graph)
 	if node == nil {
 		node = first(where(m.graph.Nodes(), isSpecific))
 	}
 	if node != nil {
-		return m.at(node.Place(), node.Text("name"), why+facts.TypeName(node)), true
+		return m.at(node.Place(), node.Text("name"), why+sitedata.TypeName(node)), true
 	}
-	if action := facts.MainAction(ctx, site, true); action.Found {
+	if action := sitedata.MainAction(ctx, site, true); action.Found {
 		action.Evidence.Note = why + strings.TrimPrefix(strings.TrimPrefix(action.What, "a "), "an ")
 		return action.Evidence, true
 	}
-	if match := facts.HomePrice(ctx, site); match.Found {
+	if match := sitedata.HomePrice(ctx, site); match.Found {
 		return check.Evidence{URL: m.page.URL(), Line: m.page.LineAt(match.Offset), Excerpt: match.Text, Note: why + "price"}, true
 	}
 	return check.Evidence{}, false
 }
 
 func findCost(ctx context.Context, site *check.Site, m markup) observation {
-	prices := facts.Prices(ctx, site)
+	prices := sitedata.Prices(ctx, site)
 	for _, p := range prices {
 		if p.Amount != "" {
 			return observed(true, p.Property+" is "+safetext.Excerpt(p.Value.Text(), 30), m.at(p.Value.Place(), p.Value.Text(), p.Property))
@@ -130,7 +130,7 @@ func suggestService(ctx context.Context, site *check.Site, m markup, a *assessme
 	offer := []string{`"@type": "Offer"`}
 	var values []string
 	if a.lacks("cost") {
-		likely := facts.LikelyPrice(ctx, site)
+		likely := sitedata.LikelyPrice(ctx, site)
 		amount, currency := string(cmp.Or(likely.Amount, "0")), cmp.Or(likely.Currency, "Your currency's code, such as USD")
 		offer, values = append(offer, `"price": %s`, `"priceCurrency": %s`), []string{amount, currency}
 	}

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/snippet"
+	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/jsonld"
 	"github.com/readiness/readiness/page"
 )
@@ -64,7 +64,7 @@ func typeUnder(node *jsonld.Node, ancestor string) string {
 // organizationExample starts an addition to the site's Organization, or a new one
 // of the given type. All examples give a new one the same @id, so that they merge.
 func organizationExample(ctx context.Context, site *check.Site, typ string) *entity {
-	org := facts.OwnOrganization(ctx, site)
+	org := sitedata.OwnOrganization(ctx, site)
 	id := org.ID()
 	if org == nil {
 		id = site.Origin(ctx) + "/#organization"
@@ -73,7 +73,7 @@ func organizationExample(ctx context.Context, site *check.Site, typ string) *ent
 	if !fitsExample(address) {
 		address = site.Origin(ctx) + "/"
 	}
-	return newEntity(typeUnder(org, typ), id).add(`"name": %s`, facts.DeclaredName(ctx, site)).add(`"url": %s`, address)
+	return newEntity(typeUnder(org, typ), id).add(`"name": %s`, sitedata.DeclaredName(ctx, site)).add(`"url": %s`, address)
 }
 
 // serviceExample starts an addition to a Service of the page, or a new one.
@@ -91,7 +91,7 @@ func serviceExample(ctx context.Context, site *check.Site, service *jsonld.Node)
 // adviseMerge says so if pasting an example would make a second entity of node.
 func adviseMerge(a *assessment, node *jsonld.Node) {
 	if node != nil && !fitsExample(node.ID()) {
-		a.fixes = append(a.fixes, "Put the new properties in your existing "+facts.TypeName(node)+", not in a second one.")
+		a.fixes = append(a.fixes, "Put the new properties in your existing "+sitedata.TypeName(node)+", not in a second one.")
 	}
 }
 

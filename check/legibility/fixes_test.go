@@ -11,7 +11,7 @@ import (
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/fetch/fixture"
-	"github.com/readiness/readiness/internal/vocabulary"
+	"github.com/readiness/readiness/internal/testing/vocabulary"
 	"github.com/readiness/readiness/page"
 )
 

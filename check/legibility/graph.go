@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/jsonld"
 	"github.com/readiness/readiness/page"
 )
@@ -30,7 +30,7 @@ func (m markup) at(place jsonld.Place, excerpt, note string) check.Evidence {
 }
 
 func (m markup) atNode(node *jsonld.Node) check.Evidence {
-	return m.at(node.Place(), node.Text("name"), facts.TypeName(node))
+	return m.at(node.Place(), node.Text("name"), sitedata.TypeName(node))
 }
 
 // declared looks for one of the properties on any entity.
@@ -61,7 +61,7 @@ func (m markup) declaredBy(nodes iter.Seq[*jsonld.Node], properties ...string) o
 func (m markup) declaredOn(node *jsonld.Node, properties ...string) observation {
 	o := m.declaredBy(slices.Values([]*jsonld.Node{node}), properties...)
 	if !o.met {
-		o.value = "the " + facts.TypeName(node) + " has no " + anyOf(properties)
+		o.value = "the " + sitedata.TypeName(node) + " has no " + anyOf(properties)
 	}
 	return o
 }
@@ -143,6 +143,6 @@ func countTrue(conditions ...bool) (n int) {
 // explainGaps says where else the owner may think that the missing markup is.
 func (m markup) explainGaps(a *assessment) {
 	if met, applying := a.tally(); met < applying {
-		a.lacking = append(a.lacking, facts.Uncounted(m.page, m.graph)...)
+		a.lacking = append(a.lacking, sitedata.Uncounted(m.page, m.graph)...)
 	}
 }

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/jsonld"
 )
 
@@ -24,16 +24,16 @@ var identity = criterion{
 }
 
 func assessIdentity(ctx context.Context, site *check.Site, a *assessment) {
-	m, org := readMarkup(ctx, site), facts.Organization(ctx, site)
+	m, org := readMarkup(ctx, site), sitedata.Organization(ctx, site)
 	absent := observed(false, "the JSON-LD has no Organization")
 	exists, basics, details, profile := absent, absent, absent, absent
 	if org != nil {
-		exists = observed(true, "the site is the "+facts.Named(org), m.atNode(org))
+		exists = observed(true, "the site is the "+sitedata.Named(org), m.atNode(org))
 		basics, details, profile = holds(org, 2, "name", "url"), holds(org, 2, "logo", "description", "address"), findProfile(ctx, site, m, org)
 	}
-	own := facts.OwnOrganization(ctx, site)
+	own := sitedata.OwnOrganization(ctx, site)
 	if own != org {
-		exists.value = "the best Organization is the " + facts.Named(org)
+		exists.value = "the best Organization is the " + sitedata.Named(org)
 		exists.evidence[0].Note += ": counted, but it may be somebody else's, so describe your own"
 	}
 	const basicsFix = "Describe yourself in a JSON-LD Organization that has a name and a url."
@@ -65,7 +65,7 @@ func holds(org *jsonld.Node, atLeast int, properties ...string) observation {
 			lacks = append(lacks, property)
 		}
 	}
-	value := "the " + facts.TypeName(org) + " has "
+	value := "the " + sitedata.TypeName(org) + " has "
 	switch {
 	case len(lacks) == 0:
 		value += prose.List(has)
@@ -81,14 +81,14 @@ func findProfile(ctx context.Context, site *check.Site, m markup, org *jsonld.No
 	for value := range org.Values("sameAs") {
 		text := cmp.Or(value.Text(), value.Node().ID())
 		// A stray percent sign does not keep a browser from the host.
-		if u, err := url.Parse(strings.ReplaceAll(text, "%", "%25")); err == nil && hostname.IsWeb(u) && !site.SameHost(ctx, u) {
+		if u, err := url.Parse(strings.ReplaceAll(text, "%", "%25")); err == nil && weburl.IsWeb(u) && !site.SameHost(ctx, u) {
 			return observed(true, "sameAs leads to "+safetext.Excerpt(u.Hostname(), 60), m.at(value.Place(), text, "sameAs"))
 		}
 	}
 	if value, ok := firstValue(org, "sameAs"); ok {
 		return observed(false, "no sameAs is a full URL on another host", m.at(value.Place(), value.Text(), "not a full URL on another host"))
 	}
-	return observed(false, "the "+facts.TypeName(org)+" has no sameAs")
+	return observed(false, "the "+sitedata.TypeName(org)+" has no sameAs")
 }
 
 var serviceType = criterion{
@@ -140,8 +140,8 @@ func assessServiceType(ctx context.Context, site *check.Site, a *assessment) {
 		return countTrue(n.Has(whatProperties...), n.Has(whereProperties...), n.Has(whoProperties(n)...))
 	})
 	absent := observed(false, "no type in the JSON-LD says what you do or offer")
-	if org := facts.Organization(ctx, site); node == nil && org != nil {
-		absent = observed(false, absent.value+" ("+facts.TypeName(org)+" is generic)", m.atNode(org))
+	if org := sitedata.Organization(ctx, site); node == nil && org != nil {
+		absent = observed(false, absent.value+" ("+sitedata.TypeName(org)+" is generic)", m.atNode(org))
 	}
 	typed, what, area, who := absent, absent, absent, absent
 	if node != nil {
@@ -149,17 +149,17 @@ func assessServiceType(ctx context.Context, site *check.Site, a *assessment) {
 		typed = observed(true, "the type "+typ+" says what you do or offer", m.at(node.Place(), node.Text("name"), typ))
 		if !jsonld.KnownType(typ) {
 			typed.evidence[0].Note += ": credited, but not in schema.org, which has Service and GovernmentService"
-		} else if !node.Is(offerTypes...) && !facts.IsOwn(ctx, site, node) {
+		} else if !node.Is(offerTypes...) && !sitedata.IsOwn(ctx, site, node) {
 			typed.evidence[0].Note += ": counted, but it may be somebody else's"
 		}
 		what, area, who = m.declaredOn(node, whatProperties...), m.declaredOn(node, whereProperties...), m.declaredOn(node, whoProperties(node)...)
 	}
 	areaFix := "Say where it is available, in areaServed."
 	var service *jsonld.Node // what the example adds to
-	if node.Is("Service") || node.Is("Organization") && facts.IsOwn(ctx, site, node) {
+	if node.Is("Service") || node.Is("Organization") && sitedata.IsOwn(ctx, site, node) {
 		service = node
 	} else if node.Is("Product", "CreativeWork") {
-		areaFix = "In schema.org a " + facts.TypeName(node) + " has no areaServed, so say where you supply it in a Service, or in a specific Organization such as OnlineStore."
+		areaFix = "In schema.org a " + sitedata.TypeName(node) + " has no areaServed, so say where you supply it in a Service, or in a specific Organization such as OnlineStore."
 	}
 	a.score("specific-type", "a specific type", typed, "Describe what you offer as a Service or Product, or give your Organization a subtype such as LegalService, MedicalClinic or Bakery.")
 	a.score("what", "serviceType, category, knowsAbout or description", what, "Say what it is, in a description.")
@@ -175,7 +175,7 @@ func assessServiceType(ctx context.Context, site *check.Site, a *assessment) {
 
 // serviceTypeExample completes a Service or Organization, or makes a new Service.
 func serviceTypeExample(ctx context.Context, site *check.Site, node *jsonld.Node) string {
-	name, home := facts.DeclaredName(ctx, site), site.Origin(ctx)+"/"
+	name, home := sitedata.DeclaredName(ctx, site), site.Origin(ctx)+"/"
 	lacksWhat, lacksWho := !node.Has(whatProperties...), !node.Has(whoProperties(node)...)
 	var e *entity
 	if node.Is("Organization") {

@@ -8,10 +8,10 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/snippet"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/jsonld"
 	"github.com/readiness/readiness/page"
 )
@@ -59,7 +59,7 @@ func assessLanguages(ctx context.Context, site *check.Site, a *assessment) {
 		a.suggest(snippet.Markup(`<link rel="alternate" hreflang="%s" href="%s/%s/">`, other, site.Origin(ctx), other))
 	}
 	if a.lacks("languages", "contact-languages") {
-		adviseMerge(a, facts.OwnOrganization(ctx, site))
+		adviseMerge(a, sitedata.OwnOrganization(ctx, site))
 		a.suggest(organizationExample(ctx, site, "Organization").
 			addIf(!spoken.met, `"knowsLanguage": [%s]`, own).
 			addIf(!contact.met, `"contactPoint": {"@type": "ContactPoint", "telephone": "+1-555-0100", "availableLanguage": [%s]}`, own).script())
@@ -132,7 +132,7 @@ func alternates(ctx context.Context, site *check.Site) (list []alternate) {
 			add(alternate{link.HrefLang, link.Href, link.Line})
 		}
 	}
-	for _, link := range facts.HeaderLinks(ctx, site) {
+	for _, link := range sitedata.HeaderLinks(ctx, site) {
 		if link.HrefLang != "" && link.Has("alternate") {
 			add(alternate{link.HrefLang, link.URL, 0})
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 // An Audience is the kind of site for which findings are ranked. It changes no score.

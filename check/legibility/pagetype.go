@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/jsonld"
 )
 
@@ -73,7 +73,7 @@ func assessPageType(ctx context.Context, site *check.Site, a *assessment) {
 	}
 	if !order.met {
 		const item = `  {"@type": "ListItem", "position": %d, "name": %%s, "item": %%s}`
-		items, values := fmt.Sprintf(item, 1), []string{facts.DeclaredName(ctx, site), site.Origin(ctx) + "/"}
+		items, values := fmt.Sprintf(item, 1), []string{sitedata.DeclaredName(ctx, site), site.Origin(ctx) + "/"}
 		if address != values[1] {
 			items, values = items+",\n"+fmt.Sprintf(item, 2), append(values, pageName(m.page), address)
 		}

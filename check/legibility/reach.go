@@ -8,13 +8,13 @@ import (
 	"sync"
 
 	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/aibot"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/sniff"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/internal/format/sniff"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/visit/aibot"
 	"github.com/readiness/readiness/page"
 )
 
@@ -91,7 +91,7 @@ func findIndex(files []check.File) (o observation, doubted bool) {
 	var found []string
 	sure := false
 	for i, name := range []string{"llms.txt", "llms-full.txt"} {
-		file := facts.Sampled(files[i])
+		file := sitedata.Sampled(files[i])
 		if o.evidence = append(o.evidence, file.Evidence()); file.Found {
 			found, sure = append(found, name), sure || !file.Inconclusive || file.Cut != nil
 		}
@@ -136,7 +136,7 @@ func suggestContract(ctx context.Context, site *check.Site, a *assessment, robot
 		a.suggest(snippet.Text("Sitemap: %s/sitemap.xml\n", site.Origin(ctx)))
 	}
 	if a.lacks("llms-txt") {
-		a.suggest(snippet.Text("<!-- In /llms.txt -->\n# %s\n\n> What you do, and for whom.\n\n## Pages\n\n- [Home](%s/): What is on it.", facts.Name(ctx, site), site.Origin(ctx)))
+		a.suggest(snippet.Text("<!-- In /llms.txt -->\n# %s\n\n> What you do, and for whom.\n\n## Pages\n\n- [Home](%s/): What is on it.", sitedata.Name(ctx, site), site.Origin(ctx)))
 	}
 }
 
@@ -163,7 +163,7 @@ func assessInitialHTML(ctx context.Context, site *check.Site, a *assessment) {
 	a.score("semantic-elements", "3 semantic elements", observed(semantic >= minSemantic, "there "+prose.Plural(semantic, "is ", "are ")+prose.Count(semantic, "semantic element")+needing(semantic, minSemantic)),
 		"Mark its parts with header, nav, main and footer.")
 	action := observed(false, "no native form or link starts a task")
-	if found := facts.MainAction(ctx, site, true); found.Found {
+	if found := sitedata.MainAction(ctx, site, true); found.Found {
 		action = observed(true, found.What+" starts a task", found.Evidence)
 	}
 	a.score("action", "a native form or action link", action, "Offer a plain form, or a link that says what it starts, such as booking or getting in touch.")

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/check/legibility/internal/cue"
-	"github.com/readiness/readiness/internal/date"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/legibility/internal/timetext"
+	"github.com/readiness/readiness/internal/format/date"
+	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/jsonld"
 )
 
@@ -27,7 +27,7 @@ var timeSensitive = criterion{
 
 func assessTimeSensitive(ctx context.Context, site *check.Site, a *assessment) {
 	m := readMarkup(ctx, site)
-	cues := cue.Scan(ctx, m.page.Text(), facts.Language(ctx, site))
+	cues := timetext.Scan(ctx, m.page.Text(), sitedata.Language(ctx, site))
 	assessEvent(site, m, a, cues)
 	assessHours(ctx, site, m, a, cues.Hours)
 	assessValidity(site, m, a, cues.Deadline)
@@ -38,7 +38,7 @@ func assessTimeSensitive(ctx context.Context, site *check.Site, a *assessment) {
 }
 
 // calledFor adds to an unmet signal the words of the page that call for it.
-func (m markup) calledFor(o observation, span cue.Span, what string) observation {
+func (m markup) calledFor(o observation, span timetext.Span, what string) observation {
 	if o.met || !span.Found() {
 		return o
 	}
@@ -49,7 +49,7 @@ func (m markup) calledFor(o observation, span cue.Span, what string) observation
 }
 
 // around returns a span with a few words of its line on either side.
-func around(text string, span cue.Span) string {
+func around(text string, span timetext.Span) string {
 	const margin = 40
 	before, after := text[max(span.Start-margin, 0):span.Start], text[span.End:min(span.End+margin, len(text))]
 	if i := strings.LastIndexByte(before, '\n'); i >= 0 || len(before) < margin {
@@ -80,7 +80,7 @@ func dateHolder(event *jsonld.Node, property string) *jsonld.Node {
 	return event
 }
 
-func assessEvent(site *check.Site, m markup, a *assessment, cues cue.Cues) {
+func assessEvent(site *check.Site, m markup, a *assessment, cues timetext.Cues) {
 	const startName, endName, statusName = "an Event's startDate", "an Event's endDate", "eventStatus, for a cancelled or postponed event"
 	calledOff := cues.CalledOff.Found()
 	event := best(where(m.graph.OfType("Event"), isAttendable), func(n *jsonld.Node) int {
@@ -135,7 +135,7 @@ func (m markup) eventDate(event *jsonld.Node, property string) observation {
 	return o
 }
 
-func assessHours(ctx context.Context, site *check.Site, m markup, a *assessment, inProse cue.Span) {
+func assessHours(ctx context.Context, site *check.Site, m markup, a *assessment, inProse timetext.Span) {
 	const name = "structured opening hours"
 	hours := m.declared("openingHoursSpecification", "openingHours", "specialOpeningHoursSpecification", "hoursAvailable")
 	if node := first(m.graph.OfType("OpeningHoursSpecification")); !hours.met && node != nil {
@@ -143,7 +143,7 @@ func assessHours(ctx context.Context, site *check.Site, m markup, a *assessment,
 	} else if !hours.met {
 		hours.value = "there is no openingHoursSpecification"
 	}
-	org := facts.OwnOrganization(ctx, site)
+	org := sitedata.OwnOrganization(ctx, site)
 	business := org
 	if !business.Is("LocalBusiness") {
 		business = first(m.graph.OfType("LocalBusiness"))
@@ -153,7 +153,7 @@ func assessHours(ctx context.Context, site *check.Site, m markup, a *assessment,
 		a.note("opening-hours", name, NotApplicable, "there is no LocalBusiness, the text gives no hours, and "+hours.value)
 		return
 	case business != nil && !hours.met:
-		hours = observed(false, "the "+facts.TypeName(business)+" has no opening hours", m.atNode(business))
+		hours = observed(false, "the "+sitedata.TypeName(business)+" has no opening hours", m.atNode(business))
 	}
 	a.score("opening-hours", name, m.calledFor(hours, inProse, "opening hours"), "Give your hours as an OpeningHoursSpecification.")
 	if hours.met {
@@ -169,7 +169,7 @@ func assessHours(ctx context.Context, site *check.Site, m markup, a *assessment,
 	switch {
 	case business != org && business != nil:
 		a.suggest(newEntity(typeUnder(business, "LocalBusiness"), business.ID()).
-			add(`"name": %s`, cmp.Or(business.Text("name"), facts.DeclaredName(ctx, site))).add(`"openingHoursSpecification": ` + week).script())
+			add(`"name": %s`, cmp.Or(business.Text("name"), sitedata.DeclaredName(ctx, site))).add(`"openingHoursSpecification": ` + week).script())
 	case business == org:
 		a.suggest(organizationExample(ctx, site, "LocalBusiness").add(`"openingHoursSpecification": ` + week).script())
 	default: // only a place has opening hours
@@ -177,7 +177,7 @@ func assessHours(ctx context.Context, site *check.Site, m markup, a *assessment,
 	}
 }
 
-func assessValidity(site *check.Site, m markup, a *assessment, inProse cue.Span) {
+func assessValidity(site *check.Site, m markup, a *assessment, inProse timetext.Span) {
 	const name = "validThrough or priceValidUntil"
 	validity := m.declared("validThrough", "priceValidUntil")
 	if !inProse.Found() && !m.declared("validThrough").met {

@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/jsondoc"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/snippet"
+	"github.com/readiness/readiness/internal/format/jsondoc"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 const (
@@ -36,7 +36,7 @@ func a2aCheck() check.Check {
   "defaultInputModes": ["text/plain"],
   "defaultOutputModes": ["text/plain"],
   "skills": [{"id": "answer", "name": "Answer questions", "description": "What this skill does.", "tags": ["support"]}]
-}`, facts.Name(ctx, site), tagline(ctx, site), site.Origin(ctx)+"/a2a")
+}`, sitedata.Name(ctx, site), tagline(ctx, site), site.Origin(ctx)+"/a2a")
 	})
 }
 

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/jsondoc"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/snippet"
+	"github.com/readiness/readiness/internal/format/jsondoc"
+	"github.com/readiness/readiness/internal/text/prose"
 )
 
 const ardPath = wellKnown + "ard.json"
@@ -30,7 +30,7 @@ func ardCheck() check.Check {
     "type": "`+mcpCardType+`",
     "url": %s
   }]
-}`, "urn:air:"+domain(ctx, site)+":mcp:main", facts.Name(ctx, site), site.Origin(ctx)+"/mcp/server-card")
+}`, "urn:air:"+domain(ctx, site)+":mcp:main", sitedata.Name(ctx, site), site.Origin(ctx)+"/mcp/server-card")
 	})
 }
 

@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/jsondoc"
-	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/format/jsondoc"
+	"github.com/readiness/readiness/internal/text/prose"
 )
 
 const keysType = "application/http-message-signatures-directory+json"

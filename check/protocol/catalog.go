@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/jsondoc"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/check/internal/snippet"
+	"github.com/readiness/readiness/internal/format/jsondoc"
+	"github.com/readiness/readiness/internal/text/prose"
 )
 
 func catalogCheck() check.Check {

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/jsondoc"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/check/internal/snippet"
+	"github.com/readiness/readiness/internal/format/jsondoc"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 const (

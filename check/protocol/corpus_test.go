@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/readiness/readiness/check/protocol"
-	"github.com/readiness/readiness/internal/corpus"
+	"github.com/readiness/readiness/internal/testing/corpus"
 )
 
 // The table of agents agrees with Google's matcher on real robots.txt files.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/jsondoc"
+	"github.com/readiness/readiness/internal/format/jsondoc"
 )
 
 // FuzzReaders gives one text to every reader: as the value of a robots.txt

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/jsondoc"
-	"github.com/readiness/readiness/internal/linkheader"
+	"github.com/readiness/readiness/internal/format/jsondoc"
+	"github.com/readiness/readiness/internal/format/linkheader"
+	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/page"
 )
 
@@ -81,7 +81,7 @@ func resolve(base, ref string) string {
 
 func isAbsolute(ref string) bool {
 	u, err := url.Parse(ref)
-	return err == nil && hostname.IsWeb(u)
+	return err == nil && weburl.IsWeb(u)
 }
 
 // pathEnds reports whether ref's path ends in one of the names, in any case.

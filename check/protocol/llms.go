@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/llmstxt"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/sniff"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/snippet"
+	"github.com/readiness/readiness/internal/format/llmstxt"
+	"github.com/readiness/readiness/internal/format/sniff"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 func llmsCheck() check.Check {
@@ -23,7 +23,7 @@ func llmsCheck() check.Check {
 		Fix:    "Start with one \"# Title\" line and a \"> summary\", then list pages under \"## \" headings as \"- [name](url): notes\".",
 		Source: "llmstxt.org, version 2.1",
 	}, judgeLLMs, func(ctx context.Context, site *check.Site) string {
-		return snippet.Text("# %s\n\n> %s\n\n## Pages\n\n- [Home](%s): what a reader finds there", facts.Name(ctx, site), tagline(ctx, site), site.Homepage(ctx).URL)
+		return snippet.Text("# %s\n\n> %s\n\n## Pages\n\n- [Home](%s): what a reader finds there", sitedata.Name(ctx, site), tagline(ctx, site), site.Homepage(ctx).URL)
 	})
 }
 

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/sniff"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/internal/format/sniff"
 )
 
 const markdownType = "text/markdown"
@@ -32,7 +32,7 @@ func markdownCheck() check.Check {
 func judgeMarkdown(ctx context.Context, site *check.Site) (check.Result, error) {
 	r := review{site: site}
 	page := site.Homepage(ctx)
-	negotiated := facts.Sampled(site.Files(ctx, facts.MarkdownQuery())[0])
+	negotiated := sitedata.Sampled(site.Files(ctx, sitedata.MarkdownQuery())[0])
 	markChallenge(ctx, site, &negotiated, true)
 	r.readNegotiated(ctx, page.File, negotiated)
 
@@ -76,7 +76,7 @@ func (r *review) readNegotiated(ctx context.Context, page, file check.File) {
 
 func (r *review) requireVary(ctx context.Context, page, file check.File) {
 	if len(file.Via()) > 0 { // the choice was made by the redirect
-		query := facts.MarkdownQuery()
+		query := sitedata.MarkdownQuery()
 		query.MaxRedirects = -1
 		if reply, err := r.site.Fetch(ctx, query); err == nil {
 			file.Reply = reply
@@ -97,7 +97,7 @@ func (r *review) requireVary(ctx context.Context, page, file check.File) {
 }
 
 func (r *review) readTwin(ctx context.Context, l lead, file check.File) {
-	if file = facts.Sampled(file); !file.Inconclusive {
+	if file = sitedata.Sampled(file); !file.Inconclusive {
 		file.Cut = nil // its start is enough
 	}
 	if !r.arrived(l, file) {

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/jsondoc"
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/check/internal/snippet"
+	"github.com/readiness/readiness/internal/format/jsondoc"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 const (
@@ -45,7 +45,7 @@ func domain(ctx context.Context, site *check.Site) string {
 	if err != nil {
 		return ""
 	}
-	return hostname.Key(u.Hostname())
+	return weburl.Key(u.Hostname())
 }
 
 type mcpReview struct {

@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/allowance"
-	"github.com/readiness/readiness/internal/jsondoc"
-	"github.com/readiness/readiness/internal/oauthmeta"
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/internal/format/jsondoc"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/visit/oauthmeta"
+	"github.com/readiness/readiness/internal/visit/sizelimit"
 )
 
 func oauthCheck() check.Check {
@@ -116,7 +116,7 @@ func oauthGetter(site *check.Site) oauthmeta.Get {
 		answers := make([]oauthmeta.Answer, len(urls))
 		leads := guesses(urls...)
 		for i := range leads {
-			leads[i].maxBytes = allowance.Metadata(site.Limits())
+			leads[i].maxBytes = sizelimit.Metadata(site.Limits())
 		}
 		for i, file := range get(ctx, site, leads) {
 			if file.Found && file.Cut == nil {

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/allowance"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/jsondoc"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/snippet"
+	"github.com/readiness/readiness/internal/format/jsondoc"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/visit/sizelimit"
 )
 
 func openAPICheck() check.Check {
@@ -37,7 +37,7 @@ func openAPICheck() check.Check {
     "summary": "List the items",
     "responses": {"200": {"description": "The items"}}
   }}}
-}`, facts.Name(ctx, site)+" API", site.Origin(ctx)+"/api")
+}`, sitedata.Name(ctx, site)+" API", site.Origin(ctx)+"/api")
 	})
 }
 
@@ -77,7 +77,7 @@ var openAPI = check.Memo(func(ctx context.Context, site *check.Site) (apiFinding
 	if !r.offered {
 		usual := orGuess(site.Origin(ctx), pointed, "/openapi.json", "/openapi.yaml")[len(pointed):]
 		for i := range usual {
-			usual[i].maxBytes = allowance.File(site.Limits(), len(site.Homepage(ctx).Body))
+			usual[i].maxBytes = sizelimit.File(site.Limits(), len(site.Homepage(ctx).Body))
 		}
 		for i, file := range get(ctx, site, usual) {
 			if !r.offered {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readiness/readiness/internal/jsondoc"
+	"github.com/readiness/readiness/internal/format/jsondoc"
 )
 
 // maxReferenced bounds the components that are looked for, and so the memory.

@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/jsondoc"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/internal/format/jsondoc"
+	"github.com/readiness/readiness/internal/text/prose"
 )
 
 const paymentHeader = "PAYMENT-REQUIRED"
@@ -48,7 +48,7 @@ func judgePayment(ctx context.Context, site *check.Site) (check.Result, error) {
 	})
 	queries := make([]fetch.Query, len(resources))
 	for i, l := range resources {
-		queries[i] = fetch.Query{URL: l.url, MaxBytes: facts.SampleBytes}
+		queries[i] = fetch.Query{URL: l.url, MaxBytes: sitedata.SampleBytes}
 	}
 	for i, file := range site.Files(ctx, queries...) {
 		switch markChallenge(ctx, site, &file, false); {

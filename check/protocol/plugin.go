@@ -4,10 +4,10 @@ import (
 	"context"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/facts"
-	"github.com/readiness/readiness/internal/jsondoc"
-	"github.com/readiness/readiness/internal/safetext"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/snippet"
+	"github.com/readiness/readiness/internal/format/jsondoc"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 func pluginCheck() check.Check {
@@ -27,7 +27,7 @@ func pluginCheck() check.Check {
   "description_for_model": "When to call this API, and what it can do.",
   "auth": {"type": "none"},
   "api": {"type": "openapi", "url": %s}
-}`, facts.Name(ctx, site), tagline(ctx, site), site.Origin(ctx)+"/openapi.json")
+}`, sitedata.Name(ctx, site), tagline(ctx, site), site.Origin(ctx)+"/openapi.json")
 	})
 }
 

@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/aibot"
-	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/visit/aibot"
 	"github.com/readiness/readiness/robots"
 )
 

@@ -9,11 +9,11 @@ import (
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/allowance"
-	"github.com/readiness/readiness/internal/challenge"
-	"github.com/readiness/readiness/internal/jsondoc"
-	"github.com/readiness/readiness/internal/sniff"
-	"github.com/readiness/readiness/internal/textfile"
+	"github.com/readiness/readiness/internal/format/jsondoc"
+	"github.com/readiness/readiness/internal/format/sniff"
+	"github.com/readiness/readiness/internal/text/textfile"
+	"github.com/readiness/readiness/internal/visit/sizelimit"
+	"github.com/readiness/readiness/internal/visit/wall"
 )
 
 // get asks for the leads together, and answers in their order.
@@ -24,7 +24,7 @@ func get(ctx context.Context, site *check.Site, leads []lead) []check.File {
 	queries := make([]fetch.Query, len(leads))
 	for i, l := range leads {
 		if queries[i].MaxBytes = l.maxBytes; l.maxBytes == 0 && !strings.HasPrefix(l.url, "/") {
-			queries[i].MaxBytes = allowance.Card(site.Limits())
+			queries[i].MaxBytes = sizelimit.Card(site.Limits())
 		}
 		if queries[i].URL = l.url; l.accept != "" {
 			queries[i].Header = http.Header{"Accept": {l.accept}}
@@ -40,7 +40,7 @@ func get(ctx context.Context, site *check.Site, leads []lead) []check.File {
 // getLarge is get for a kind of document that can run to megabytes, as the first may.
 func getLarge(ctx context.Context, site *check.Site, leads []lead) []check.File {
 	if leads = slices.Clone(leads); len(leads) > 0 {
-		leads[0].maxBytes = allowance.File(site.Limits(), len(site.Homepage(ctx).Body))
+		leads[0].maxBytes = sizelimit.File(site.Limits(), len(site.Homepage(ctx).Body))
 	}
 	return get(ctx, site, leads)
 }
@@ -53,7 +53,7 @@ func markChallenge(ctx context.Context, site *check.Site, file *check.File, gues
 	case file.Status == http.StatusOK && guessed && site.Homepage(ctx).Challenge == "":
 		return // an app's shell, which would otherwise be searched once for every guess
 	}
-	if sign, ok := challenge.Detect(ctx, file.Status, file.Header.Get, file.Body, nil); ok {
+	if sign, ok := wall.Detect(ctx, file.Status, file.Header.Get, file.Body, nil); ok {
 		file.Inconclusive, file.Problem = true, "a bot challenge from "+sign.Vendor+" came instead"
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/jsondoc"
-	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/format/jsondoc"
+	"github.com/readiness/readiness/internal/text/prose"
 )
 
 const (

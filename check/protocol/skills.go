@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/jsondoc"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/snippet"
+	"github.com/readiness/readiness/check/internal/snippet"
+	"github.com/readiness/readiness/internal/format/jsondoc"
+	"github.com/readiness/readiness/internal/text/prose"
 )
 
 const skillsSchema = "https://schemas.agentskills.io/discovery/0.2.0/schema.json"

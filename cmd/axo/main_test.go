@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readiness/readiness/internal/axotest"
-	"github.com/readiness/readiness/internal/cli"
-	"github.com/readiness/readiness/internal/llmtest"
+	"github.com/readiness/readiness/cmd/internal/cli"
+	"github.com/readiness/readiness/internal/testing/axotest"
+	"github.com/readiness/readiness/internal/testing/llmtest"
 )
 
 // Scripts depend on these. A flag may be added, but never renamed or removed.

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/readiness/readiness/axo"
-	"github.com/readiness/readiness/internal/cli"
+	"github.com/readiness/readiness/cmd/internal/cli"
 	"github.com/readiness/readiness/llm/anthropic"
 	"github.com/readiness/readiness/llm/openai"
 )

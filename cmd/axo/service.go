@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/readiness/readiness/axo"
-	"github.com/readiness/readiness/internal/cli"
+	"github.com/readiness/readiness/cmd/internal/cli"
 )
 
 // service holds the flags that say how a service is reached, and what may be done there.

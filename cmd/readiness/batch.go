@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/readiness/readiness/cmd/internal/cli"
 	"github.com/readiness/readiness/cmd/readiness/internal/batchfile"
 	"github.com/readiness/readiness/cmd/readiness/internal/batchrun"
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/auditflags"
-	"github.com/readiness/readiness/internal/cli"
+	"github.com/readiness/readiness/internal/frontend/auditflags"
 )
 
 type batchCommand struct {

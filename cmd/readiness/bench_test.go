@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/testsite"
+	"github.com/readiness/readiness/internal/testing/testsite"
 )
 
 // BenchmarkCommand runs the built program against the demo shop on loopback, with a

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/readiness/readiness/internal/catalog"
-	"github.com/readiness/readiness/internal/cli"
+	"github.com/readiness/readiness/cmd/internal/cli"
+	"github.com/readiness/readiness/internal/frontend/catalog"
 	"github.com/readiness/readiness/render"
 )
 

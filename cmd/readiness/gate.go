@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/readiness/readiness"
-	"github.com/readiness/readiness/internal/auditflags"
-	"github.com/readiness/readiness/internal/cli"
+	"github.com/readiness/readiness/cmd/internal/cli"
+	"github.com/readiness/readiness/internal/frontend/auditflags"
 )
 
 // gateFlags build a readiness.Gate.

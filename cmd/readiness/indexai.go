@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/readiness/readiness/cmd/internal/cli"
 	"github.com/readiness/readiness/indexai"
-	"github.com/readiness/readiness/internal/auditflags"
-	"github.com/readiness/readiness/internal/cli"
+	"github.com/readiness/readiness/internal/frontend/auditflags"
 )
 
 // headerRules are those that only a server can meet.

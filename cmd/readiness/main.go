@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/readiness/readiness/internal/cli"
+	"github.com/readiness/readiness/cmd/internal/cli"
 )
 
 func main() { cli.Main(newRoot()) }

@@ -21,8 +21,8 @@ import (
 
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/cli"
-	"github.com/readiness/readiness/internal/llmtest"
+	"github.com/readiness/readiness/cmd/internal/cli"
+	"github.com/readiness/readiness/internal/testing/llmtest"
 	"github.com/readiness/readiness/llm"
 )
 

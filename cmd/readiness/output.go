@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/readiness/readiness"
+	"github.com/readiness/readiness/cmd/internal/cli"
 	"github.com/readiness/readiness/indexai"
-	"github.com/readiness/readiness/internal/cli"
 	"github.com/readiness/readiness/render"
 )
 

@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/readiness/readiness"
+	"github.com/readiness/readiness/cmd/internal/cli"
 	"github.com/readiness/readiness/indexai"
-	"github.com/readiness/readiness/internal/cli"
-	"github.com/readiness/readiness/internal/prose"
-	"github.com/readiness/readiness/internal/textfile"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/textfile"
 	"github.com/readiness/readiness/render"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readiness/readiness/internal/llmtest"
+	"github.com/readiness/readiness/internal/testing/llmtest"
 	"github.com/readiness/readiness/llm"
 )
 

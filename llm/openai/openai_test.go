@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/readiness/readiness/internal/llmtest"
+	"github.com/readiness/readiness/internal/testing/llmtest"
 	"github.com/readiness/readiness/llm"
 	"github.com/readiness/readiness/llm/openai"
 )

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/internal/weburl"
 
 	"github.com/readiness/readiness/axo/internal/discover"
 	"github.com/readiness/readiness/axo/internal/gateway"
@@ -28,7 +28,7 @@ func (b *toolbox) useMCP(ctx context.Context, step *Step, u *url.URL, args argum
 		step.set(Refused, "That URL is not known to be an MCP server.")
 		return nil
 	}
-	step.Call, step.OwnCredential = step.Tool == MCPCall, b.access.Token.For(hostname.Origin(u)) != ""
+	step.Call, step.OwnCredential = step.Tool == MCPCall, b.access.Token.For(weburl.Origin(u)) != ""
 	if step.Call {
 		step.Action = args.Tool
 	}
@@ -69,7 +69,7 @@ func (b *toolbox) talk(ctx context.Context, step *Step, u *url.URL, args argumen
 		step.set(OK, excerpt(b.conceal(strings.TrimSpace(strings.Join(lines, "\n"))), args))
 		return err
 	}
-	origin := hostname.Origin(u)
+	origin := weburl.Origin(u)
 	written := cmp.Or(plain(args.Arguments), "{}")
 	input, err := b.vault.Reveal(written, func(issuer string) bool { return issuer == origin || slices.Contains(b.origins, origin) }, inJSON)
 	if err != nil || !json.Valid([]byte(input)) {

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/llm"
 
 	"github.com/readiness/readiness/axo/internal/discover"
@@ -183,12 +183,12 @@ func (b *toolbox) explain(step *Step, u *url.URL, err error) error {
 	if !ok || len(failure.Via) > 0 && step.Outcome == Refused {
 		return nil
 	}
-	isAPI := slices.Contains(b.origins, hostname.Origin(u))
-	known := isAPI || slices.ContainsFunc(b.Surface.Entries, func(e discover.Entry) bool { return strings.HasPrefix(e.URL, hostname.Origin(u)+"/") })
+	isAPI := slices.Contains(b.origins, weburl.Origin(u))
+	known := isAPI || slices.ContainsFunc(b.Surface.Entries, func(e discover.Entry) bool { return strings.HasPrefix(e.URL, weburl.Origin(u)+"/") })
 	unreached := gateway.IsOutage(err) || failure.Failure == fetch.ErrRefused || failure.Failure == fetch.ErrCertificate
 	barred := step.Outcome == Refused && u.User == nil && !errors.Is(err, gateway.ErrReadOnly)
 	if known && unreached || isAPI && barred {
-		return fmt.Errorf("%s: %s", hostname.Origin(u), cause)
+		return fmt.Errorf("%s: %s", weburl.Origin(u), cause)
 	}
 	return nil
 }

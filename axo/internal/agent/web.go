@@ -17,8 +17,8 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/sniff"
+	"github.com/readiness/readiness/internal/format/sniff"
+	"github.com/readiness/readiness/internal/weburl"
 
 	"github.com/readiness/readiness/axo/internal/discover"
 	"github.com/readiness/readiness/axo/internal/gateway"
@@ -64,7 +64,7 @@ func (b *toolbox) readPage(ctx context.Context, step *Step, u *url.URL, args arg
 	// Reading an API's reply is a call, whichever tool did it.
 	step.Call = strings.Contains(reply.MediaType(), "json") && reply.Status != http.StatusNotFound && !b.isDocument(u, reply)
 	if step.Call {
-		b.vault.Capture(reply.Body, hostname.Origin(u))
+		b.vault.Capture(reply.Body, weburl.Origin(u))
 	}
 	content := discover.Read(ctx, reply)
 	var text strings.Builder
@@ -116,9 +116,9 @@ func (b *toolbox) request(ctx context.Context, step *Step, u *url.URL, args argu
 		return err
 	}
 	step.Call = q.Method != http.MethodGet && q.Method != http.MethodHead || !b.isDocument(u, reply)
-	step.OwnCredential = step.OwnCredential || b.access.Token.For(hostname.Origin(u)) != ""
+	step.OwnCredential = step.OwnCredential || b.access.Token.For(weburl.Origin(u)) != ""
 	if step.Call {
-		b.vault.Capture(reply.Body, hostname.Origin(u))
+		b.vault.Capture(reply.Body, weburl.Origin(u))
 	}
 	var head strings.Builder
 	for name, value := range reply.Header.All() {
@@ -145,7 +145,7 @@ func isShown(header string) bool {
 // says why in the step.
 func (b *toolbox) query(step *Step, u *url.URL, args arguments) (fetch.Query, bool) {
 	var fault error
-	origin := hostname.Origin(u)
+	origin := weburl.Origin(u)
 	reveal := func(text string, escape func(string) string) string {
 		revealed, err := b.vault.Reveal(text, func(issuer string) bool { return issuer == origin || slices.Contains(b.origins, origin) }, escape)
 		fault, step.OwnCredential = cmp.Or(fault, err), step.OwnCredential || revealed != text
@@ -153,7 +153,7 @@ func (b *toolbox) query(step *Step, u *url.URL, args arguments) (fetch.Query, bo
 	}
 	asIs := func(s string) string { return s }
 	q := fetch.Query{Method: step.Action, URL: origin + reveal(u.RequestURI(), url.QueryEscape), Header: http.Header{}}
-	if !hostname.IsWeb(u) || u.User != nil {
+	if !weburl.IsWeb(u) || u.User != nil {
 		q.URL = u.String() // for the session to refuse
 	}
 	for _, name := range slices.Sorted(maps.Keys(args.Headers)) {

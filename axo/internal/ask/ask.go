@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/llm"
 )
 

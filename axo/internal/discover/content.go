@@ -11,11 +11,11 @@ import (
 	"sync"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/linkheader"
-	"github.com/readiness/readiness/internal/llmstxt"
-	"github.com/readiness/readiness/internal/sniff"
-	"github.com/readiness/readiness/internal/textfile"
+	"github.com/readiness/readiness/internal/format/linkheader"
+	"github.com/readiness/readiness/internal/format/llmstxt"
+	"github.com/readiness/readiness/internal/format/sniff"
+	"github.com/readiness/readiness/internal/text/textfile"
+	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/page"
 )
 
@@ -87,10 +87,10 @@ func (c *Content) link(ref string, link Link) {
 		resolve = c.page.Resolve
 	}
 	u, err := resolve(ref)
-	if err != nil || !hostname.IsWeb(u) || u.User != nil {
+	if err != nil || !weburl.IsWeb(u) || u.User != nil {
 		return
 	}
-	u.Host, u.Fragment, u.RawFragment = hostname.Authority(u), "", ""
+	u.Host, u.Fragment, u.RawFragment = weburl.Authority(u), "", ""
 	if u.Path == "" {
 		u.Path = "/"
 	}

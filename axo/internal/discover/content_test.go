@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 func TestRank(t *testing.T) {
@@ -56,7 +56,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("# A\n- [b](b.md) https://a.example/docs.")
 	f.Fuzz(func(t *testing.T, body string) {
 		for _, link := range Read(t.Context(), fetch.Reply{URL: "https://shop.example/", Body: body}).Links {
-			if rank(link); !hostname.IsWeb(link.URL) || link.URL.User != nil {
+			if rank(link); !weburl.IsWeb(link.URL) || link.URL.User != nil {
 				t.Errorf("a link to %s", link.URL)
 			}
 		}

@@ -11,8 +11,8 @@ import (
 	"sync"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/textfile"
+	"github.com/readiness/readiness/internal/text/textfile"
+	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/robots"
 
 	"github.com/readiness/readiness/axo/internal/gateway"
@@ -189,7 +189,7 @@ func (c *crawler) get(ctx context.Context, address string, large bool) (fetch.Re
 }
 
 func (c *crawler) allowed(ctx context.Context, u *url.URL) error {
-	origin := hostname.Origin(u)
+	origin := weburl.Origin(u)
 	read, _ := c.robots.LoadOrStore(origin, sync.OnceValues(func() (*robots.File, error) { return c.readRobots(ctx, origin) }))
 	file, err := read.(func() (*robots.File, error))()
 	agent, _, _ := strings.Cut(c.gateway.UserAgent(), "/")

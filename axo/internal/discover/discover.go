@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/oauthmeta"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/visit/oauthmeta"
+	"github.com/readiness/readiness/internal/weburl"
 
 	"github.com/readiness/readiness/axo/internal/gateway"
 	"github.com/readiness/readiness/axo/internal/mcpclient"
@@ -176,8 +176,8 @@ func (m *Map) Origins() []string {
 	}
 	var origins []string
 	for _, address := range urls {
-		if u, err := url.Parse(address); err == nil && !slices.Contains(origins, hostname.Origin(u)) {
-			origins = append(origins, hostname.Origin(u))
+		if u, err := url.Parse(address); err == nil && !slices.Contains(origins, weburl.Origin(u)) {
+			origins = append(origins, weburl.Origin(u))
 		}
 	}
 	return origins

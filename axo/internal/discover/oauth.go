@@ -10,9 +10,9 @@ import (
 	"sync"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/oauthmeta"
-	"github.com/readiness/readiness/internal/sniff"
+	"github.com/readiness/readiness/internal/format/sniff"
+	"github.com/readiness/readiness/internal/visit/oauthmeta"
+	"github.com/readiness/readiness/internal/weburl"
 
 	"github.com/readiness/readiness/axo/internal/gateway"
 )
@@ -36,7 +36,7 @@ func (c *crawler) readOAuth(ctx context.Context) {
 			resources = append(resources, e.Spec.Servers[0])
 		}
 	}
-	resources = slices.Compact(append(resources[:min(len(resources), maxResources)], hostname.Origin(c.root)))
+	resources = slices.Compact(append(resources[:min(len(resources), maxResources)], weburl.Origin(c.root)))
 	get := func(ctx context.Context, urls ...string) []oauthmeta.Answer { return c.getMetadata(ctx, conn, urls) }
 	best, unread := oauthmeta.State(-1), ""
 	for _, resource := range resources {

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/challenge"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/visit/wall"
 	"github.com/readiness/readiness/page"
 
 	"github.com/readiness/readiness/axo/internal/gateway"
@@ -40,7 +40,7 @@ func (c *crawler) visitRoot(ctx context.Context, reply fetch.Reply) {
 	t := target{url: c.root, priority: rank(Link{URL: c.root}), found: Navigation}
 	content := Read(ctx, reply)
 	c.Title = safetext.Excerpt(c.gateway.Secrets.Redact(content.Title), 120)
-	if sign, found := challenge.Detect(ctx, reply.Status, reply.Header.Get, reply.Body, content.page); found {
+	if sign, found := wall.Detect(ctx, reply.Status, reply.Header.Get, reply.Body, content.page); found {
 		c.incomplete("the root URL answered with a bot challenge of %s", sign.Vendor)
 	} else if isBusy(reply.Status) || gateway.IsOutage(reply.Cut) {
 		c.incomplete("the root URL answered %d, or its reply broke off", reply.Status)
@@ -163,7 +163,7 @@ func (c *crawler) visitPage(ctx context.Context, t target, e Entry, reply fetch.
 
 // obstacle says why an agent cannot read a page, if it cannot.
 func obstacle(ctx context.Context, reply fetch.Reply, p *page.Page) string {
-	if sign, found := challenge.Detect(ctx, reply.Status, reply.Header.Get, reply.Body, p); found {
+	if sign, found := wall.Detect(ctx, reply.Status, reply.Header.Get, reply.Body, p); found {
 		return "it is behind a bot challenge of " + sign.Vendor
 	}
 	for form := range p.Forms() {

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // The Gateway's own refusals. Each comes inside a [fetch.ErrBlocked].
@@ -115,7 +115,7 @@ func (c *Conn) exchange(ctx context.Context, req *fetch.Request) (*fetch.Respons
 			req.Header.Set(credential.Header, credential.Value)
 		}
 	}
-	if token := c.access.Token.For(hostname.Origin(req.URL)); token != "" {
+	if token := c.access.Token.For(weburl.Origin(req.URL)); token != "" {
 		req.Header.Set("Authorization", "Bearer "+token)
 	}
 	resp, err := g.opts.Fetcher.Fetch(ctx, req)
@@ -125,7 +125,7 @@ func (c *Conn) exchange(ctx context.Context, req *fetch.Request) (*fetch.Respons
 			status = resp.Status
 		}
 		// The query is left out: it may hold a secret that the service has just issued.
-		where := safetext.Terminal(g.Secrets.Redact(hostname.Origin(req.URL) + req.URL.EscapedPath()))
+		where := safetext.Terminal(g.Secrets.Redact(weburl.Origin(req.URL) + req.URL.EscapedPath()))
 		logger.DebugContext(ctx, "fetch", "method", req.Method, "url", where, "status", status)
 	}
 	return resp, err

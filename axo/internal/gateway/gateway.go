@@ -15,8 +15,8 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/weburl"
 
 	"github.com/readiness/readiness/axo/internal/secret"
 )
@@ -94,7 +94,7 @@ func (g *Gateway) addCredential(c Credential) error {
 		if err != nil {
 			return fmt.Errorf("%w: a credential's origin is not one such as https://api.example.com", fetch.ErrOptions)
 		}
-		if c.Origin = hostname.Origin(u); !g.InScope(u) {
+		if c.Origin = weburl.Origin(u); !g.InScope(u) {
 			return fmt.Errorf("%w: a credential is for %s, outside the service's domain; list it as an allowed host",
 				fetch.ErrOptions, safetext.Quote(c.Origin))
 		}
@@ -131,8 +131,8 @@ func (g *Gateway) HasCredential(u *url.URL) bool {
 
 func (g *Gateway) isFor(c Credential, u *url.URL) bool {
 	if c.Origin != "" {
-		return c.Origin == hostname.Origin(u)
+		return c.Origin == weburl.Origin(u)
 	}
 	// A bare host's fallback to plain HTTP is safe only where nobody can listen in.
-	return u.Host == g.root.Host && (u.Scheme == g.root.Scheme || g.bare && hostname.IsLoopback(u.Hostname()))
+	return u.Host == g.root.Host && (u.Scheme == g.root.Scheme || g.bare && weburl.IsLoopback(u.Hostname()))
 }

@@ -9,15 +9,15 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/hostname"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // Domain returns the registrable domain of u, or "" for an address or a name
 // that has none.
 func Domain(u *url.URL) string {
-	host, err := hostname.ASCII(u.Hostname())
-	if _, notAddress := netip.ParseAddr(host); err != nil || notAddress == nil || hostname.IsLoopback(host) {
+	host, err := weburl.ASCII(u.Hostname())
+	if _, notAddress := netip.ParseAddr(host); err != nil || notAddress == nil || weburl.IsLoopback(host) {
 		return ""
 	}
 	domain, _ := publicsuffix.EffectiveTLDPlusOne(strings.TrimSuffix(host, "."))
@@ -30,25 +30,25 @@ func SameSite(a, b *url.URL) bool {
 	if domain := Domain(a); domain != "" {
 		return domain == Domain(b)
 	}
-	return hostname.Authority(a) == hostname.Authority(b)
+	return weburl.Authority(a) == weburl.Authority(b)
 }
 
 // InScope reports whether u belongs to the service or to a host that the caller
 // listed.
 func (g *Gateway) InScope(u *url.URL) bool {
-	return hostname.IsWeb(u) && (SameSite(g.root, u) || g.hosts[hostname.Authority(u)])
+	return weburl.IsWeb(u) && (SameSite(g.root, u) || g.hosts[weburl.Authority(u)])
 }
 
 // Declare notes that the service names u's origin as an authorization server.
 // Only a Conn with [Access.AuthServers] may go there.
 func (g *Gateway) Declare(u *url.URL) {
-	if hostname.IsWeb(u) {
-		g.authServers.Store(hostname.Origin(u), true)
+	if weburl.IsWeb(u) {
+		g.authServers.Store(weburl.Origin(u), true)
 	}
 }
 
 func (g *Gateway) isAuthServer(u *url.URL) bool {
-	_, declared := g.authServers.Load(hostname.Origin(u))
+	_, declared := g.authServers.Load(weburl.Origin(u))
 	return declared
 }
 
@@ -59,7 +59,7 @@ func listedHosts(hosts []string) (map[string]bool, error) {
 		if err != nil || u.Path != "/" {
 			return nil, fmt.Errorf("%w: %s is not a host such as api.example.com", fetch.ErrOptions, safetext.Quote(host))
 		}
-		listed[hostname.Authority(u)] = true
+		listed[weburl.Authority(u)] = true
 	}
 	return listed, nil
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
 
 	"github.com/readiness/readiness/axo/internal/agent"
 	"github.com/readiness/readiness/axo/internal/ask"

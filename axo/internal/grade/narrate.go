@@ -3,7 +3,7 @@ package grade
 import (
 	"context"
 
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
 
 	"github.com/readiness/readiness/axo/internal/ask"
 )

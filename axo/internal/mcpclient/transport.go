@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/internal/weburl"
 
 	"github.com/readiness/readiness/axo/internal/gateway"
 )
@@ -41,7 +41,7 @@ func (t *transport) fault() error {
 // allow keeps a redirect from turning a handshake into a POST to some other call.
 func (t *transport) allow(u *url.URL) error {
 	samePath := strings.TrimSuffix(u.Path, "/") == strings.TrimSuffix(t.endpoint.Path, "/")
-	if samePath && hostname.Same(u, t.endpoint) || t.legacy && hostname.Origin(u) == hostname.Origin(t.endpoint) && isMessagePath(u.Path) {
+	if samePath && weburl.Same(u, t.endpoint) || t.legacy && weburl.Origin(u) == weburl.Origin(t.endpoint) && isMessagePath(u.Path) {
 		return nil
 	}
 	return &fetch.Error{Failure: fetch.ErrBlocked, Detail: "not requested: it is not the MCP endpoint"}

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 const (

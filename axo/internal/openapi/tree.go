@@ -11,7 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/readiness/readiness/internal/textfile"
+	"github.com/readiness/readiness/internal/text/textfile"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
 
 	"github.com/readiness/readiness/axo/internal/ask"
 	"github.com/readiness/readiness/axo/internal/discover"

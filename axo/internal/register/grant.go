@@ -18,7 +18,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
 
 	"github.com/readiness/readiness/axo/internal/gateway"
 )

@@ -14,8 +14,8 @@ import (
 	"sync"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/oauthmeta"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/visit/oauthmeta"
 
 	"github.com/readiness/readiness/axo/internal/discover"
 	"github.com/readiness/readiness/axo/internal/gateway"

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/jsonview"
+	"github.com/readiness/readiness/internal/format/jsonview"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/indexai/internal/eventstream"
-	"github.com/readiness/readiness/internal/jsonview"
+	"github.com/readiness/readiness/internal/format/jsonview"
 )
 
 // A Refusal is a reply that holds no result.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/readiness/readiness/internal/hostname"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // A Provider names an API's defaults.
@@ -49,11 +49,11 @@ func (p Provider) Connect(s Settings) (*Endpoint, error) {
 	}
 	// The URL is not quoted: it may hold a password, or be a misplaced key.
 	u, err := url.Parse(e.URL)
-	if err != nil || !hostname.IsWeb(u) || u.RawQuery != "" || u.User != nil {
+	if err != nil || !weburl.IsWeb(u) || u.RawQuery != "" || u.User != nil {
 		return nil, fmt.Errorf("the base URL (%s or Options.BaseURL) must be an http or https URL without a query or password, such as %s", p.URLVar, p.URL)
 	}
 	own, err := url.Parse(p.URL)
-	e.Official = err == nil && hostname.Same(u, own)
+	e.Official = err == nil && weburl.Same(u, own)
 	switch {
 	case Blank(s.Model):
 		return nil, errors.New("no model is named")

@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/llm"
 )
 

@@ -15,8 +15,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/readiness/readiness/internal/htmlscan"
-	"github.com/readiness/readiness/internal/textfile"
+	"github.com/readiness/readiness/internal/format/htmlscan"
+	"github.com/readiness/readiness/internal/text/textfile"
 )
 
 const (

@@ -17,8 +17,8 @@ import (
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/cmd/readiness/internal/sitelist"
-	"github.com/readiness/readiness/internal/csvsafe"
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/csvsafe"
+	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/score"
 )
 

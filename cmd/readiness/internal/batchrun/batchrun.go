@@ -15,7 +15,7 @@ import (
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/cmd/readiness/internal/batchfile"
 	"github.com/readiness/readiness/cmd/readiness/internal/sitelist"
-	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/text/prose"
 )
 
 // A Display shows how the work goes. It must be safe for concurrent use.

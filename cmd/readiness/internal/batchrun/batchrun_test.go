@@ -11,9 +11,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/readiness/readiness"
+	"github.com/readiness/readiness/cmd/internal/cli"
 	"github.com/readiness/readiness/cmd/readiness/internal/batchfile"
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/cli"
 	"github.com/readiness/readiness/score"
 )
 

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/readiness/readiness"
+	"github.com/readiness/readiness/cmd/internal/cli"
 	"github.com/readiness/readiness/cmd/readiness/internal/batchfile"
-	"github.com/readiness/readiness/internal/cli"
-	"github.com/readiness/readiness/internal/prose"
+	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/score"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 const (

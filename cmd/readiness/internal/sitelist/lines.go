@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/readiness/readiness/internal/textfile"
+	"github.com/readiness/readiness/internal/text/textfile"
 )
 
 const maxLineBytes = 256 << 10

@@ -8,7 +8,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/readiness/readiness/internal/safetext"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 // A Row is a row of a list that names a site, or should have.

@@ -1,0 +1,33 @@
+package sitedata
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/format/linkheader"
+)
+
+// SampleBytes is as much of a body as is read when only its kind matters.
+const SampleBytes = 128 << 10
+
+// Sampled takes back the doubt of a file that was cut only because no more than
+// its start was asked for.
+func Sampled(file check.File) check.File {
+	if file.Found && errors.Is(file.Cut, fetch.ErrLimit) {
+		file.Inconclusive, file.Problem = false, ""
+	}
+	return file
+}
+
+// MarkdownQuery asks for the start of the homepage as Markdown.
+func MarkdownQuery() fetch.Query {
+	return fetch.Query{Header: http.Header{"Accept": {"text/markdown"}}, MaxBytes: SampleBytes}
+}
+
+// HeaderLinks returns the links in the homepage's Link header.
+func HeaderLinks(ctx context.Context, site *check.Site) []linkheader.Link {
+	return linkheader.Parse(site.Header(ctx).Values("Link"), site.Homepage(ctx).URL)
+}
