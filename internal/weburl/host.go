@@ -1,4 +1,3 @@
-// Package weburl compares hosts and origins however they are spelled.
 package weburl
 
 import (
@@ -15,12 +14,27 @@ var profile = idna.New(idna.MapForLookup(), idna.BidiRule(), idna.StrictDomainNa
 
 // ASCII returns a host name in lower case and Punycode.
 func ASCII(host string) (string, error) {
-	for i := range len(host) {
-		if host[i] >= utf8.RuneSelf {
-			return profile.ToASCII(host)
+	if !strings.ContainsFunc(host, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return strings.ToLower(host), nil
+	}
+	if !fitsDNS(host) {
+		return "", ErrInvalid
+	}
+	return profile.ToASCII(host)
+}
+
+// fitsDNS rules out what is too long to be a name, since Punycode takes quadratic time.
+func fitsDNS(host string) bool {
+	const maxName, maxLabel = 254, 63
+	if len(host) > utf8.UTFMax*maxName || utf8.RuneCountInString(host) > maxName {
+		return false
+	}
+	for label := range strings.SplitSeq(host, ".") {
+		if utf8.RuneCountInString(label) > maxLabel {
+			return false
 		}
 	}
-	return strings.ToLower(host), nil
+	return true
 }
 
 // Key returns the form in which two hosts are compared: ASCII, without a final
@@ -92,17 +106,16 @@ func isLocalName(host string) bool {
 
 // IsInternal reports whether the spelling of host, without a port, shows it not to be public.
 func IsInternal(host string) bool {
-	if last := host[max(len(host)-1, 0):]; !strings.Contains(host, ":") && (last < "0" || last > "9") {
+	mayBeAddress := strings.Contains(host, ":") || strings.TrimRight(host, "0123456789") != host
+	if !mayBeAddress {
 		return isLocalName(host)
 	}
 	addr, err := netip.ParseAddr(host)
 	if err != nil {
 		return false
 	}
-	if addr.Is4() {
-		if b := addr.As4(); b[0] == 0 || b[0] == 100 && b[1]&0xc0 == 64 {
-			return true
-		}
-	}
-	return !addr.IsGlobalUnicast() || addr.IsPrivate() || addr.Is4In6()
+	reserved := thisNetwork.Contains(addr) || carrierNAT.Contains(addr)
+	return reserved || !addr.IsGlobalUnicast() || addr.IsPrivate() || addr.Is4In6()
 }
+
+var thisNetwork, carrierNAT = netip.MustParsePrefix("0.0.0.0/8"), netip.MustParsePrefix("100.64.0.0/10")
