@@ -102,10 +102,10 @@ func openingTag(field page.Field) string {
 }
 
 func whyUnlabelled(field page.Field) string {
-	if value, _ := field.Attr("aria-labelledby"); filled(value) {
+	if value, _ := field.Attr("aria-labelledby"); hasText(value) {
 		return "its aria-labelledby names no id on the page"
 	}
-	if value, _ := field.Attr("placeholder"); filled(value) {
+	if value, _ := field.Attr("placeholder"); hasText(value) {
 		return "a placeholder is not a label"
 	}
 	return "no label"

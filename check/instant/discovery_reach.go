@@ -51,9 +51,11 @@ func judgeHTTPS(ctx context.Context, site *check.Site) check.Result {
 // working HTTPS, where an outage would only hide it.
 func httpsIsAbsent(err error) bool {
 	var failure *fetch.Error
-	return errors.Is(err, fetch.ErrCertificate) ||
-		errors.As(err, &failure) && failure.Failure == fetch.ErrRefused && strings.HasPrefix(failure.URL, "https:") &&
-			(len(failure.Via) == 0 || strings.HasPrefix(failure.Via[0], "http:"))
+	if errors.As(err, &failure) && failure.Failure == fetch.ErrRefused {
+		neverAnswered := len(failure.Via) == 0 || strings.HasPrefix(failure.Via[0], "http:")
+		return strings.HasPrefix(failure.URL, "https:") && neverAnswered
+	}
+	return errors.Is(err, fetch.ErrCertificate)
 }
 
 func connectionFix(err error) string {
@@ -116,11 +118,12 @@ func judgeEdgeBlocking(ctx context.Context, site *check.Site) check.Result {
 		visit := newBotVisit(ctx, file.Reply, file.Err, home)
 		r.Evidence = append(r.Evidence, check.Evidence{URL: home.URL, Note: "as " + tokens[i] + ": " + visit.outcome})
 		r.Inconclusive = r.Inconclusive || visit.unknown
+		bot := tokens[i] + " (" + strings.TrimPrefix(visit.outcome, "answered ") + ")"
 		if visit.blocked {
-			blocked = append(blocked, fmt.Sprintf("%s (%s)", tokens[i], strings.TrimPrefix(visit.outcome, "answered ")))
+			blocked = append(blocked, bot)
 			onlyThrottled = onlyThrottled && file.Status == http.StatusTooManyRequests
 		} else if file.Status != http.StatusOK {
-			refused = append(refused, tokens[i]+" ("+strings.TrimPrefix(visit.outcome, "answered ")+")")
+			refused = append(refused, bot)
 		}
 	}
 	if len(blocked) == 0 {
@@ -146,7 +149,7 @@ func judgeEdgeBlocking(ctx context.Context, site *check.Site) check.Result {
 func newBotVisit(ctx context.Context, reply fetch.Reply, err error, home check.Document) botVisit {
 	v := botVisit{outcome: outcomeOf(reply, err)}
 	v.blocked = reply.Status == http.StatusForbidden || reply.Status == http.StatusTooManyRequests
-	// A challenge is known by having little text, as has the start of any long page.
+	// A cut body is not searched: the start of a long page has as little text as a challenge.
 	body := reply.Body
 	if reply.Cut != nil || body == home.Body {
 		body = ""

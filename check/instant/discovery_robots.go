@@ -12,9 +12,9 @@ import (
 
 // The agents of DSC-04. The method names them, so they change only with its version.
 var (
-	searchBots   = []string{"OAI-SearchBot", "Claude-SearchBot", "PerplexityBot", "Googlebot", "Bingbot"}
-	userAgents   = []string{"ChatGPT-User", "Claude-User", "Perplexity-User"}
-	criticalBots = []string{"OAI-SearchBot", "Googlebot", "Bingbot"}
+	searchBots    = []string{"OAI-SearchBot", "Claude-SearchBot", "PerplexityBot", "Googlebot", "Bingbot"}
+	userTriggered = []string{"ChatGPT-User", "Claude-User", "Perplexity-User"}
+	criticalBots  = []string{"OAI-SearchBot", "Googlebot", "Bingbot"}
 )
 
 func judgeRobots(ctx context.Context, site *check.Site) check.Result {
@@ -29,7 +29,7 @@ func judgeRobots(ctx context.Context, site *check.Site) check.Result {
 			if len(r.Evidence) > maxListed {
 				break
 			}
-			r.Evidence = append(r.Evidence, lineOf(file, problem.Line, problem.Reason))
+			r.Evidence = append(r.Evidence, robotsLine(file, problem.Line, problem.Reason))
 		}
 	case file.Found:
 		r.Message = "robots.txt holds no rules, so everything may be crawled."
@@ -39,7 +39,7 @@ func judgeRobots(ctx context.Context, site *check.Site) check.Result {
 	return r
 }
 
-func lineOf(file check.Robots, line robots.Line, note string) check.Evidence {
+func robotsLine(file check.Robots, line robots.Line, note string) check.Evidence {
 	if line.Number == 0 {
 		return check.Evidence{URL: file.URL, Note: note}
 	}
@@ -58,14 +58,15 @@ func shutOut(file check.Robots, agents []string) (blocked []string, evidence []c
 	byDecision := map[robots.Decision][]string{}
 	for _, agent := range agents {
 		if decision := file.Rules.Decide(agent, "/"); !decision.Allowed {
-			if blocked = append(blocked, agent); byDecision[decision] == nil {
+			blocked = append(blocked, agent)
+			if byDecision[decision] == nil {
 				decisions = append(decisions, decision)
 			}
 			byDecision[decision] = append(byDecision[decision], agent)
 		}
 	}
 	for _, decision := range decisions {
-		e := lineOf(file, decision.Rule, "shuts out "+prose.List(byDecision[decision]))
+		e := robotsLine(file, decision.Rule, "shuts out "+prose.List(byDecision[decision]))
 		e.Excerpt = decision.Group.String() + " … " + e.Excerpt
 		evidence = append(evidence, e)
 	}
@@ -77,7 +78,7 @@ func judgeCrawlerAccess(ctx context.Context, site *check.Site) check.Result {
 	if file.Unavailable {
 		return rulesUnknown(file)
 	}
-	agents := slices.Concat(searchBots, userAgents)
+	agents := slices.Concat(searchBots, userTriggered)
 	blocked, evidence := shutOut(file, agents)
 	r := verdict(pass, "All five search bots and three user-triggered agents may fetch /.", evidence...)
 	if len(blocked) == 0 || file.Inconclusive {
@@ -103,7 +104,7 @@ func judgeCrawlerAccess(ctx context.Context, site *check.Site) check.Result {
 func ambiguities(file check.Robots, agents []string) (evidence []check.Evidence) {
 	for _, found := range file.Rules.Ambiguities(agents...) {
 		if !slices.ContainsFunc(evidence, func(e check.Evidence) bool { return e.Line == found.Line.Number }) {
-			evidence = append(evidence, lineOf(file, found.Line, "ambiguous: "+found.Reason))
+			evidence = append(evidence, robotsLine(file, found.Line, "ambiguous: "+found.Reason))
 		}
 	}
 	return evidence

@@ -16,7 +16,7 @@ func judgeSitemap(ctx context.Context, site *check.Site) check.Result {
 	sitemaps := site.Sitemaps(ctx)
 	best := slices.MaxFunc(sitemaps, func(a, b check.Sitemap) int { return sitemapRank(a) - sitemapRank(b) })
 	if isXMLSitemap(best) && best.Summary.Dated > 0 {
-		r := verdict(pass, "The sitemap lists "+entries(best)+", with dates.", describeSitemap(best))
+		r := verdict(pass, "The sitemap lists "+sitemapSize(best)+", with dates.", describeSitemap(best))
 		r.Inconclusive = best.Inconclusive
 		return r
 	}
@@ -28,7 +28,7 @@ func judgeSitemap(ctx context.Context, site *check.Site) check.Result {
 	r.Inconclusive, r.Evidence = len(doubts) > 0, append(r.Evidence, doubts...)
 	switch {
 	case isXMLSitemap(best):
-		r.Status, r.Message = warn, "The sitemap lists "+entries(best)+", but no readable lastmod."
+		r.Status, r.Message = warn, "The sitemap lists "+sitemapSize(best)+", but no readable lastmod."
 		r.Fix = "Give each page a lastmod with the date on which it last really changed, as YYYY-MM-DD."
 	case best.Summary.Kind != sitemap.Unknown:
 		r.Message = "No usable XML sitemap: " + best.URL + " " + describeSitemap(best).Note + "."
@@ -75,7 +75,7 @@ func sitemapDoubts(ctx context.Context, site *check.Site) (doubts []check.Eviden
 	return doubts
 }
 
-func entries(m check.Sitemap) string {
+func sitemapSize(m check.Sitemap) string {
 	if m.Summary.Kind == sitemap.Index {
 		return prose.Count(m.Summary.Count, "further sitemap")
 	}
@@ -93,13 +93,13 @@ func describeSitemap(m check.Sitemap) check.Evidence {
 	case m.Summary.Count == 0:
 		e.Note = "has no <loc>"
 	case !m.Summary.Newest.IsZero():
-		e.Line, e.Note = m.Summary.NewestLine, entries(m)+", the newest changed on "+m.Summary.Newest.Format(time.DateOnly)
+		e.Line, e.Note = m.Summary.NewestLine, sitemapSize(m)+", the newest changed on "+m.Summary.Newest.Format(time.DateOnly)
 	case m.Summary.Dated > 0:
-		e.Note = entries(m) + ", with every lastmod in the future"
+		e.Note = sitemapSize(m) + ", with every lastmod in the future"
 	case m.Summary.BadDate != "":
-		e.Note = entries(m) + "; the lastmod " + safetext.Quote(m.Summary.BadDate) + " is not a date that can be read for certain"
+		e.Note = sitemapSize(m) + "; the lastmod " + safetext.Quote(m.Summary.BadDate) + " is not a date that can be read for certain"
 	default:
-		e.Note = entries(m) + ", with no lastmod"
+		e.Note = sitemapSize(m) + ", with no lastmod"
 	}
 	return e
 }

@@ -62,10 +62,10 @@ func entityChecks() []check.Check {
 
 // isOpenGraph reports whether a meta tag has that name, and some content.
 func isOpenGraph(meta page.Meta, name string) bool {
-	return (meta.Property == name || meta.Name == name) && filled(meta.Content)
+	return (meta.Property == name || meta.Name == name) && hasText(meta.Content)
 }
 
-func filled(text string) bool { return strings.TrimSpace(text) != "" }
+func hasText(text string) bool { return strings.TrimSpace(text) != "" }
 
 func judgeName(ctx context.Context, site *check.Site) check.Result {
 	org, home := sitedata.Organization(ctx, site), site.Page(ctx)
@@ -105,7 +105,7 @@ func judgeName(ctx context.Context, site *check.Site) check.Result {
 // may each write one.
 func namePlaces(home *page.Page) (places []check.Evidence) {
 	const most = 4
-	if title, _ := home.Title(); filled(title.Value) {
+	if title, _ := home.Title(); hasText(title.Value) {
 		places = append(places, check.Evidence{URL: home.URL(), Line: title.Line, Excerpt: title.Value, Note: "the title"})
 	}
 	for meta := range home.Metas() {
@@ -116,9 +116,9 @@ func namePlaces(home *page.Page) (places []check.Evidence) {
 	return places
 }
 
-// declared looks for one of the properties: on the site's Organization first,
+// passByProperty looks for one of the properties: on the site's Organization first,
 // since that is the best evidence, then on any entity.
-func declared(ctx context.Context, site *check.Site, properties ...string) (check.Result, bool) {
+func passByProperty(ctx context.Context, site *check.Site, properties ...string) (check.Result, bool) {
 	holder := sitedata.Organization(ctx, site)
 	if !holder.Has(properties...) {
 		for holder = range site.Graph(ctx).Nodes() {
@@ -136,18 +136,18 @@ func declared(ctx context.Context, site *check.Site, properties ...string) (chec
 }
 
 func judgeContact(ctx context.Context, site *check.Site) check.Result {
-	if r, ok := declared(ctx, site, "email", "telephone", "contactPoint"); ok {
+	if r, ok := passByProperty(ctx, site, "email", "telephone", "contactPoint"); ok {
 		return r
 	}
 	home := site.Page(ctx)
 	for link := range home.Links() {
 		if property, address := contactOf(link.Href); address != "" {
-			r := missing(ctx, site, warn, "The "+property+" "+safetext.Quote(address)+" is only in a link, not in the JSON-LD.", "")
+			r := missingMarkup(ctx, site, warn, "The "+property+" "+safetext.Quote(address)+" is only in a link, not in the JSON-LD.", "")
 			r.Evidence = append([]check.Evidence{sitedata.LinkEvidence(home, link, "")}, r.Evidence...)
 			return amendOrganization(ctx, site, r, contactFix, ",\n\""+property+"\": %s", address)
 		}
 	}
-	r := missing(ctx, site, fail, "No email, telephone or contactPoint is in the JSON-LD, and no mailto: or tel: link gives one.", "")
+	r := missingMarkup(ctx, site, fail, "No email, telephone or contactPoint is in the JSON-LD, and no mailto: or tel: link gives one.", "")
 	return amendOrganization(ctx, site, r, contactFix, `,
 "email": "you@your-domain.example",
 "telephone": "+1-555-0100"`)
@@ -179,7 +179,7 @@ func judgeProfiles(ctx context.Context, site *check.Site) check.Result {
 		if !node.Has("sameAs") {
 			continue
 		}
-		good, bad := sortProfiles(node)
+		good, bad := splitProfiles(node)
 		if len(good) > len(profiles) || holder == nil {
 			holder, profiles, unusable = node, good, bad
 		}
@@ -187,7 +187,7 @@ func judgeProfiles(ctx context.Context, site *check.Site) check.Result {
 	r := verdict(pass, "The "+sitedata.Named(holder)+" lists "+prose.Count(len(profiles), "profile")+" in sameAs.")
 	switch len(profiles) {
 	case 0:
-		r = missing(ctx, site, fail, "No entity lists a profile in sameAs.", "")
+		r = missingMarkup(ctx, site, fail, "No entity lists a profile in sameAs.", "")
 	case 1:
 		r.Status = warn
 	}
@@ -204,8 +204,8 @@ func judgeProfiles(ctx context.Context, site *check.Site) check.Result {
 	return r
 }
 
-// sortProfiles parts a node's sameAs values into distinct URLs and others.
-func sortProfiles(node *jsonld.Node) (good, bad []jsonld.Value) {
+// splitProfiles parts a node's sameAs values into distinct URLs and others.
+func splitProfiles(node *jsonld.Node) (good, bad []jsonld.Value) {
 	seen := map[string]bool{}
 	for value := range node.Values("sameAs") {
 		u, err := url.Parse(strings.ReplaceAll(cmp.Or(value.Text(), value.Node().ID()), "%", "%25"))
@@ -224,7 +224,7 @@ var profileHosts = []string{"linkedin.com/company/", "instagram.com/", "facebook
 // likelyProfiles returns at least two for an example: the one that the site's own
 // Organization has, then those that the page links to, then samples.
 func likelyProfiles(ctx context.Context, site *check.Site) (urls []string) {
-	have, _ := sortProfiles(sitedata.OwnOrganization(ctx, site))
+	have, _ := splitProfiles(sitedata.OwnOrganization(ctx, site))
 	for _, value := range have {
 		urls = append(urls, cmp.Or(value.Text(), value.Node().ID()))
 	}
@@ -263,7 +263,7 @@ func judgeLogo(ctx context.Context, site *check.Site) check.Result {
 			return verdict(pass, "The page has an og:image.", check.Evidence{URL: home.URL(), Line: meta.Line, Excerpt: meta.Content})
 		}
 	}
-	r, logo := missing(ctx, site, fail, "There is neither an Organization logo nor an og:image.", ""), site.Origin(ctx)+"/logo.png"
+	r, logo := missingMarkup(ctx, site, fail, "There is neither an Organization logo nor an og:image.", ""), site.Origin(ctx)+"/logo.png"
 	if org != nil && org.ID() == "" {
 		// A second Organization's logo would not count.
 		r.Example = snippet.Markup(`<meta property="og:image" content="%s">`, logo)
@@ -273,9 +273,9 @@ func judgeLogo(ctx context.Context, site *check.Site) check.Result {
 }
 
 func judgeLocation(ctx context.Context, site *check.Site) check.Result {
-	if r, ok := declared(ctx, site, "address", "areaServed", "geo"); ok {
+	if r, ok := passByProperty(ctx, site, "address", "areaServed", "geo"); ok {
 		return r
 	}
-	return amendOrganization(ctx, site, missing(ctx, site, warn, "No entity has an address, areaServed or geo.", ""), locationFix, `,
+	return amendOrganization(ctx, site, missingMarkup(ctx, site, warn, "No entity has an address, areaServed or geo.", ""), locationFix, `,
 "address": {"@type": "PostalAddress", "streetAddress": "Your street", "addressLocality": "Your town", "addressCountry": "Your country's code"}`)
 }

@@ -47,7 +47,7 @@ func priceAt(ctx context.Context, site *check.Site, p sitedata.Price, note strin
 	return sitedata.At(ctx, site, p.Value.Place(), p.Property+": "+safetext.Excerpt(p.Value.Text(), 60), note)
 }
 
-func spell(p sitedata.Price) string {
+func spellPrice(p sitedata.Price) string {
 	return strings.TrimSpace(safetext.Excerpt(string(p.Amount), 30) + " " + safetext.Excerpt(p.Currency, 10))
 }
 
@@ -57,16 +57,16 @@ func judgeStructuredPrice(ctx context.Context, site *check.Site) check.Result {
 	prices := sitedata.Prices(ctx, site)
 	if i := slices.IndexFunc(prices, isComplete); i >= 0 {
 		p := prices[i]
-		return verdict(pass, "The "+sitedata.Named(p.Node)+" has the "+p.Property+" "+spell(p)+".", priceAt(ctx, site, p, currencyRemark(p.Currency)))
+		return verdict(pass, "The "+sitedata.Named(p.Node)+" has the "+p.Property+" "+spellPrice(p)+".", priceAt(ctx, site, p, currencyRemark(p.Currency)))
 	}
 	if i := slices.IndexFunc(prices, func(p sitedata.Price) bool { return p.Amount != "" }); i >= 0 {
 		p := prices[i]
-		r := verdict(warn, "The "+sitedata.Named(p.Node)+" has the "+p.Property+" "+spell(p)+", but no priceCurrency.", priceAt(ctx, site, p, ""))
+		r := verdict(warn, "The "+sitedata.Named(p.Node)+" has the "+p.Property+" "+spellPrice(p)+", but no priceCurrency.", priceAt(ctx, site, p, ""))
 		r.Evidence = append(r.Evidence, miscased(ctx, site, p.Node, "priceCurrency")...)
 		r.Fix, r.Example = "Add priceCurrency, as an ISO 4217 code, beside the price.", offerExample(ctx, site, p.Amount)
 		return r
 	}
-	r := missing(ctx, site, fail, withoutEntity(site.Graph(ctx), "Offer or PriceSpecification with a price", ""), offerExample(ctx, site, ""))
+	r := missingMarkup(ctx, site, fail, withoutEntity(site.Graph(ctx), "Offer or PriceSpecification with a price", ""), offerExample(ctx, site, ""))
 	if len(prices) > 0 {
 		first := "an object"
 		if prices[0].Value.Node() == nil {
@@ -82,13 +82,13 @@ func judgeStructuredPrice(ctx context.Context, site *check.Site) check.Result {
 }
 
 func currencyRemark(currency string) string {
-	if len(currency) == 3 && strings.Trim(currency, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" {
+	if sitedata.IsCurrencyCode(currency) {
 		return ""
 	}
 	return "counted, but the priceCurrency " + safetext.Quote(currency) + " is not written as an ISO 4217 code"
 }
 
-// strayPrices points at the first that is where the rule does not look.
+// strayPrices points at the first price that stands where the rule does not look.
 func strayPrices(ctx context.Context, site *check.Site) []check.Evidence {
 	for node := range site.Graph(ctx).Nodes() {
 		property, why := "price", "it must be on a node whose @type is Offer or PriceSpecification"
@@ -142,16 +142,16 @@ func offerExample(ctx context.Context, site *check.Site, amount price.Amount) st
 "name": %s,
 "offers": {"@type": "Offer", "price": %s, "priceCurrency": %s}`, kind, id, name, string(amount), currency)
 	if amount != likely.Amount {
-		example += snippet.Markup("\n<p>Price: %s</p>", written(amount, likely.Currency))
+		example += snippet.Markup("\n<p>Price: %s</p>", priceAsText(amount, likely.Currency))
 	}
 	return example
 }
 
-// written returns a price as a page should show it. With cents, even a code that
+// priceAsText returns a price as a page should show it. With cents, even a code that
 // is also a word, such as TRY, reads as a currency.
-func written(amount price.Amount, currency string) string {
+func priceAsText(amount price.Amount, currency string) string {
 	whole, cents, _ := strings.Cut(string(amount), ".")
-	if currency == "" || currencyRemark(currency) != "" {
+	if !sitedata.IsCurrencyCode(currency) {
 		currency = "USD"
 	}
 	return whole + "." + cents + "00"[min(len(cents), 2):] + " " + currency

@@ -51,13 +51,23 @@ func whyNoPage(ctx context.Context, site *check.Site, doc check.Document) string
 		return "is a PDF or another binary file, not a web page"
 	}
 	probe := fetch.Query{URL: check.MissingPath, MaxBytes: site.Limits().FileBytes}
-	if reply, err := site.Fetch(ctx, probe); err == nil && reply.URL != doc.URL && reply.Body != "" && reply.Body == doc.Body {
+	reply, err := site.Fetch(ctx, probe)
+	sameBytes := err == nil && reply.Body != "" && reply.Body == doc.Body
+	if sameBytes && reply.URL != doc.URL {
 		return "answered 200 with the same bytes as a path that does not exist"
 	}
 	return ""
 }
 
-// explain adds what became of the pricing page to a result that it did not save.
+// supports returns a pass that rests on the pricing page, marked if that was read in part.
+func (p pricingPage) supports(r check.Result) check.Result {
+	if r.Inconclusive = p.Inconclusive; r.Inconclusive {
+		r.Evidence = append(r.Evidence, p.Evidence())
+	}
+	return r
+}
+
+// explain adds to a failure what became of the pricing page.
 func (p pricingPage) explain(ctx context.Context, site *check.Site, r *check.Result) {
 	r.Inconclusive = p.Inconclusive
 	if p.linked {
@@ -75,11 +85,7 @@ func judgeVisiblePrice(ctx context.Context, site *check.Site) check.Result {
 	}
 	pricing := readPricingPage(ctx, site)
 	if shown := sitedata.PriceOn(ctx, pricing.Page); shown.Found {
-		r := priceShown(pricing.Page, "pricing page", shown)
-		if r.Inconclusive = pricing.Inconclusive; r.Inconclusive {
-			r.Evidence = append(r.Evidence, pricing.Evidence())
-		}
-		return r
+		return pricing.supports(priceShown(pricing.Page, "pricing page", shown))
 	}
 	r := verdict(fail, "The homepage shows no price, and links to no pricing page.")
 	if pricing.Found {
@@ -90,14 +96,14 @@ func judgeVisiblePrice(ctx context.Context, site *check.Site) check.Result {
 	pricing.explain(ctx, site, &r)
 	sample, prices := "$49", sitedata.Prices(ctx, site)
 	if i := slices.IndexFunc(prices, isComplete); i >= 0 {
-		sample = written(prices[i].Amount, prices[i].Currency)
+		sample = priceAsText(prices[i].Amount, prices[i].Currency)
 	}
 	r.Example = snippet.Markup("<p>From %s</p>", sample)
 	return r
 }
 
 func priceShown(p *page.Page, where string, shown sitedata.ShownPrice) check.Result {
-	at := check.Evidence{URL: p.URL(), Line: p.LineAt(shown.Offset), Excerpt: around(p.Text(), shown.Offset, len(shown.Text))}
+	at := check.Evidence{URL: p.URL(), Line: p.LineAt(shown.Offset), Excerpt: excerptAround(p.Text(), shown.Offset, len(shown.Text))}
 	what := "a price"
 	if shown.Doubtful {
 		what, at.Note = "a sum of money", "counted, as any number with a currency is, but it may not be the price of anything"
@@ -105,8 +111,8 @@ func priceShown(p *page.Page, where string, shown sitedata.ShownPrice) check.Res
 	return verdict(pass, "The "+where+" shows "+what+": "+safetext.Quote(shown.Text)+".", at)
 }
 
-// around returns a span with some of its own line of text on each side.
-func around(text string, offset, length int) string {
+// excerptAround returns a span with some of its own line of text on each side.
+func excerptAround(text string, offset, length int) string {
 	before, after := sitedata.Beside(text, offset, length)
 	return before + strings.ToValidUTF8(text[offset:min(offset+length, len(text))], "") + after
 }
@@ -124,28 +130,26 @@ func judgePriceMatch(ctx context.Context, site *check.Site) check.Result {
 		}
 	}
 	home := site.Page(ctx)
-	r := verdict(pass, "The structured price "+spell(distinct[0])+" also shows in the text.")
+	r := verdict(pass, "The structured price "+spellPrice(distinct[0])+" also shows in the text.")
 	if len(distinct) > 1 {
 		r.Message = fmt.Sprintf("All %d structured prices also show in the text.", len(distinct))
 	}
-	unseen := strikeShown(ctx, home, distinct, &r)
+	unseen := pricesNotShown(ctx, home, distinct, &r)
 	if len(unseen) == 0 {
 		return r
 	}
 	pricing := readPricingPage(ctx, site)
-	if unseen = strikeShown(ctx, pricing.Page, unseen, &r); len(unseen) == 0 {
-		if r.Inconclusive = pricing.Inconclusive; r.Inconclusive {
-			r.Evidence = append(r.Evidence, pricing.Evidence())
-		}
-		return r
+	if unseen = pricesNotShown(ctx, pricing.Page, unseen, &r); len(unseen) == 0 {
+		return pricing.supports(r)
 	}
 	r = mismatch(ctx, site, unseen, home, pricing.Page)
 	pricing.explain(ctx, site, &r)
 	return r
 }
 
-// strikeShown returns the prices that p does not show, and points at some that it does.
-func strikeShown(ctx context.Context, p *page.Page, prices []sitedata.Price, r *check.Result) (unseen []sitedata.Price) {
+// pricesNotShown returns the prices that p does not show, and adds evidence to r for
+// some that it does.
+func pricesNotShown(ctx context.Context, p *page.Page, prices []sitedata.Price, r *check.Result) (unseen []sitedata.Price) {
 	amounts := make([]price.Amount, len(prices))
 	for i, wanted := range prices {
 		amounts[i] = wanted.Amount
@@ -156,16 +160,16 @@ func strikeShown(ctx context.Context, p *page.Page, prices []sitedata.Price, r *
 		if offset, ok := shown[wanted.Amount]; !ok {
 			unseen = append(unseen, wanted)
 		} else if len(r.Evidence) < 3 {
-			offset, note := placeOf(text, wanted, offset)
-			r.Evidence = append(r.Evidence, check.Evidence{URL: p.URL(), Line: p.LineAt(offset), Excerpt: around(p.Text(), offset, 0), Note: note})
+			offset, note := bestPlaceOf(text, wanted, offset)
+			r.Evidence = append(r.Evidence, check.Evidence{URL: p.URL(), Line: p.LineAt(offset), Excerpt: excerptAround(p.Text(), offset, 0), Note: note})
 		}
 	}
 	return unseen
 }
 
-// placeOf looks for a better place than the first at which a price's number shows.
+// bestPlaceOf looks for a better place than the first at which a price's number shows.
 // The rule compares numbers alone, so the note says if nothing else agrees.
-func placeOf(text price.Text, wanted sitedata.Price, first int) (offset int, note string) {
+func bestPlaceOf(text price.Text, wanted sitedata.Price, first int) (offset int, note string) {
 	const maxRead = 200
 	offset, note = first, "counted for the number "+safetext.Excerpt(string(wanted.Amount), 30)+", but no currency is beside it here"
 	if wanted.Amount == "0" && strings.EqualFold(text.Value[first:min(first+len("free"), len(text.Value))], "free") {
@@ -180,8 +184,8 @@ func placeOf(text price.Text, wanted sitedata.Price, first int) (offset int, not
 			continue
 		}
 		code := sitedata.StatedCurrency(match.Text)
-		if code == "" || currencyRemark(wanted.Currency) != "" || code == wanted.Currency {
-			return match.Offset, "shows " + spell(wanted)
+		if code == "" || !sitedata.IsCurrencyCode(wanted.Currency) || code == wanted.Currency {
+			return match.Offset, "shows " + spellPrice(wanted)
 		}
 		offset, note = match.Offset, "counted, but the page gives it in "+code+" and the JSON-LD in "+wanted.Currency
 	}
@@ -192,9 +196,9 @@ func mismatch(ctx context.Context, site *check.Site, unseen []sitedata.Price, pa
 	r := check.Result{Status: fail}
 	var declared, lines []string
 	for _, p := range unseen {
-		if declared = append(declared, spell(p)); len(r.Evidence) < maxListed {
+		if declared = append(declared, spellPrice(p)); len(r.Evidence) < maxListed {
 			r.Evidence = append(r.Evidence, priceAt(ctx, site, p, "not in the visible text"))
-			lines = append(lines, snippet.Markup("<p>%s: %s</p>", cmp.Or(p.Node.Text("name"), "Price"), written(p.Amount, p.Currency)))
+			lines = append(lines, snippet.Markup("<p>%s: %s</p>", cmp.Or(p.Node.Text("name"), "Price"), priceAsText(p.Amount, p.Currency)))
 		}
 	}
 	r.Message = "The structured " + prose.Plural(len(unseen), "price ", "prices ") + prose.List(declared) + prose.Plural(len(unseen), " is", " are") +

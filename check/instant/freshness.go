@@ -84,7 +84,7 @@ func datesPassedOver(ctx context.Context, site *check.Site, newest time.Time) (e
 		}
 	}
 	home := site.Page(ctx)
-	if meta, _ := home.Meta("article:modified_time"); filled(meta.Content) {
+	if meta, _ := home.Meta("article:modified_time"); hasText(meta.Content) {
 		evidence = append(evidence, check.Evidence{URL: home.URL(), Line: meta.Line, Excerpt: meta.Content, Note: "article:modified_time does not count, but could be copied"})
 	}
 	return append(evidence, sitedata.Uncounted(home, site.Graph(ctx))...)

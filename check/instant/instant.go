@@ -18,7 +18,7 @@ func Checks() []check.Check {
 		freshnessChecks(), interfaceChecks(), actionChecks())
 }
 
-// A rule judges a site. None can break short of a panic, so none has an error.
+// A rule judges a site. It returns no error, since only a panic can break one.
 type rule func(ctx context.Context, site *check.Site) check.Result
 
 func define(info check.Info, judge rule, statuses ...check.Status) check.Check {

@@ -45,15 +45,15 @@ func interfaceChecks() []check.Check {
 	}
 }
 
-// found is the pass that a real file earns.
-func found(message string, file check.File) check.Result {
+// passByFile is the pass that a real file earns.
+func passByFile(message string, file check.File) check.Result {
 	r := verdict(pass, message, file.Evidence())
 	r.Inconclusive = file.Inconclusive
 	return r
 }
 
-// absent is the result when none of the files will do.
-func absent(status check.Status, message, example string, files ...check.File) check.Result {
+// noUsableFile is the result when none of the files will do.
+func noUsableFile(status check.Status, message, example string, files ...check.File) check.Result {
 	r := check.Result{Status: status, Message: message, Example: example}
 	for _, file := range files {
 		r.Evidence = append(r.Evidence, file.Evidence())
@@ -70,14 +70,14 @@ func judgeMarkdown(ctx context.Context, site *check.Site) check.Result {
 	}
 	switch {
 	case negotiated.Found && !negotiated.Inconclusive:
-		return found("The homepage comes as Markdown when asked for it.", negotiated)
+		return passByFile("The homepage comes as Markdown when asked for it.", negotiated)
 	case twin.Found && !twin.Inconclusive:
-		return found("/index.md gives the homepage as Markdown.", twin)
+		return passByFile("/index.md gives the homepage as Markdown.", twin)
 	}
 	const announced = "The homepage names a Markdown alternate."
 	home := site.Page(ctx)
 	for link := range home.Relations() {
-		if link.Has("alternate") && link.Type == "text/markdown" && filled(link.Href) {
+		if link.Has("alternate") && link.Type == "text/markdown" && hasText(link.Href) {
 			return verdict(pass, announced, check.Evidence{URL: home.URL(), Line: link.Line, Excerpt: link.Href})
 		}
 	}
@@ -88,11 +88,11 @@ func judgeMarkdown(ctx context.Context, site *check.Site) check.Result {
 	}
 	for _, file := range []check.File{negotiated, twin} {
 		if file.Found {
-			return found("The homepage seems to come as Markdown.", file)
+			return passByFile("The homepage seems to come as Markdown.", file)
 		}
 	}
 	negotiated.Problem = "asked for text/markdown: " + negotiated.Problem
-	return absent(fail, "There is no Markdown version of the homepage.",
+	return noUsableFile(fail, "There is no Markdown version of the homepage.",
 		snippet.Markup(`<link rel="alternate" type="text/markdown" href="%s/index.md">`, site.Origin(ctx)), negotiated, twin)
 }
 
@@ -100,7 +100,7 @@ func judgeAPI(ctx context.Context, site *check.Site) check.Result {
 	const published = "The site publishes an API catalog."
 	catalog := site.File(ctx, "/.well-known/api-catalog")
 	if catalog.Found && !catalog.Inconclusive {
-		return found(published, catalog)
+		return passByFile(published, catalog)
 	}
 	home := site.Page(ctx)
 	for _, link := range sitedata.HeaderLinks(ctx, site) {
@@ -114,7 +114,7 @@ func judgeAPI(ctx context.Context, site *check.Site) check.Result {
 			return verdict(pass, linked, sitedata.LinkEvidence(home, link, ""))
 		}
 	}
-	r := absent(fail, "No API catalog or OpenAPI document is published or linked.",
+	r := noUsableFile(fail, "No API catalog or OpenAPI document is published or linked.",
 		snippet.Markup(`<link rel="service-desc" type="application/json" href="%s/openapi.json">`, site.Origin(ctx)), catalog)
 	for link := range home.Relations() {
 		at := check.Evidence{URL: home.URL(), Line: link.Line, Excerpt: link.Href}
@@ -127,7 +127,7 @@ func judgeAPI(ctx context.Context, site *check.Site) check.Result {
 		}
 	}
 	if catalog.Found {
-		return found(published, catalog)
+		return passByFile(published, catalog)
 	}
 	return r
 }
@@ -142,7 +142,7 @@ func isOpenAPI(link page.Link) bool {
 func judgeLLMsText(ctx context.Context, site *check.Site) check.Result {
 	file := site.File(ctx, "/llms.txt")
 	if file.Found && sniff.IsText(file.Body) {
-		r := found("/llms.txt is there, as text.", file)
+		r := passByFile("/llms.txt is there, as text.", file)
 		text, _ := textfile.Decode(file.Body[:min(len(file.Body), 512)])
 		r.Evidence[0].Excerpt, _, _ = strings.Cut(strings.TrimSpace(text), "\n")
 		return r
@@ -153,10 +153,10 @@ func judgeLLMsText(ctx context.Context, site *check.Site) check.Result {
 	}
 	home := site.Homepage(ctx)
 	description, _ := home.Page.Meta("description")
-	if !filled(description.Content) {
+	if !hasText(description.Content) {
 		description.Content = "What you offer, in a sentence."
 	}
-	return absent(warn, message,
+	return noUsableFile(warn, message,
 		snippet.Text("# %s\n\n> %s\n\n## Pages\n\n- [Home](%s): what a reader finds there", sitedata.Name(ctx, site), description.Content, home.URL), file)
 }
 
@@ -183,13 +183,13 @@ func judgeAgentProtocol(ctx context.Context, site *check.Site) check.Result {
 		case !isFilledObject(file.Body):
 			files[i].Problem = "answered 200, but not with a JSON object that has members"
 		case r.Status == "" || r.Inconclusive:
-			r = found("The site publishes "+agentCards[i].what+".", file)
+			r = passByFile("The site publishes "+agentCards[i].what+".", file)
 		}
 	}
 	if r.Status == pass {
 		return r
 	}
-	return absent(warn, "There is no MCP server card, A2A agent card or UCP profile.", snippet.JSON(`{
+	return noUsableFile(warn, "There is no MCP server card, A2A agent card or UCP profile.", snippet.JSON(`{
   "$schema": "https://static.modelcontextprotocol.io/schemas/v1/server-card.schema.json",
   "name": "example.your-domain/your-server",
   "version": "1.0.0",

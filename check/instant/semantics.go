@@ -42,8 +42,8 @@ func semanticsChecks() []check.Check {
 	}
 }
 
-// missing is the result for something that the JSON-LD lacks.
-func missing(ctx context.Context, site *check.Site, status check.Status, message, example string) check.Result {
+// missingMarkup is the result for something that the JSON-LD lacks.
+func missingMarkup(ctx context.Context, site *check.Site, status check.Status, message, example string) check.Result {
 	return check.Result{Status: status, Message: message, Example: example, Evidence: sitedata.Uncounted(site.Page(ctx), site.Graph(ctx))}
 }
 
@@ -71,8 +71,8 @@ func organizationExample(ctx context.Context, site *check.Site, more string, val
 	return snippet.JSONLD("\"@type\": %s,\n\"@id\": %s,\n\"name\": %s,\n\"url\": %s"+more, values...)
 }
 
-// mergeAdvice is what to add to a fix whose example would make a second entity
-// of a node, which has no @id to merge by.
+// mergeAdvice tells the owner to edit a node that has no @id, since a pasted example
+// would not merge with it.
 func mergeAdvice(node *jsonld.Node) string {
 	if node == nil || node.ID() != "" {
 		return ""
@@ -104,7 +104,7 @@ func judgeJSONLD(ctx context.Context, site *check.Site) check.Result {
 	faults := graph.Errors()
 	switch {
 	case graph.Blocks() == 0:
-		return missing(ctx, site, fail, "The homepage has no JSON-LD.", organizationExample(ctx, site, ""))
+		return missingMarkup(ctx, site, fail, "The homepage has no JSON-LD.", organizationExample(ctx, site, ""))
 	case len(faults) == 0:
 		r := verdict(pass, "The homepage has "+prose.Count(graph.Blocks(), "JSON-LD block")+prose.Plural(graph.Blocks(), ", and it parses.", ", and all parse."))
 		for node := range graph.Nodes() {
@@ -129,7 +129,7 @@ func judgeJSONLD(ctx context.Context, site *check.Site) check.Result {
 func judgeOrganization(ctx context.Context, site *check.Site) check.Result {
 	org := sitedata.Organization(ctx, site)
 	if org == nil {
-		return missing(ctx, site, fail, withoutEntity(site.Graph(ctx), "Organization", otherTypes(site.Graph(ctx))), organizationExample(ctx, site, ""))
+		return missingMarkup(ctx, site, fail, withoutEntity(site.Graph(ctx), "Organization", otherTypes(site.Graph(ctx))), organizationExample(ctx, site, ""))
 	}
 	r := verdict(pass, "The "+sitedata.Named(org)+" has a name and a url.", organizationAt(ctx, site, org))
 	var lacks []string
@@ -168,7 +168,7 @@ func judgeOffering(ctx context.Context, site *check.Site) check.Result {
 	if node := sitedata.Offering(graph); node != nil {
 		return verdict(pass, "The JSON-LD declares an offering: "+sitedata.Named(node)+".", entityAt(ctx, site, node))
 	}
-	return missing(ctx, site, fail, withoutEntity(graph, "product, service or other offering", otherTypes(graph)), snippet.JSONLD(`"@type": "Service",
+	return missingMarkup(ctx, site, fail, withoutEntity(graph, "product, service or other offering", otherTypes(graph)), snippet.JSONLD(`"@type": "Service",
 "name": "The name of what you offer",
 "provider": {"@type": "Organization", "name": %s, "url": %s}`, sitedata.DeclaredName(ctx, site), site.Origin(ctx)+"/"))
 }
@@ -177,6 +177,6 @@ func judgeWebSite(ctx context.Context, site *check.Site) check.Result {
 	for node := range site.Graph(ctx).OfType("WebSite") {
 		return verdict(pass, "The JSON-LD has a "+sitedata.Named(node)+".", entityAt(ctx, site, node))
 	}
-	return missing(ctx, site, warn, withoutEntity(site.Graph(ctx), "WebSite", ""),
+	return missingMarkup(ctx, site, warn, withoutEntity(site.Graph(ctx), "WebSite", ""),
 		snippet.JSONLD("\"@type\": \"WebSite\",\n\"name\": %s,\n\"url\": %s", sitedata.DeclaredName(ctx, site), site.Origin(ctx)+"/"))
 }

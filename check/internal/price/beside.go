@@ -131,7 +131,8 @@ func (s *scanner) findCents() looseCents {
 	}
 	at, _ = s.skipGap(at)
 	n, end := s.countDigits(at)
-	if n != 2 || s.continues(end) || !isInteger(s.lastPiece()) || strings.HasPrefix(s.text[end:], "%") {
+	twoDigits := n == 2 && !s.continues(end) && !strings.HasPrefix(s.text[end:], "%")
+	if !twoDigits || !isInteger(s.lastPiece()) {
 		return looseCents{}
 	}
 	closing := s.currencyAfter(end)
@@ -179,7 +180,8 @@ func (s *scanner) written(start, end int) string {
 	shape := s.bytes()
 	var pointed string
 	for i, c := range shape {
-		if c == superscript && pieceEnd(shape, i+1) == i+3 && isDigit(s.text[s.offsets[i]]) && isInteger(shape[bytes.LastIndexAny(shape[:i], "|^")+1:i]) {
+		raisedPair := c == superscript && pieceEnd(shape, i+1) == i+3 && isDigit(s.text[s.offsets[i]])
+		if raisedPair && isInteger(shape[bytes.LastIndexAny(shape[:i], "|^")+1:i]) {
 			pointed += s.text[start:s.offsets[i]] + "."
 			start = s.offsets[i]
 		}
@@ -226,7 +228,8 @@ func (s *scanner) joinedAfter(offset int, c byte) int {
 	return 0
 }
 
-// suits reports whether the figure is the kind of number that m's sign needs.
+// suits reports whether the figure looks enough like money for m's sign, which may
+// also mean something else.
 func (s *scanner) suits(m mention) bool {
 	if m.sign == &symbol {
 		return true
@@ -263,7 +266,8 @@ func (s *scanner) insideCode(m mention) bool {
 		r, _ := utf8.DecodeLastRuneInString(s.text[:s.start])
 		return 'A' <= r && r <= 'Z' && s.letterBefore(s.start) && s.before.sign == nil
 	}
-	if m.end == s.start && m.start >= 2 && (s.text[m.start-1] == '-' || s.text[m.start-1] == '_') && s.letterBefore(m.start-1) {
+	hyphenated := m.start >= 2 && (s.text[m.start-1] == '-' || s.text[m.start-1] == '_') && s.letterBefore(m.start-1)
+	if hyphenated && m.end == s.start {
 		return true
 	}
 	r, size := s.runeAt(s.end)

@@ -81,9 +81,7 @@ func TestCorpusPages(t *testing.T) {
 			t.Fatal(err)
 		}
 		text := Text{Value: p.Text()}
-		for e := range p.InlineEdges() {
-			text.Edges = append(text.Edges, Edge(e))
-		}
+		text.Edges = slices.Collect(p.InlineEdges())
 		var wanted []Amount
 		for _, label := range row.Labels.Price {
 			amount, _ := Structured(label, true)

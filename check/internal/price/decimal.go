@@ -133,11 +133,7 @@ func (d decimal) append(out []byte) []byte {
 	if len(out) == start {
 		out = append(out, '0')
 	}
-	fraction := d.fraction
-	for len(fraction) > 0 && fraction[len(fraction)-1] == '0' {
-		fraction = fraction[:len(fraction)-1]
-	}
-	if len(fraction) > 0 {
+	if fraction := bytes.TrimRight(d.fraction, "0"); len(fraction) > 0 {
 		out = append(append(out, '.'), fraction...)
 	}
 	return out

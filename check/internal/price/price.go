@@ -7,6 +7,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/readiness/readiness/page"
 )
 
 // Amount is an exact decimal in canonical form: no grouping, a point before any
@@ -17,16 +19,10 @@ type Amount string
 // Text is the visible text of a page.
 type Text struct {
 	Value string
-	Edges []Edge // in order of offset
+	Edges []page.Edge // in order of offset
 	// Done, if set, is a context's: once it is closed, reading ends early, and
 	// the caller must discard the result.
 	Done <-chan struct{}
-}
-
-// Edge is a place in the text where an inline tag opens or closes.
-type Edge struct {
-	Offset      int
-	Superscript bool // a <sup> opens here
 }
 
 // Match is a number with a currency beside it.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/readiness/readiness/page"
 )
 
 // marked makes a Text in which "|" is an inline tag and "^" opens a superscript.
@@ -20,7 +22,7 @@ func marked(s string) Text {
 			return t
 		}
 		t.Value += s[:i]
-		t.Edges = append(t.Edges, Edge{len(t.Value), s[i] == '^'})
+		t.Edges = append(t.Edges, page.Edge{len(t.Value), s[i] == '^'})
 		s = s[i+1:]
 	}
 }

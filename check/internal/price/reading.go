@@ -25,7 +25,7 @@ func (s *scanner) read(visit visitor) {
 	for start := 0; start < len(shape); pieces++ {
 		start = s.readPiece(start, visit) + 1
 	}
-	// Tags mean nothing to the eye, so <b>1</b>299 is also 1299.
+	// A reader does not see tags, so <b>1</b>299 is also 1299.
 	if pieces > 1 && bytes.IndexByte(shape, superscript) < 0 {
 		var buffer [maxShape]byte
 		joined := buffer[:0]

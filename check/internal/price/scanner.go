@@ -3,6 +3,8 @@ package price
 import (
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/readiness/readiness/page"
 )
 
 const (
@@ -28,7 +30,7 @@ type figure struct {
 type scanner struct {
 	figure
 	text    string
-	edges   []Edge
+	edges   []page.Edge
 	edge    int // a cursor in edges, which follows the offsets asked about
 	claimed int // the end of the last currency found after a figure
 	scratch [2 * maxShape]byte
@@ -45,12 +47,11 @@ func (s *scanner) next() bool {
 		return false
 	}
 	s.size, s.exponent = 0, 0
-	if s.startsWithPoint(start) {
-		start--
-		s.push('.', start)
-		s.start, s.end = start, start+1
-	} else {
-		s.start, s.end = start, start
+	leadingPoint := s.startsWithPoint(start)
+	s.start, s.end = start, start
+	if leadingPoint {
+		s.start--
+		s.push('.', s.start)
 	}
 	for s.digits(); !s.stopped && s.separator(); {
 		s.digits()
@@ -194,13 +195,15 @@ func (s *scanner) canGroup(c byte) bool {
 	if first > 0 && sameSeparator(shape[first-1], c) {
 		return true
 	}
-	if n > 3 || shape[first] == '0' || first > 0 && shape[first-1] != tagEdge {
+	startsNumber := first == 0 || shape[first-1] == tagEdge
+	if n > 3 || shape[first] == '0' || !startsNumber {
 		return false
 	}
 	// In "A4 199 €" and "24/7 199 €" the first digits belong to something else.
 	if first == 0 && c == softSpace && s.start > 0 {
 		attached := s.letterBefore(s.start) && s.currencyBefore(s.start).sign == nil
-		return !attached && !s.joinedBefore(s.start, '/') && !s.joinedBefore(s.start, ':') && s.text[s.start-1] != '#'
+		inReference := s.joinedBefore(s.start, '/') || s.joinedBefore(s.start, ':') || s.text[s.start-1] == '#'
+		return !attached && !inReference
 	}
 	return true
 }
@@ -255,7 +258,8 @@ func (s *scanner) multiplier() {
 	if r, size := s.runeAt(end); len(rest) == 1 && (r == '千' || r == '천') {
 		rest, end = append(rest, "000"...), end+size
 	}
-	if s.exponent != 4 || len(rest) == 0 || len(rest) > s.exponent || !allDigits(s.bytes()) {
+	restFits := s.exponent == 4 && len(rest) > 0 && len(rest) <= s.exponent
+	if !restFits || !allDigits(s.bytes()) {
 		return
 	}
 	for _, digit := range append([]byte("0000")[len(rest):], rest...) {
@@ -302,5 +306,6 @@ func isWordLetter(r rune) bool {
 	if r < utf8.RuneSelf {
 		return 'a' <= r|0x20 && r|0x20 <= 'z'
 	}
-	return (r < 0xE00 || 0x10A0 <= r && r < 0x1100 || 0x1E00 <= r && r < 0x2000) && (unicode.IsLetter(r) || unicode.IsMark(r))
+	spacedScript := r < 0xE00 || 0x10A0 <= r && r < 0x1100 || 0x1E00 <= r && r < 0x2000
+	return spacedScript && (unicode.IsLetter(r) || unicode.IsMark(r))
 }

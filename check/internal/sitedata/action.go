@@ -46,9 +46,10 @@ func MainAction(ctx context.Context, site *check.Site, local bool) Action {
 }
 
 func isAppStore(p *page.Page, href string) bool {
-	_, host, absolute := strings.Cut(href, "//")
-	host = strings.TrimPrefix(host, "www.")
-	if !absolute || len(host) < 5 || !strings.EqualFold(host[:5], "apps.") && !strings.EqualFold(host[:5], "play.") {
+	// Resolving every link of a page would be slow.
+	_, host, _ := strings.Cut(href, "//")
+	label, _, _ := strings.Cut(strings.TrimPrefix(host, "www."), ".")
+	if !strings.EqualFold(label, "apps") && !strings.EqualFold(label, "play") {
 		return false
 	}
 	u, err := p.Resolve(href)

@@ -73,7 +73,7 @@ var links = shared(func(ctx context.Context, site *check.Site) (found []Link) {
 		}
 		if l.InText != (Topics{}) || l.InPath != (Topics{}) {
 			if len(found) == cap(found) {
-				found = slices.Grow(found, len(found)) // append grows a long list in steps that leave much garbage
+				found = slices.Grow(found, len(found)) // doubling leaves less garbage than append's small steps
 			}
 			found = append(found, l)
 		}

@@ -13,7 +13,7 @@ import (
 // SampleBytes is as much of a body as is read when only its kind matters.
 const SampleBytes = 128 << 10
 
-// Sampled takes back the doubt of a file that was cut only because no more than
+// Sampled makes a file conclusive again if it was cut only because no more than
 // its start was asked for.
 func Sampled(file check.File) check.File {
 	if file.Found && errors.Is(file.Cut, fetch.ErrLimit) {

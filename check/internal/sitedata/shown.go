@@ -17,13 +17,9 @@ import (
 func PriceText(ctx context.Context, p *page.Page) price.Text {
 	edges := 0
 	for range p.InlineEdges() {
-		edges++
+		edges++ // counted first, as growing a list of millions leaves much garbage
 	}
-	text := price.Text{Value: p.Text(), Edges: make([]price.Edge, 0, edges), Done: ctx.Done()}
-	for edge := range p.InlineEdges() {
-		text.Edges = append(text.Edges, price.Edge(edge))
-	}
-	return text
+	return price.Text{Value: p.Text(), Edges: slices.AppendSeq(make([]page.Edge, 0, edges), p.InlineEdges()), Done: ctx.Done()}
 }
 
 // A ShownPrice is a number with a currency in a page's text.
@@ -70,7 +66,9 @@ func Beside(text string, offset, length int) (before, after string) {
 func isDoubtful(text string, match price.Match) bool {
 	before, after := Beside(text, match.Offset, len(match.Text))
 	// "$0/month" is a price; a bare 0 is mostly a basket.
-	if match.Amounts[0] == "0" && !strings.HasPrefix(strings.TrimSpace(after), "/") || strings.HasSuffix(before, "-") && !strings.ContainsAny(before, "0123456789") {
+	bareZero := match.Amounts[0] == "0" && !strings.HasPrefix(strings.TrimSpace(after), "/")
+	negative := strings.HasSuffix(before, "-") && !strings.ContainsAny(before, "0123456789")
+	if bareZero || negative {
 		return true
 	}
 	next := strings.TrimPrefix(after, " ")
@@ -108,14 +106,15 @@ func LikelyPrice(ctx context.Context, site *check.Site) (likely ExamplePrice) {
 	for _, prefix := range [...]string{"og:price:", "product:price:"} {
 		tagged, _ := home.Meta(prefix + "amount")
 		currency, _ := home.Meta(prefix + "currency")
-		if amount, ok := price.Structured(tagged.Content, false); ok && isCode(currency.Content) {
+		if amount, ok := price.Structured(tagged.Content, false); ok && IsCurrencyCode(currency.Content) {
 			likely = ExamplePrice{amount, currency.Content}
 		}
 	}
 	return likely
 }
 
-func isCode(text string) bool {
+// IsCurrencyCode reports whether text is written as an ISO 4217 code is.
+func IsCurrencyCode(text string) bool {
 	return len(text) == 3 && strings.Trim(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
 }
 
@@ -142,7 +141,7 @@ func StatedCurrency(written string) string {
 // currencyOf guesses the code of a visible price's currency, or returns "".
 func currencyOf(written, origin string) string {
 	sign := strings.TrimLeft(strings.TrimRight(written, "0123456789.,'- \n"), "0123456789.,'- \n")
-	if isCode(sign) {
+	if IsCurrencyCode(sign) {
 		return sign
 	}
 	var country string
