@@ -245,7 +245,7 @@ func TestKeyNeverAppearsInAnError(t *testing.T) {
 			var refusal *llm.StatusError
 			errors.As(err, &refusal)
 			text := fmt.Sprintf("%v %+v", err, refusal)
-			if !strings.Contains(text, "[key]") || strings.Contains(text, llmtest.Key[:8]) || strings.Contains(text, "\x1b") {
+			if !strings.Contains(text, "[redacted]") || strings.Contains(text, llmtest.Key[:8]) || strings.Contains(text, "\x1b") {
 				t.Errorf("got %q", text)
 			}
 		}

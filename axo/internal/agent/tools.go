@@ -19,7 +19,7 @@ import (
 	"github.com/readiness/readiness/axo/internal/gateway"
 	"github.com/readiness/readiness/axo/internal/mcpclient"
 	"github.com/readiness/readiness/axo/internal/register"
-	"github.com/readiness/readiness/axo/internal/secret"
+	"github.com/readiness/readiness/axo/internal/vault"
 )
 
 // The tools.
@@ -54,7 +54,7 @@ type toolbox struct {
 	reader  *gateway.Conn // never has a credential
 	caller  *gateway.Conn
 	servers map[string]*mcpclient.Client
-	vault   secret.Vault
+	vault   vault.Vault
 	origins []string
 }
 

@@ -18,7 +18,7 @@ import (
 	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/internal/weburl"
 
-	"github.com/readiness/readiness/axo/internal/secret"
+	"github.com/readiness/readiness/internal/secret"
 )
 
 // A Credential is a header for one origin, or for the service's own if empty.

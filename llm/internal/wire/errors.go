@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
-	"strings"
 
+	"github.com/readiness/readiness/internal/secret"
 	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/llm"
 )
@@ -75,10 +75,7 @@ func (e *Endpoint) excerpt(text string) string {
 }
 
 func (e *Endpoint) redact(text string) string {
-	// Local servers take placeholders such as "x", which are no secret.
-	if len(e.Key) < 4 {
-		return text
-	}
-	escaped := strings.ReplaceAll(e.Key, "/", `\/`)
-	return strings.NewReplacer(e.Key, "[key]", escaped, "[key]").Replace(text)
+	var key secret.Set
+	key.Add(e.Key)
+	return key.Redact(text)
 }

@@ -1,4 +1,5 @@
-package secret
+// Package vault lets a model use the secrets that a service issues without seeing them.
+package vault
 
 import (
 	"encoding/json"
@@ -8,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/readiness/readiness/internal/secret"
 )
 
 const (
@@ -30,7 +33,7 @@ var (
 // zero value is empty. It is not safe for concurrent use.
 type Vault struct {
 	held   []issued
-	echoes Set
+	echoes secret.Set
 }
 
 type issued struct{ value, literal, origin string }
@@ -39,7 +42,7 @@ type issued struct{ value, literal, origin string }
 func (v *Vault) Capture(reply, origin string) {
 	for _, match := range issuedField().FindAllStringSubmatch(reply, maxHeld) {
 		var value string
-		if json.Unmarshal([]byte(match[2]), &value) != nil || len(value) < MinLength || strings.Contains(value, Mask) {
+		if json.Unmarshal([]byte(match[2]), &value) != nil || len(value) < secret.MinLength || strings.Contains(value, secret.Mask) {
 			continue
 		}
 		vague := strings.EqualFold(match[1], "key") || strings.EqualFold(match[1], "token")
