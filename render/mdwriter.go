@@ -2,8 +2,8 @@ package render
 
 import (
 	"strings"
-	"unicode"
 
+	"github.com/readiness/readiness/internal/text/mdsafe"
 	"github.com/readiness/readiness/internal/text/safetext"
 )
 
@@ -19,18 +19,19 @@ const (
 // A markdown is a document that grows by whole blocks until it is full.
 type markdown struct {
 	Options
-	// lean leaves out examples and all evidence but the best.
-	lean bool
-	full bool
-	b    strings.Builder
+	// shortened leaves out examples and all evidence but the best.
+	shortened bool
+	full      bool
+	b         strings.Builder
 }
 
-// boundedMarkdown builds a document. If that is too long it builds a lean one, and
+// boundedMarkdown builds a document. If that is too long it builds a shortened one, and
 // cuts that where it must.
 func boundedMarkdown(opts Options, build func(*markdown)) string {
 	m := &markdown{Options: opts}
-	if build(m); m.full {
-		m = &markdown{Options: opts, lean: true}
+	build(m)
+	if m.full {
+		m = &markdown{Options: opts, shortened: true}
 		build(m)
 		m.b.WriteString("_Shortened to fit a comment. The JSON and HTML reports have everything._\n")
 	}
@@ -40,14 +41,16 @@ func boundedMarkdown(opts Options, build func(*markdown)) string {
 // block adds lines, already escaped, unless the document is full.
 func (m *markdown) block(lines ...string) {
 	text := strings.Join(lines, "\n")
-	if m.full = m.full || m.b.Len()+len(text) > maxMarkdown; !m.full && text != "" {
+	m.full = m.full || m.b.Len()+len(text) > maxMarkdown
+	if !m.full && text != "" {
 		m.b.WriteString(text + "\n\n")
 	}
 }
 
 // folded puts what body adds behind a summary, which must be our own words.
 func (m *markdown) folded(summary string, body func()) {
-	if m.block("<details><summary>" + summary + "</summary>"); !m.full {
+	m.block("<details><summary>" + summary + "</summary>")
+	if !m.full {
 		body()
 		m.b.WriteString("</details>\n\n")
 	}
@@ -91,91 +94,18 @@ func (m *markdown) rows(lines []string) {
 	m.block(lines...)
 }
 
-// fenced returns code in a fence that is longer than any run of backticks within.
+// fenced returns an example as a block of code.
 func fenced(code string) string {
-	code = strings.TrimRight(printable(safetext.Clip(code, maxFenced)), "\n")
-	fence, language := "```", "text"
-	for strings.Contains(code, fence) {
-		fence += fence
-	}
+	code = printable(safetext.Clip(code, maxFenced))
+	language := "text"
 	switch {
 	case strings.HasPrefix(code, "<"):
 		language = "html"
 	case strings.HasPrefix(code, "{"):
 		language = "json"
 	}
-	return fence + language + "\n" + code + "\n" + fence
+	return mdsafe.Fence(code, language)
 }
 
-// inline returns text as one line of Markdown that shows just that text, wherever it
-// stands: at the start of a line, in a heading or in a table.
-//
-// Punctuation is escaped. That does not stop a forge from linking a URL, a mention or
-// an issue number, so any word that could be one goes in a code span.
-func inline(text string) string {
-	text = safetext.Terminal(safetext.Excerpt(text, maxInline))
-	var b strings.Builder
-	for text != "" {
-		end := strings.IndexAny(text, wordBreaks)
-		if end < 0 {
-			end = len(text)
-		}
-		if end == 0 {
-			writeEscaped(&b, text[:1])
-			text = text[1:]
-			continue
-		}
-		word := strings.TrimRight(text[:end], ".,:;!?")
-		if linkable(word) {
-			b.WriteString("`" + word + "`")
-			writeEscaped(&b, text[len(word):end])
-		} else {
-			writeEscaped(&b, text[:end])
-		}
-		text = text[end:]
-	}
-	line := b.String()
-	// What would start a list, a rule or an underlined heading.
-	rest := strings.TrimLeft(line, "0123456789")
-	numbered := rest != line && (rest == "." || rest == ")" || strings.HasPrefix(rest, ". ") || strings.HasPrefix(rest, ") "))
-	if numbered || strings.IndexAny(line, "-+=:") == 0 {
-		return line[:len(line)-len(rest)] + `\` + rest
-	}
-	return line
-}
-
-// wordBreaks never go in a code span, so nothing can end one early, or split its cell.
-const wordBreaks = " `|\\<>[]()\""
-
-func writeEscaped(b *strings.Builder, text string) {
-	for _, r := range text {
-		switch r {
-		case '<':
-			b.WriteString("&lt;")
-		case '>':
-			b.WriteString("&gt;")
-		case '&':
-			b.WriteString("&amp;")
-		case '`':
-			b.WriteString("&#96;")
-		case '\\', '|', '[', ']', '*', '_', '~':
-			b.WriteString(`\` + string(r))
-		default:
-			b.WriteRune(r)
-		}
-	}
-}
-
-// linkable reports whether a word could be read as a URL, a host, an address, a
-// mention, a reference to an issue or a commit, an emoji's name or mathematics.
-func linkable(word string) bool {
-	if lower := strings.ToLower(word); strings.ContainsAny(word, "@#$") || strings.Contains(word, "//") ||
-		strings.Contains(lower, "www") || strings.Contains(lower, "gh-") {
-		return true
-	}
-	if len(word) >= 7 && strings.Trim(word, "0123456789abcdef") == "" {
-		return true
-	}
-	numeric := !strings.ContainsFunc(word, unicode.IsLetter) && strings.Count(word, ".") < 2 && !strings.HasPrefix(word, ":")
-	return strings.ContainsAny(word, ".:") && !numeric
-}
+// inline returns text as one escaped line of bounded length.
+func inline(text string) string { return mdsafe.Unlinked(safetext.Excerpt(text, maxInline)) }

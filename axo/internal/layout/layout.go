@@ -8,6 +8,7 @@ import (
 	"text/tabwriter"
 	"unicode/utf8"
 
+	"github.com/readiness/readiness/internal/text/mdsafe"
 	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/internal/text/safetext"
 )
@@ -27,26 +28,10 @@ func (d *Document) Flush(w io.Writer) error {
 }
 
 func (d *Document) escape(text string) string {
-	text = safetext.Terminal(strings.Join(strings.Fields(text), " "))
-	if !d.Markdown {
-		return text
+	if d.Markdown {
+		return mdsafe.Unlinked(text)
 	}
-	var b strings.Builder
-	digits := true // only digits so far, which a dot would make a list
-	for i, r := range text {
-		rest := text[i:]
-		switch {
-		// A word joiner keeps an address from being made a link, escaped or not.
-		case strings.HasPrefix(rest, "://") || r == '@' || r == '.' && i >= 3 && strings.EqualFold(text[i-3:i], "www"):
-			b.WriteString(string(r) + "&#8288;")
-		case strings.ContainsRune("\\`*_[]<>|~&#$", r), i == 0 && strings.ContainsRune("-+=", r), i > 0 && digits && (strings.HasPrefix(rest, ". ") || r == ')'):
-			b.WriteString(`\` + string(r))
-		default:
-			b.WriteRune(r)
-		}
-		digits = digits && '0' <= r && r <= '9'
-	}
-	return b.String()
+	return safetext.Terminal(strings.Join(strings.Fields(text), " "))
 }
 
 // Heading starts a part, at level 1 to 3.

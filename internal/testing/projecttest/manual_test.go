@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/readiness/readiness/internal/frontend/catalog"
+	"github.com/readiness/readiness/internal/text/mdsafe"
 )
 
 // files returns the content of each file in the project with that extension, by path.
@@ -33,7 +34,7 @@ func files(t *testing.T, extension string) map[string]string {
 var (
 	spaces = regexp.MustCompile(`\s+`)
 	sample = regexp.MustCompile("(?s)```(go|txtar)\n(.*?)```")
-	link   = regexp.MustCompile(`\]\(([^)#:]+)(#[^)]*)?\)`)
+	link   = regexp.MustCompile(`[^\\]\]\(([^)#:]+)(#[^)]*)?\)`)
 	code   = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
 )
 
@@ -89,7 +90,6 @@ have pages of their own.
 func TestChecksPageIsCurrent(t *testing.T) {
 	entries, err := catalog.Find(nil)
 	must(t, err)
-	escape := strings.NewReplacer("<", `\<`, "[", `\[`, "](", `\]\(`, "*", `\*`, "_", `\_`).Replace
 	var page strings.Builder
 	page.WriteString(checksIntro)
 	for i, e := range entries {
@@ -97,13 +97,13 @@ func TestChecksPageIsCurrent(t *testing.T) {
 			fmt.Fprintf(&page, "\n## %s\n", e.Group)
 		}
 		fmt.Fprintf(&page, "\n### %s %s\n\n%s\n\n- Rule: %s\n- Fix: %s\n- Source: %s (%s)\n",
-			e.ID, escape(e.Title), escape(e.Why), escape(e.Rule), escape(e.Fix), escape(e.Source), e.Scoring())
+			e.ID, mdsafe.Text(e.Title), mdsafe.Text(e.Why), mdsafe.Text(e.Rule), mdsafe.Text(e.Fix), mdsafe.Text(e.Source), e.Scoring())
 	}
 	name := filepath.Join(root, "docs", "checks.md")
 	if os.Getenv("READINESS_UPDATE") == "1" {
 		write(t, name, page.String())
 	}
 	if strings.ReplaceAll(read(t, name), "\r\n", "\n") != page.String() {
-		t.Error("docs/checks.md is out of date; run READINESS_UPDATE=1 go test ./internal/projecttest")
+		t.Error("docs/checks.md is out of date; run READINESS_UPDATE=1 go test ./internal/testing/projecttest -run ChecksPage")
 	}
 }
