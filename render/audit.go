@@ -25,16 +25,16 @@ type audit struct {
 	Steps []entry
 
 	Scored, Actions, Criteria, Protocols, Unscored group
-	// Unseen has the results that rest on a homepage that never came. They are in
+	// NotJudged has the results that rest on a homepage that never came. They are in
 	// no group, since their advice is about an empty page.
-	Unseen []entry
+	NotJudged []entry
 	// Validation is nil if index-ai was not checked.
 	Validation *validation
 
 	entries []entry // every check, in the report's order
 }
 
-// A caveat is a reason not to take a verdict at its word.
+// A caveat says why a verdict is not to be relied on.
 type caveat struct {
 	Label, Text string
 	Causes      []string
@@ -50,11 +50,11 @@ func newAudit(r *readiness.Report) *audit {
 		}
 		a.entries = append(a.entries, e)
 	}
-	instead, blind := a.missingHomepage()
+	instead, noHomepage := a.missingHomepage()
 	groups := map[family]*group{scored: &a.Scored, capabilities: &a.Actions, criteria: &a.Criteria, protocols: &a.Protocols, unscored: &a.Unscored}
 	for _, e := range a.entries {
-		if _, unseen := evidence.Unseen(e.Evidence); blind && e.Inconclusive && e.Status != check.Error && (unseen || !e.Open()) {
-			a.Unseen = append(a.Unseen, e)
+		if noHomepage && e.needsHomepage() {
+			a.NotJudged = append(a.NotJudged, e)
 		} else {
 			groups[e.family].add(e)
 		}
@@ -65,7 +65,7 @@ func newAudit(r *readiness.Report) *audit {
 	a.rankCriteria()
 	a.findSteps()
 	switch {
-	case blind:
+	case noHomepage:
 		a.Caveats = append(a.Caveats, caveat{Label: "Inconclusive", Text: "The homepage was never seen, so an empty page was scored. Do not rely on the score.",
 			Causes: []string{"What happened: " + instead}})
 	case r.Score.Inconclusive:
@@ -77,16 +77,26 @@ func newAudit(r *readiness.Report) *audit {
 			" ran, so there is no level, and the score does not compare with a full one."})
 	}
 	if r.IndexAI != nil {
-		if a.Validation = newValidation(r.IndexAI); a.Validation.Absent() {
-			clear(a.Validation.denied) // it has failed no level, having tried none
+		a.Validation = newValidation(r.IndexAI)
+		if r.IndexAI.Absent() {
+			clear(a.Validation.denied) // a site without index-ai fails no level
 		}
 	}
 	return a
 }
 
+// needsHomepage reports whether a result says nothing in an audit that had no homepage.
+// An inconclusive fault that was found elsewhere, as in robots.txt, still counts.
+func (e entry) needsHomepage() bool {
+	_, judgedEmptyPage := evidence.NoHomepage(e.Evidence)
+	inDoubt := e.Inconclusive && e.Status != check.Error
+	return inDoubt && (judgedEmptyPage || !e.Open())
+}
+
+// missingHomepage returns what came instead of the homepage, if it never came.
 func (a *audit) missingHomepage() (instead string, missing bool) {
 	for _, e := range a.entries {
-		if instead, ok := evidence.Unseen(e.Evidence); ok && e.Inconclusive {
+		if instead, ok := evidence.NoHomepage(e.Evidence); ok && e.Inconclusive {
 			return instead, true
 		}
 	}
@@ -100,7 +110,7 @@ func causes(entries []entry, of family) []string {
 	var reasons []string
 	touched := map[string][]entry{}
 	for _, e := range entries {
-		if e.family != of || !e.Inconclusive && e.Status != check.Error {
+		if inDoubt := e.Inconclusive || e.Status == check.Error; e.family != of || !inDoubt {
 			continue
 		}
 		reason := e.cause()
@@ -128,7 +138,8 @@ func causes(entries []entry, of family) []string {
 func (e entry) cause() string {
 	for _, piece := range e.Evidence {
 		answered := strings.HasSuffix(piece.Note, "answered 404") || strings.HasSuffix(piece.Note, "answered 200")
-		if piece.Note != "" && piece.Excerpt == "" && !answered && e.family != indexAI {
+		remark := piece.Note != "" && piece.Excerpt == ""
+		if remark && !answered && e.family != indexAI {
 			return evidence.Line(piece, e.origin)
 		}
 	}
@@ -146,7 +157,7 @@ func (a *audit) findSteps() {
 	}
 	for _, id := range a.Score.Next.Fixes {
 		step := known[id]
-		if _, unseen := evidence.Unseen(step.Evidence); unseen {
+		if _, unseen := evidence.NoHomepage(step.Evidence); unseen {
 			a.Steps = nil
 			return
 		}
@@ -173,12 +184,12 @@ func (a *audit) rankCriteria() {
 	slices.SortStableFunc(a.Criteria.Attention, func(x, y entry) int { return cmp.Compare(ranks[x.ID], ranks[y.ID]) })
 }
 
-// Blind reports whether the homepage was never seen, so that the figures for
+// NoHomepage reports whether the homepage was never seen, so that the figures for
 // capabilities and legibility say nothing.
-func (a *audit) Blind() bool { return len(a.Unseen) > 0 }
+func (a *audit) NoHomepage() bool { return len(a.NotJudged) > 0 }
 
-func (a *audit) UnseenVerdict() string {
-	return prose.Count(len(a.Unseen), "check") + " inconclusive without the homepage"
+func (a *audit) NotJudgedVerdict() string {
+	return prose.Count(len(a.NotJudged), "check") + " inconclusive without the homepage"
 }
 
 // Level words the level, or the lack of one.
@@ -228,22 +239,22 @@ func (a *audit) HasLayers() bool {
 // ActionsVerdict sums up the capabilities, or is empty if there is nothing to say.
 func (a *audit) ActionsVerdict() string {
 	c := a.Capabilities
-	if c == nil || a.Blind() {
+	if c == nil || a.NoHomepage() {
 		return ""
 	}
-	return fmt.Sprintf("%d/100, %s declared", c.Score, prose.Count(len(c.Items), "action")) + qualified(false, c.Inconclusive)
+	return fmt.Sprintf("%d/100, %s declared", c.Score, prose.Count(len(c.Items), "action")) + doubtSuffix(false, c.Inconclusive)
 }
 
 // LegibilityVerdict sums up legibility, or is empty if there is nothing to say.
 func (a *audit) LegibilityVerdict() string {
 	l := a.Legibility
 	switch {
-	case l == nil || a.Blind():
+	case l == nil || a.NoHomepage():
 		return ""
 	case l.TotalTenths == nil:
-		return "no score" + qualified(l.Partial, l.Inconclusive)
+		return "no score" + doubtSuffix(l.Partial, l.Inconclusive)
 	}
-	return tenths(l.TotalTenths) + "/5" + qualified(l.Partial, l.Inconclusive)
+	return tenths(l.TotalTenths) + "/5" + doubtSuffix(l.Partial, l.Inconclusive)
 }
 
 // skips has a line for each legibility criterion that was skipped, with the reason.

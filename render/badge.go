@@ -15,7 +15,7 @@ func auditBadge(a *audit) string {
 	if a.Score.Level != nil && !a.Score.Inconclusive {
 		value += " · level " + figure(a.Score.Level)
 	}
-	return badge("agent readiness", value+qualified(a.Score.Partial, a.Score.Inconclusive), a.Tone())
+	return badge("agent readiness", value+doubtSuffix(a.Score.Partial, a.Score.Inconclusive), a.Tone())
 }
 
 func validationBadge(v *validation) string {
@@ -23,7 +23,7 @@ func validationBadge(v *validation) string {
 	if !v.Passed && v.Level != indexai.LevelNone {
 		value += " · " + v.Outcome()
 	}
-	return badge("index-ai", value+qualified(v.Partial, v.Inconclusive), v.Tone())
+	return badge("index-ai", value+doubtSuffix(v.Partial, v.Inconclusive), v.Tone())
 }
 
 // badgeSVG takes the two texts, the colour, and then widths and centres.

@@ -12,9 +12,9 @@ import (
 
 // A changeList is one of a diff's lists.
 type changeList struct {
-	title, gloss string
-	tone         tone
-	changes      []readiness.Change
+	title, note string
+	tone        tone
+	changes     []readiness.Change
 }
 
 // changeLists returns the lists that are not empty.
@@ -80,8 +80,8 @@ const noChanges = "No result changed."
 
 func diffText(d *readiness.Diff, opts Options) string {
 	t := newTerminal(opts)
-	t.wrap(0, span{plain, d.Old.URL + " " + standing(d.Old.Score)}, span{faint, "Old  "})
-	t.wrap(0, span{plain, d.New.URL + " " + standing(d.New.Score)}, span{faint, "New  "})
+	t.wrap(0, span{plain, d.Old.URL + " " + scoreAndLevel(d.Old.Score)}, span{faint, "Old  "})
+	t.wrap(0, span{plain, d.New.URL + " " + scoreAndLevel(d.New.Score)}, span{faint, "New  "})
 	t.gap()
 	t.say(0, 0, bold, scoreMovement(d))
 	for _, layer := range layerMovements(d) {
@@ -94,7 +94,7 @@ func diffText(d *readiness.Diff, opts Options) string {
 	for _, list := range lists {
 		t.gap()
 		t.line(span{list.tone.strong(), list.title}, margin(2), span{plain, strconv.Itoa(len(list.changes))})
-		t.say(2, 0, faint, list.gloss)
+		t.say(2, 0, faint, list.note)
 		for _, c := range list.changes {
 			t.say(2, 2, list.tone.style(), c.ID+" "+c.Title+": "+movement(c))
 			if list.tone == poor || t.Verbose {

@@ -111,12 +111,12 @@ func (e entry) Tags() []string {
 // Place returns where a piece of the entry's evidence is.
 func (e entry) Place(piece check.Evidence) string { return evidence.Place(piece, e.origin) }
 
-// grounds returns a line for each piece of evidence, or for the best alone.
-func (e entry) grounds(all bool) []string {
+// evidenceLines returns a line for each piece of evidence, or for the best alone.
+func (e entry) evidenceLines(all bool) []string {
 	pieces := e.Evidence
 	if !all {
-		best, ok := evidence.Best(pieces)
-		if !ok || best == (check.Evidence{URL: e.origin + "/"}) {
+		best := evidence.Best(pieces)
+		if len(pieces) == 0 || best == (check.Evidence{URL: e.origin + "/"}) {
 			return nil
 		}
 		pieces = []check.Evidence{best}
@@ -133,8 +133,8 @@ type group struct {
 	// Attention has failures and warnings, the most urgent first, and then broken
 	// checks, notes and statuses that this release does not know.
 	Attention []entry
-	// Doubtful ones passed or did not apply, but inconclusively.
-	Doubtful, Passed, NotApplicable []entry
+	// Inconclusive ones passed or did not apply, but inconclusively.
+	Inconclusive, Passed, NotApplicable []entry
 }
 
 func (g *group) add(e entry) {
@@ -142,7 +142,7 @@ func (g *group) add(e entry) {
 	case e.Status != check.Pass && e.Status != check.NA:
 		g.Attention = append(g.Attention, e)
 	case e.Inconclusive:
-		g.Doubtful = append(g.Doubtful, e)
+		g.Inconclusive = append(g.Inconclusive, e)
 	case e.Status == check.Pass:
 		g.Passed = append(g.Passed, e)
 	default:
@@ -152,13 +152,13 @@ func (g *group) add(e entry) {
 
 func (g *group) sort() {
 	slices.SortStableFunc(g.Attention, func(a, b entry) int {
-		return cmp.Or(first(a.Critical, b.Critical), first(a.Open(), b.Open()), cmp.Compare(b.Gain, a.Gain),
-			first(a.Status == check.Fail, b.Status == check.Fail))
+		return cmp.Or(trueFirst(a.Critical, b.Critical), trueFirst(a.Open(), b.Open()), cmp.Compare(b.Gain, a.Gain),
+			trueFirst(a.Status == check.Fail, b.Status == check.Fail))
 	})
 }
 
-// first orders true before false.
-func first(a, b bool) int {
+// trueFirst compares two flags so that true sorts first.
+func trueFirst(a, b bool) int {
 	switch {
 	case a == b:
 		return 0
@@ -176,7 +176,7 @@ type fold struct {
 
 // Folds returns those of the group's quiet lists that are not empty.
 func (g group) Folds() []fold {
-	folds := []fold{{"Inconclusive", g.Doubtful}, {"Passed", g.Passed}, {"Not applicable", g.NotApplicable}}
+	folds := []fold{{"Inconclusive", g.Inconclusive}, {"Passed", g.Passed}, {"Not applicable", g.NotApplicable}}
 	return slices.DeleteFunc(folds, func(f fold) bool { return len(f.Entries) == 0 })
 }
 
@@ -199,7 +199,7 @@ func (g group) Tally() string {
 	count(of[check.Error], "broke", "broke")
 	count(of[note], "note", "notes")
 	count(len(g.Attention)-of[check.Fail]-of[check.Warn]-of[check.Error]-of[note], "other", "others")
-	count(len(g.Doubtful), "inconclusive", "inconclusive")
+	count(len(g.Inconclusive), "inconclusive", "inconclusive")
 	count(len(g.Passed), "passed", "passed")
 	count(len(g.NotApplicable), "not applicable", "not applicable")
 	return strings.Join(parts, ", ")

@@ -34,8 +34,8 @@ func percent(n *int) int {
 	return min(max(*n, 0), 100)
 }
 
-// fifths turns a legibility score in tenths into a percentage.
-func fifths(n *int) *int {
+// tenthsAsPercent turns a legibility score in tenths into a percentage.
+func tenthsAsPercent(n *int) *int {
 	if n == nil {
 		return nil
 	}
@@ -84,13 +84,13 @@ func levelName(s score.Score) string {
 	return fmt.Sprintf("Level %d: %s", *s.Level, s.LevelName)
 }
 
-// standing words a score whole, as in "78/100, Level 2: Understandable".
-func standing(s score.Score) string {
-	return overall(s) + ", " + levelName(s) + qualified(s.Partial, s.Inconclusive)
+// scoreAndLevel words a score whole, as in "78/100, Level 2: Understandable".
+func scoreAndLevel(s score.Score) string {
+	return overall(s) + ", " + levelName(s) + doubtSuffix(s.Partial, s.Inconclusive)
 }
 
-// qualified returns what must follow a figure that is not to be taken at its word.
-func qualified(partial, inconclusive bool) string {
+// doubtSuffix returns the words that follow a partial or inconclusive figure.
+func doubtSuffix(partial, inconclusive bool) string {
 	switch {
 	case partial && inconclusive:
 		return " (partial, inconclusive)"

@@ -28,8 +28,8 @@ var pageTemplate = sync.OnceValues(func() (*template.Template, error) {
 		"css":       func() template.CSS { return template.CSS(css) },
 		"styleHash": func() string { return base64.StdEncoding.EncodeToString(sum[:]) },
 		"href":      href, "join": strings.Join, "inputs": inputs, "layerName": layerName, "signalTone": signalTone, "criterionTone": criterionTone,
-		"figure": figure, "tenths": tenths, "percent": percent, "fifths": fifths, "percentTone": percentTone,
-		"overall": overall, "qualified": qualified, "sampleLabel": func() string { return sampleLabel },
+		"figure": figure, "tenths": tenths, "percent": percent, "tenthsAsPercent": tenthsAsPercent, "percentTone": percentTone,
+		"overall": overall, "doubtSuffix": doubtSuffix, "sampleLabel": func() string { return sampleLabel },
 		"showing": func(g group, verbose bool) shown { return shown{g, verbose} },
 		"spaced":  func(s legibility.State) string { return strings.ReplaceAll(string(s), "-", " ") },
 	}).Parse(pageSource)

@@ -97,7 +97,7 @@ func (l listing) suite(name string) junitSuite {
 // error, so that an outage neither blames the site nor turns the run green.
 func (l listing) testCase(e entry) junitCase {
 	test := junitCase{Name: junitText(e.Name()), Class: "readiness." + string(e.family)}
-	lines := append([]string{strings.Join(append([]string{e.Label()}, e.Tags()...), ", ") + ": " + e.Message}, e.grounds(true)...)
+	lines := append([]string{strings.Join(append([]string{e.Label()}, e.Tags()...), ", ") + ": " + e.Message}, e.evidenceLines(true)...)
 	if e.Fix != "" {
 		lines = append(lines, "Fix: "+e.Fix)
 	}
@@ -108,7 +108,8 @@ func (l listing) testCase(e entry) junitCase {
 		lines[i] = junitText(line)
 	}
 	outcome := &junitOutcome{Message: junitText(e.Message), Details: strings.Join(lines, "\n")}
-	switch fails := e.Status == check.Fail || e.Status == check.Warn && l.strict; {
+	fails := e.Status == check.Fail || e.Status == check.Warn && l.strict
+	switch {
 	case e.Status == check.Error:
 		test.Error, outcome.Type = outcome, "error"
 	case fails && e.Inconclusive:

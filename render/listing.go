@@ -26,7 +26,7 @@ type listing struct {
 }
 
 func (a *audit) listing() listing {
-	l := listing{url: a.Address, at: a.AuditedAt.UTC(), verdict: standing(a.Score), caveats: a.Caveats, entries: a.entries}
+	l := listing{url: a.Address, at: a.AuditedAt.UTC(), verdict: scoreAndLevel(a.Score), caveats: a.Caveats, entries: a.entries}
 	switch v := a.Validation; {
 	case v == nil:
 	case v.Absent():
@@ -61,7 +61,7 @@ func (l listing) writeCSV(w io.Writer) error {
 	for _, e := range l.entries {
 		row := []string{
 			l.url, e.ID, e.Title, string(e.family), string(e.Status), strconv.FormatBool(e.Inconclusive), strconv.FormatBool(e.Critical),
-			strconv.Itoa(e.Gain), e.Message, strings.Join(e.grounds(true), " | "), e.Fix,
+			strconv.Itoa(e.Gain), e.Message, strings.Join(e.evidenceLines(true), " | "), e.Fix,
 		}
 		for i, cell := range row {
 			row[i] = csvsafe.Cell(cell)

@@ -13,7 +13,7 @@ const quotedNotice = "_Messages, evidence and examples quote the audited site. R
 
 func auditMarkdown(a *audit, opts Options) string {
 	return boundedMarkdown(opts, func(m *markdown) {
-		m.block("## Agent readiness: " + inline(standing(a.Score)))
+		m.block("## Agent readiness: " + inline(scoreAndLevel(a.Score)))
 		m.block(inline(strings.TrimSuffix(a.Address+", "+a.Stamp(), ", ")))
 		m.caveats(a.Caveats)
 		m.layers(a)
@@ -28,9 +28,9 @@ func auditMarkdown(a *audit, opts Options) string {
 		}
 		m.block(quotedNotice)
 		m.section("Scored checks", "", a.Scored, false)
-		if a.Blind() {
+		if a.NoHomepage() {
 			m.block("### Not judged")
-			m.block(inline(a.UnseenVerdict() + ": " + ids(a.Unseen)))
+			m.block(inline(a.NotJudgedVerdict() + ": " + ids(a.NotJudged)))
 		}
 		m.section("Capabilities", a.ActionsVerdict(), a.Actions, true, func() { m.actions(a) })
 		m.section("Legibility", a.LegibilityVerdict(), a.Criteria, true, func() { m.pillars(a) })
@@ -96,7 +96,7 @@ func (m *markdown) section(title, verdict string, g group, minor bool, intro ...
 		entries()
 	}
 	for _, f := range g.Folds() {
-		if !m.Verbose || m.lean {
+		if !m.Verbose || m.shortened {
 			m.block(f.Label + ": " + inline(ids(f.Entries)))
 			continue
 		}
@@ -110,12 +110,12 @@ func (m *markdown) entry(e entry) {
 	mark := map[check.Status]string{check.Fail: "❌ ", check.Error: "❌ ", check.Warn: "⚠️ ", check.Pass: "✅ "}[e.Status]
 	m.block("#### " + mark + inline(e.Name()+" ("+strings.Join(append([]string{e.Label()}, e.Tags()...), ", ")+")"))
 	m.block(inline(e.Message))
-	m.bullets(e.grounds(m.Verbose && !m.lean))
+	m.bullets(e.evidenceLines(m.Verbose && !m.shortened))
 	if e.Fix != "" {
 		m.block("**Fix:** " + inline(e.Fix))
 	}
 	switch {
-	case e.Example == "" || m.lean:
+	case e.Example == "" || m.shortened:
 	case m.Verbose || e.family != scored:
 		m.block(fenced(e.Example))
 	default:
@@ -187,7 +187,7 @@ func validationMarkdown(v *validation, opts Options) string {
 func diffMarkdown(d *readiness.Diff, opts Options) string {
 	return boundedMarkdown(opts, func(m *markdown) {
 		m.block("## Agent readiness: what changed")
-		m.table([]string{"Report", "Site", "Score"}, [][]string{{"Old", d.Old.URL, standing(d.Old.Score)}, {"New", d.New.URL, standing(d.New.Score)}})
+		m.table([]string{"Report", "Site", "Score"}, [][]string{{"Old", d.Old.URL, scoreAndLevel(d.Old.Score)}, {"New", d.New.URL, scoreAndLevel(d.New.Score)}})
 		m.block(inline(scoreMovement(d)))
 		m.facts(layerMovements(d))
 		lists := changeLists(d)
@@ -198,7 +198,7 @@ func diffMarkdown(d *readiness.Diff, opts Options) string {
 		m.block(quotedNotice)
 		for _, list := range lists {
 			m.block("### " + list.title + ": " + strconv.Itoa(len(list.changes)))
-			m.block(list.gloss)
+			m.block(list.note)
 			head := []string{"Check", "Change", "Now", "Fix"}
 			if list.tone != poor && !m.Verbose {
 				head = head[:3]

@@ -1,11 +1,13 @@
 package render
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/indexai"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 // A Format is a way to write a report. The zero value is Text.
@@ -98,4 +100,13 @@ var errNoReport = fmt.Errorf("%w: the report is nil", readiness.ErrOptions)
 func write(w io.Writer, document string) error {
 	_, err := io.WriteString(w, document)
 	return err
+}
+
+// writeJSON writes a file that is safe to print.
+func writeJSON[T any](w io.Writer, value *T) error {
+	data, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	return write(w, string(safetext.JSON(data))+"\n")
 }

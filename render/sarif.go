@@ -130,7 +130,7 @@ func ruleInfos() map[string]check.Info {
 }
 
 func (l listing) sarifResult(e entry, id string, index int) sarifResult {
-	level, lines := "note", append([]string{cmp.Or(e.Message, id)}, e.grounds(false)...)
+	level, lines := "note", append([]string{cmp.Or(e.Message, id)}, e.evidenceLines(false)...)
 	switch {
 	case e.Inconclusive:
 		lines[0] = "Inconclusive: " + lines[0]
@@ -167,7 +167,7 @@ func (l listing) fingerprint(e entry) string {
 // the URI is the host and path as a relative reference, and the URL is a property.
 func (l listing) locate(e entry) (location sarifLocation) {
 	address, line := l.url, 1
-	best, _ := evidence.Best(e.Evidence)
+	best := evidence.Best(e.Evidence)
 	// indexai.ValidateBytes has no site, and names its files instead.
 	if webURL(best.URL) != nil || l.url == "" {
 		address, line = best.URL, max(best.Line, 1)

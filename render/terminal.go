@@ -60,18 +60,18 @@ func (t *terminal) gap() { t.lines = append(t.lines, "") }
 func (t *terminal) line(spans ...span) {
 	var b strings.Builder
 	for _, s := range spans {
-		if text := safetext.Terminal(s.text); t.Color && s.style != plain && text != "" {
-			b.WriteString("\x1b[" + string(s.style) + "m" + text + "\x1b[0m")
-		} else {
-			b.WriteString(text)
+		text := safetext.Terminal(s.text)
+		if styled := s.style != plain && text != ""; styled && t.Color {
+			text = "\x1b[" + string(s.style) + "m" + text + "\x1b[0m"
 		}
+		b.WriteString(text)
 	}
-	t.lines = append(t.lines, disarm(strings.TrimRight(b.String(), " ")))
+	t.lines = append(t.lines, escapeCICommands(strings.TrimRight(b.String(), " ")))
 }
 
-// disarm escapes what the runners of GitHub Actions, Azure Pipelines and TeamCity
+// escapeCICommands escapes what the runners of GitHub Actions, Azure Pipelines and TeamCity
 // would obey as a command in a job's output.
-func disarm(line string) string {
+func escapeCICommands(line string) string {
 	if strings.HasPrefix(strings.TrimSpace(line), "::") {
 		line = strings.Replace(line, "::", `\x3a:`, 1)
 	}
@@ -85,8 +85,8 @@ func disarm(line string) string {
 const longestWord = 200
 
 // wrap writes text after a lead, with further lines indented to match. Unless the
-// output is verbose it keeps to most lines, where most is not 0.
-func (t *terminal) wrap(most int, text span, lead ...span) {
+// output is verbose, it cuts the text at maxLines; 0 means no limit.
+func (t *terminal) wrap(maxLines int, text span, lead ...span) {
 	indent := 0
 	for _, s := range lead {
 		indent += utf8.RuneCountInString(safetext.Terminal(s.text))
@@ -94,21 +94,11 @@ func (t *terminal) wrap(most int, text span, lead ...span) {
 	indent = min(indent, t.Width/2)
 	room := t.Width - indent
 	lines := prose.Wrap(safetext.Terminal(text.text), room)
-	if most > 1 {
-		most = max(most, most*100/t.Width) // a narrow terminal loses no more words
+	if maxLines > 1 {
+		maxLines = max(maxLines, maxLines*100/t.Width) // a narrow terminal gets more lines for the same words
 	}
-	if !t.Verbose && most > 0 {
-		if len(lines) > most {
-			lines = append(lines[:most-1], lines[most-1]+" "+lines[most])
-		}
-		for i, line := range lines {
-			if utf8.RuneCountInString(line) > room && (i == most-1 || len(line) > longestWord) {
-				lines[i] = safetext.Clip(line, room-1)
-			}
-		}
-	}
-	if len(lines) == 0 {
-		lines = []string{""}
+	if !t.Verbose && maxLines > 0 {
+		lines = cutLines(lines, maxLines, room)
 	}
 	for _, line := range lines {
 		t.line(append(lead, span{text.style, line})...)
@@ -116,10 +106,24 @@ func (t *terminal) wrap(most int, text span, lead ...span) {
 	}
 }
 
+// cutLines keeps to maxLines, and ends the last with an ellipsis if there were more.
+func cutLines(lines []string, maxLines, width int) []string {
+	if len(lines) > maxLines {
+		lines = append(lines[:maxLines-1], lines[maxLines-1]+" "+lines[maxLines])
+	}
+	for i, line := range lines {
+		mayOverrun := i < maxLines-1 && len(line) <= longestWord
+		if utf8.RuneCountInString(line) > width && !mayOverrun {
+			lines[i] = safetext.Clip(line, width-1)
+		}
+	}
+	return lines
+}
+
 // say writes text, if there is any, at an indent.
-func (t *terminal) say(indent, most int, s style, text string) {
+func (t *terminal) say(indent, maxLines int, s style, text string) {
 	if text != "" {
-		t.wrap(most, span{s, text}, margin(indent))
+		t.wrap(maxLines, span{s, text}, margin(indent))
 	}
 }
 
@@ -175,7 +179,7 @@ func (t *terminal) entry(e entry) {
 		t.say(detail, 0, tags.style, tags.text)
 	}
 	t.say(detail, 3, plain, e.Message)
-	for _, line := range e.grounds(t.Verbose) {
+	for _, line := range e.evidenceLines(t.Verbose) {
 		t.wrap(2, span{faint, line}, margin(detail), span{faint, "See: "})
 	}
 	if e.Fix != "" {
@@ -197,20 +201,21 @@ func (t *terminal) brief(e entry) {
 	t.wrap(1, span{plain, name + " " + cmp.Or(e.Message, e.Title)}, label(e)...)
 }
 
-// entries writes the first results in full, for as long as all can still be listed
-// in about so many lines, and the rest briefly. The first, and any that is critical,
-// is always in full.
-func (t *terminal) entries(list []entry, lines int) {
-	end, full := len(t.lines)+lines, true
+// entries writes results in full while they fit in about maxLines, and the rest on a
+// line each. The first result and critical ones are always in full.
+func (t *terminal) entries(list []entry, maxLines int) {
+	end := len(t.lines) + maxLines
 	for i, e := range list {
-		if start := len(t.lines); full {
-			t.entry(e)
-			if full = t.Verbose || i == 0 || e.Critical || len(t.lines)+len(list)-i-1 <= end; full {
-				continue
-			}
+		start := len(t.lines)
+		t.entry(e)
+		always := t.Verbose || i == 0 || e.Critical
+		if fits := len(t.lines)+len(list)-i-1 <= end; !always && !fits {
 			t.lines = t.lines[:start]
+			for _, rest := range list[i:] {
+				t.brief(rest)
+			}
+			return
 		}
-		t.brief(e)
 	}
 }
 

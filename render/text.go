@@ -21,7 +21,7 @@ const (
 func auditText(a *audit, opts Options) string {
 	t := newTerminal(opts)
 	t.line(span{bold, a.Address})
-	t.wrap(0, span{bold, a.Level() + qualified(a.Score.Partial, a.Score.Inconclusive)}, span{a.Tone().strong(), overall(a.Score)}, margin(2))
+	t.wrap(0, span{bold, a.Level() + doubtSuffix(a.Score.Partial, a.Score.Inconclusive)}, span{a.Tone().strong(), overall(a.Score)}, margin(2))
 	t.say(0, 0, faint, a.Stamp())
 	t.caveats(a.Caveats)
 	t.layers(a)
@@ -85,15 +85,15 @@ func (t *terminal) section(title string, g group, lines int) {
 }
 
 func (t *terminal) unseen(a *audit) {
-	if !a.Blind() {
+	if !a.NoHomepage() {
 		return
 	}
-	t.heading("Not judged", a.UnseenVerdict())
+	t.heading("Not judged", a.NotJudgedVerdict())
 	if !t.Verbose {
-		t.say(2, 0, faint, ids(a.Unseen))
+		t.say(2, 0, faint, ids(a.NotJudged))
 		return
 	}
-	for _, e := range a.Unseen {
+	for _, e := range a.NotJudged {
 		t.brief(e)
 	}
 }

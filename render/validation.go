@@ -63,10 +63,10 @@ func findingResult(f indexai.Finding) check.Result {
 	result := check.Result{Status: check.Status(f.Severity), Inconclusive: f.Inconclusive, Message: f.Message, Fix: f.Fix}
 	for i, in := range f.Instances {
 		var said []string
-		for _, part := range [][2]string{{"node ", in.Node}, {"found ", in.Found}, {"expected ", in.Expected}} {
-			// The message has described the first instance already.
-			if part[1] != "" && (i > 0 || !strings.Contains(f.Message, part[1])) {
-				said = append(said, part[0]+part[1])
+		for _, part := range []fact{{"node", in.Node}, {"found", in.Found}, {"expected", in.Expected}} {
+			// A finding's message describes its first instance.
+			if part.Value != "" && i > 0 {
+				said = append(said, part.Name+" "+part.Value)
 			}
 		}
 		result.Evidence = append(result.Evidence, check.Evidence{URL: in.URL, Line: in.Line, Pointer: in.Pointer, Note: strings.Join(said, "; ")})
@@ -110,7 +110,7 @@ func (v *validation) Outcome() string {
 
 // Verdict sums up the validation, as in "Level 2a, passed, readiness 96%".
 func (v *validation) Verdict() string {
-	return fmt.Sprintf("%s, %s, readiness %d%%", v.LevelName(), v.Outcome(), v.Readiness) + qualified(v.Partial, v.Inconclusive)
+	return fmt.Sprintf("%s, %s, readiness %d%%", v.LevelName(), v.Outcome(), v.Readiness) + doubtSuffix(v.Partial, v.Inconclusive)
 }
 
 func (v *validation) Tone() tone {
@@ -125,19 +125,20 @@ func (v *validation) Tone() tone {
 	return poor
 }
 
-// A rung is one level of index-ai, and how the site stands to it.
-type rung struct {
+// A levelState is one level of index-ai, and how the site stands to it.
+type levelState struct {
 	Level       indexai.Level
 	Name, State string
 	Tone        tone
 }
 
-func (v *validation) Ladder() []rung {
-	ladder := []rung{{Level: indexai.Level1, Name: "Manifest"}, {Level: indexai.Level2a, Name: "Index"}, {Level: indexai.Level2b, Name: "Graph"}, {Level: indexai.Level3, Name: "MCP server"}}
+func (v *validation) Ladder() []levelState {
+	ladder := []levelState{{Level: indexai.Level1, Name: "Manifest"}, {Level: indexai.Level2a, Name: "Index"}, {Level: indexai.Level2b, Name: "Graph"}, {Level: indexai.Level3, Name: "MCP server"}}
 	for i := range ladder {
 		r := &ladder[i]
-		// Level 3 needs no graph, so it does not show that there is one.
-		passedOver := r.Level == indexai.Level2b && v.Level == indexai.Level3 && (v.Graph == nil || !v.Graph.Attempted || v.denied[r.Level])
+		// Level 3 needs no graph, so a site can reach it without level 2b.
+		hasGraph := v.Graph != nil && v.Graph.Attempted && !v.denied[indexai.Level2b]
+		passedOver := r.Level == indexai.Level2b && v.Level == indexai.Level3 && !hasGraph
 		switch {
 		case v.Level.AtLeast(r.Level) && !passedOver:
 			r.State, r.Tone = "reached", good

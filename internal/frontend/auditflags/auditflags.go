@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -43,7 +45,7 @@ func IDs(flags *pflag.FlagSet, ids *[]string, name, usage string) {
 		if len(more) == 0 {
 			return errors.New("give an id, or the start of one")
 		}
-		*ids = append((*ids)[:len(*ids):len(*ids)], more...)
+		*ids = slices.Concat(*ids, more)
 		return nil
 	})
 }
@@ -62,19 +64,16 @@ func ParseLine(line string, opts *readiness.Options) error {
 	return nil
 }
 
+var (
+	quoted = regexp.MustCompile(`"([^"]*)"?|'([^']*)'?`)
+	word   = regexp.MustCompile(`(?:` + quoted.String() + `|\S)+`)
+)
+
+// words splits a line at spaces outside quotes, and drops the quotes.
 func words(line string) []string {
-	var quote rune
-	return strings.FieldsFunc(strings.Map(func(r rune) rune {
-		switch {
-		case r == quote:
-			quote = 0
-			return -1
-		case quote == 0 && (r == '"' || r == '\''):
-			quote = r
-			return -1
-		case quote == 0 && (r == ' ' || r == '\t'):
-			return '\n'
-		}
-		return r
-	}, line), func(r rune) bool { return r == '\n' })
+	found := word.FindAllString(line, -1)
+	for i, w := range found {
+		found[i] = quoted.ReplaceAllString(w, "$1$2")
+	}
+	return found
 }

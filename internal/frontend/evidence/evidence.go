@@ -45,22 +45,22 @@ func Line(e check.Evidence, origin string) string {
 }
 
 // Best returns the one piece that says most: the first that has a line or an
-// excerpt, or else the first of all.
-func Best(list []check.Evidence) (check.Evidence, bool) {
+// excerpt, or else the first of all, if any.
+func Best(list []check.Evidence) check.Evidence {
 	for _, e := range list {
 		if e.Line > 0 || e.Excerpt != "" {
-			return e, true
+			return e
 		}
 	}
 	if len(list) == 0 {
-		return check.Evidence{}, false
+		return check.Evidence{}
 	}
-	return list[0], true
+	return list[0]
 }
 
-// Unseen reports whether the evidence is of a verdict on a homepage that never came,
+// NoHomepage reports whether the evidence is of a verdict on a homepage that never came,
 // and what came instead, as in "answered 503".
-func Unseen(list []check.Evidence) (instead string, ok bool) {
+func NoHomepage(list []check.Evidence) (instead string, ok bool) {
 	for _, e := range list {
 		if instead, ok := strings.CutPrefix(e.Note, prose.NoHomepage); ok {
 			return instead, true

@@ -24,8 +24,8 @@ func TestLine(t *testing.T) {
 func TestBest(t *testing.T) {
 	list := []check.Evidence{{Note: "first"}, {Note: "second"}, {Line: 3}, {Excerpt: "last"}}
 	for n, want := range []check.Evidence{{}, list[0], list[0], list[2], list[2]} {
-		if got, ok := Best(list[:n]); got != want || ok != (n > 0) {
-			t.Errorf("of %d: got %+v, %v", n, got, ok)
+		if got := Best(list[:n]); got != want {
+			t.Errorf("of %d: got %+v", n, got)
 		}
 	}
 }
