@@ -22,7 +22,7 @@ func (r *reader) globalAttrs() (own setting, id string) {
 		}
 	}
 	if id != "" {
-		add(r.page, &r.ids, anchor{id: id, offset: int32(r.scan.Offset)}, maxIDs, limitIDs)
+		add(r.page, &r.ids, idHolder{id: id, offset: int32(r.scan.Offset)}, idLimit)
 	}
 	if hide && !isStreamedSegment(id) || style != "" && styleHides(style) {
 		own.flags = hidden

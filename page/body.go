@@ -55,7 +55,7 @@ func (r *reader) inTemplate() bool {
 	return k != nil && k.innermost > 0
 }
 
-// headStartTag handles a tag before the body, and reports whether that is all.
+// headStartTag handles a tag before the body, and reports whether the tag is dealt with.
 // The only element that can be open is a <noscript> in the head.
 func (r *reader) headStartTag(k *kind) bool {
 	r.phase = max(r.phase, inHead)
@@ -110,16 +110,16 @@ func (r *reader) flowStartTag(k *kind) {
 		if k.atom == atom.Image {
 			k = r.kindOf("img")
 		}
-		if !r.makeWayFor(k) {
+		if !r.closeBefore(k) {
 			return
 		}
 	}
 	r.open(k)
 }
 
-// makeWayFor closes and reopens what a start tag implies, and reports whether
+// closeBefore closes and reopens what a start tag implies, and reports whether
 // the tag opens an element.
-func (r *reader) makeWayFor(k *kind) bool {
+func (r *reader) closeBefore(k *kind) bool {
 	switch k.atom {
 	case atom.Html, atom.Body, atom.Head, atom.Frameset:
 		r.rootTag(k)
@@ -155,12 +155,12 @@ func (r *reader) makeWayFor(k *kind) bool {
 		r.closeRubyPart(k)
 	case atom.Param, atom.Source, atom.Track, atom.Frame, atom.Textarea, atom.Iframe, atom.Noembed:
 	default:
-		return r.makeWayForInline(k)
+		return r.closeBeforeInline(k)
 	}
 	return true
 }
 
-func (r *reader) makeWayForInline(k *kind) bool {
+func (r *reader) closeBeforeInline(k *kind) bool {
 	switch k.atom {
 	case atom.Button:
 		r.popTo(r.find(k, defaultScope))
@@ -206,8 +206,12 @@ func (r *reader) closeRubyPart(next *kind) {
 
 // open starts the HTML element of the current tag.
 func (r *reader) open(k *kind) {
-	if k.atom == atom.Svg || k.atom == atom.Math {
-		r.openForeign(k, spaceOf(k))
+	switch k.atom {
+	case atom.Svg:
+		r.openForeign(k, svgSpace)
+		return
+	case atom.Math:
+		r.openForeign(k, mathSpace)
 		return
 	}
 	r.push(element{kind: k, traits: k.traits, own: r.collect(k, htmlSpace)})

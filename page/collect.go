@@ -20,7 +20,7 @@ type flags uint8
 
 const (
 	hidden    flags = 1 << iota // does not show
-	mute                        // is not text at all, so names no link either
+	notText                     // is no text at all, not even in the text of a link
 	inert                       // is in a template, and no part of the page
 	noscript                    // is in a <noscript>
 	inLabel                     // is in a <label>
@@ -28,6 +28,9 @@ const (
 )
 
 func (s setting) has(f flags) bool { return s.flags&f != 0 }
+
+// captioned reports whether the content is part of the text of a link or heading.
+func (s setting) captioned() bool { return s.link != 0 || s.heading != 0 }
 
 func (s setting) with(inner setting) setting {
 	if inner == (setting{}) {
@@ -45,8 +48,8 @@ func (s setting) with(inner setting) setting {
 // element means for its content.
 func (r *reader) collect(k *kind, space namespace) setting {
 	around := r.surroundings(k.traits)
-	if k.atom == atom.Template && space == htmlSpace {
-		r.cost.template(r.foreignOpen())
+	if k.atom == atom.Template && space == htmlSpace && r.foreignOpen() {
+		r.cost.refuse("a template inside SVG or MathML, at which the tree builder stops reading")
 	}
 	if around.has(inert) {
 		return setting{}
@@ -67,12 +70,14 @@ func (r *reader) collect(k *kind, space namespace) setting {
 	case space == htmlSpace:
 		r.collectHTML(k, id, around, &own)
 	}
+	neverShows := k.is(unseen) && (space == htmlSpace || k.is(rawText))
+	svgDescription := k.atom == atom.Desc && space == svgSpace
 	switch {
 	case k.atom == atom.Title && space == svgSpace:
-		own.flags |= hidden // but it names a link that holds only the icon
+		own.flags |= hidden // hidden, but still text: it names a link that holds only the icon
 		r.separateCaptions()
-	case k.is(unseen) && (space == htmlSpace || k.is(rawText)), k.atom == atom.Desc && space == svgSpace:
-		own.flags |= hidden | mute
+	case neverShows, svgDescription:
+		own.flags |= hidden | notText
 	}
 	return own
 }
@@ -82,8 +87,8 @@ func (r *reader) collectHTML(k *kind, id string, around setting, own *setting) {
 	switch k.atom {
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		visible := !around.with(*own).has(hidden)
-		h := heading{id: id, level: k.headingLevel(), visible: visible, line: int32(r.tagLine()), text: r.headed.here()}
-		own.heading = add(p, &r.headings, h, maxHeadings, limitHeadings)
+		h := heading{id: id, level: k.name[1] - '0', visible: visible, line: int32(r.tagLine()), text: r.headingText.here()}
+		own.heading = add(p, &r.headings, h, headingLimit)
 		if visible {
 			own.flags |= inHeading
 		}
@@ -92,25 +97,25 @@ func (r *reader) collectHTML(k *kind, id string, around setting, own *setting) {
 	case atom.Input, atom.Select, atom.Textarea, atom.Button:
 		r.collectControl(k, id, around, *own)
 	case atom.Form:
-		own.form = add(p, &p.forms, Form{Line: r.tagLine(), tag: s.Raw}, maxFew, limitForms)
+		own.form = add(p, &p.forms, Form{Line: r.tagLine(), tag: s.Raw}, formLimit)
 		if n := len(r.ids); n > 0 && int(r.ids[n-1].offset) == s.Offset {
 			r.ids[n-1].form = own.form
 		}
 	case atom.Label:
 		own.flags |= inLabel
 		if target := s.Attr("for"); target != "" {
-			add(p, &r.labelFor, target, maxMany, limitLabels)
+			add(p, &r.labelFor, target, labelLimit)
 		}
 	case atom.Nav:
 		if hasText(s.Attr("aria-label")) {
 			p.labelledNavs++
 		} else if ids := s.Attr("aria-labelledby"); ids != "" {
-			add(p, &r.navs, ids, maxFew, limitNavs)
+			add(p, &r.navs, ids, navLimit)
 		}
 	case atom.Iframe, atom.Frame:
-		add(p, &p.frames, Frame{Src: s.Attr("src"), Line: r.tagLine()}, maxFew, limitFrames)
+		add(p, &p.frames, Frame{Src: s.Attr("src"), Line: r.tagLine()}, frameLimit)
 	case atom.Time:
-		add(p, &p.times, Time{DateTime: trimmed(s.Attr("datetime")), Line: r.tagLine()}, maxMany, limitTimes)
+		add(p, &p.times, Time{DateTime: trimmed(s.Attr("datetime")), Line: r.tagLine()}, timeLimit)
 	case atom.Noscript:
 		own.flags |= noscript
 		r.cost.noscript = true
@@ -120,7 +125,7 @@ func (r *reader) collectHTML(k *kind, id string, around setting, own *setting) {
 		}
 	case atom.Template:
 		if mode := keyword(s.Attr("shadowrootmode")); mode != "open" && mode != "closed" {
-			own.flags |= hidden | mute | inert
+			own.flags |= hidden | notText | inert
 		} else if r.phase != inBody {
 			own.flags |= hidden
 		}
@@ -134,16 +139,16 @@ func (r *reader) collectMetadata(k *kind, space namespace) {
 		m := Meta{Name: keyword(s.Attr("name")), Property: keyword(s.Attr("property")), HTTPEquiv: keyword(s.Attr("http-equiv"))}
 		if m != (Meta{}) {
 			m.Content, m.Line = s.Attr("content"), r.tagLine()
-			add(p, &r.metas, m, maxFew, limitMetas)
+			add(p, &r.metas, m, metaLimit)
 		}
 	case atom.Link:
 		add(p, &r.relations, Relation{
 			Rel: keyword(s.Attr("rel")), Href: s.Attr("href"), Type: mediaType(s.Attr("type")),
 			HrefLang: trimmed(s.Attr("hreflang")), Line: r.tagLine(),
-		}, maxFew, limitRelations)
+		}, relationLimit)
 	case atom.Script:
 		script := Script{Type: mediaType(s.Attr("type")), Src: s.Attr("src"), Line: r.lineOf(s.Offset + len(s.Raw))}
-		r.script = add(p, &r.scripts, script, maxFew, limitScripts)
+		r.script = add(p, &r.scripts, script, scriptLimit)
 	case atom.Base:
 		if !r.hasBase && space == htmlSpace {
 			r.base, r.hasBase = s.Lookup("href")
@@ -177,7 +182,7 @@ func (r *reader) scriptBody(in setting, body string, offset int) {
 	if in.has(inert) || r.script == 0 {
 		return
 	}
-	if script := &r.scripts[r.script-1]; script.Body == "" || !hasText(script.Body) {
+	if script := &r.scripts[r.script-1]; !hasText(script.Body) {
 		script.Body, script.Line = body, r.lineOf(offset)
 	}
 }
@@ -187,27 +192,27 @@ func (r *reader) collectLink() int32 {
 	if !ok {
 		return 0
 	}
-	return add(r.page, &r.links, link{href: href, line: int32(r.tagLine()), text: r.linked.here()}, maxLinks, limitLinks)
+	return add(r.page, &r.links, link{href: href, line: int32(r.tagLine()), text: r.linkText.here()}, linkLimit)
 }
 
-// resumeLink returns the link that a reopened <a> adds its text to: the same,
-// unless another link's text has come between.
+// resumeLink returns the link that a reopened <a> adds its text to. That is a
+// copy if another link's text has come between, since a link's text is one span.
 func (r *reader) resumeLink(number int32) int32 {
-	if number == 0 || int(r.links[number-1].text.end) == len(r.linked.text) {
+	if number == 0 || int(r.links[number-1].text.end) == len(r.linkText.text) {
 		return number
 	}
 	resumed := r.links[number-1]
-	resumed.text = r.linked.here()
-	return add(r.page, &r.links, resumed, maxLinks, limitLinks)
+	resumed.text = r.linkText.here()
+	return add(r.page, &r.links, resumed, linkLimit)
 }
 
 // closed records the end of an element.
 func (r *reader) closed(e *element) {
 	if e.own.link != 0 {
-		r.links[e.own.link-1].text.end = int32(len(r.linked.text))
+		r.links[e.own.link-1].text.end = int32(len(r.linkText.text))
 	}
 	if e.own.heading != 0 {
-		r.headings[e.own.heading-1].text.end = int32(len(r.headed.text))
+		r.headings[e.own.heading-1].text.end = int32(len(r.headingText.text))
 	}
 	if e.kind.atom == atom.Title {
 		r.separateCaptions()

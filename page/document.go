@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -68,21 +69,18 @@ type treeCost struct {
 	refusal    string
 }
 
-func (c *treeCost) refuse(reason string) {
-	if c.refusal == "" {
-		c.refusal = reason
-	}
-}
+// refuse records why no tree may be built, unless an earlier reason has been.
+func (c *treeCost) refuse(reason string) { c.refusal = cmp.Or(c.refusal, reason) }
 
-// tag counts a tag that meets so many open and active elements. Each may have
-// its name compared, and the Tokenizer clears a table as large as its largest tag.
+// tag counts one tag. html.Parse may compare its name with that of each open
+// element, and clears a table as large as the most attributes seen on any tag.
 func (c *treeCost) tag(t *htmlscan.Token, open int) {
 	c.mostAttrs = max(c.mostAttrs, len(t.Attrs))
 	c.steps += int64(open*(1+len(t.Name)/16) + c.mostAttrs/8)
 	c.bytes += int64(len(t.Attrs) * attrBytes)
 }
 
-// formatting counts the search for twins among so many active elements.
+// formatting counts the search for equals among so many active elements.
 func (c *treeCost) formatting(t *htmlscan.Token, active int) {
 	c.steps += int64(active) * int64(len(t.Attrs)+len(t.Raw)/64)
 }
@@ -118,15 +116,10 @@ func (c *treeCost) rootTag(k *kind, attrs int) {
 	}
 }
 
-func (c *treeCost) template(inForeign bool) {
-	if inForeign {
-		c.refuse("a template inside SVG or MathML, at which the tree builder stops reading")
-	}
-}
-
 func (c *treeCost) foreignElement(k *kind) {
 	c.foreign = true
-	if k.is(tablePart|impliedEnd) || k.atom == atom.Html || k.atom == atom.Template || k.atom == atom.Frameset {
+	changesMode := k.atom == atom.Html || k.atom == atom.Template || k.atom == atom.Frameset
+	if changesMode || k.is(tablePart|impliedEnd) {
 		c.refuse("a <" + k.name + "> inside SVG or MathML, which the tree builder takes for HTML")
 	}
 }

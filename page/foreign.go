@@ -14,20 +14,13 @@ const (
 	mathSpace
 )
 
-func spaceOf(root *kind) namespace {
-	if root.atom == atom.Svg {
-		return svgSpace
-	}
-	return mathSpace
-}
-
 // takesHTML reports whether e's content follows the rules of HTML: it is an HTML
 // element, or one of the integration points of SVG and MathML.
 func (e *element) takesHTML() bool {
 	return e.space == htmlSpace || e.traits&integration != 0
 }
 
-// foreignStartTag handles a start tag in SVG or MathML, and reports whether that is all.
+// foreignStartTag handles a start tag in SVG or MathML, and reports whether the tag is dealt with.
 func (r *reader) foreignStartTag(k *kind) bool {
 	top := r.top()
 	annotation := top.space == mathSpace && top.kind.atom == atom.AnnotationXml
@@ -36,7 +29,7 @@ func (r *reader) foreignStartTag(k *kind) bool {
 	case mathText && (k.atom == atom.Mglyph || k.atom == atom.Malignmark):
 	case top.takesHTML(), annotation && k.atom == atom.Svg:
 		return false
-	case k.is(breakout), k.atom == atom.Font && r.hasAttr("color", "face", "size"):
+	case k.is(breakout), k.atom == atom.Font && (r.hasAttr("color") || r.hasAttr("face") || r.hasAttr("size")):
 		r.leaveForeign()
 		return false
 	}
@@ -96,11 +89,7 @@ func (r *reader) foreignOpen() bool {
 	return svg != nil && svg.innermostForeign > 0 || math != nil && math.innermostForeign > 0
 }
 
-func (r *reader) hasAttr(names ...string) bool {
-	for _, name := range names {
-		if _, ok := r.scan.Lookup(name); ok {
-			return true
-		}
-	}
-	return false
+func (r *reader) hasAttr(name string) bool {
+	_, ok := r.scan.Lookup(name)
+	return ok
 }

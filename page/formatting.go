@@ -9,12 +9,10 @@ import (
 	"github.com/readiness/readiness/internal/format/htmlscan"
 )
 
-// Repairing misnested tags is the one part of HTML parsing that is not linear,
-// so a page gets a budget for it: this many steps, and one for each byte.
+// What repairs cost against repairLimit.
 const (
-	repairBudget = 4 << 20
-	moveCost     = 32 // steps to reopen or move an element
-	freeSteps    = 8  // so that the tags of a well-formed page cost nothing
+	moveCost  = 32 // steps to reopen or move an element
+	freeSteps = 8  // so that the tags of a well-formed page cost nothing
 )
 
 // An activeElement is a formatting element, such as <b> or <a>, that lacks its
@@ -38,10 +36,12 @@ func (r *reader) spend(steps int) {
 		r.repairs = 0
 	}
 	if r.repairs <= 0 {
-		r.page.hit(limitRepairs)
-		r.cost.refuse(limitRepairs)
+		r.giveUp(repairLimit.phrase)
 	}
 }
+
+// spendSearch pays for a search of the active elements that went back to index i.
+func (r *reader) spendSearch(i int) { r.spend(max(len(r.active)-i-freeSteps, 0)) }
 
 func (r *reader) isOpen(a *activeElement) bool {
 	return a.place > 0 && a.place < len(r.stack) && r.stack[a.place].serial == a.serial
@@ -53,7 +53,7 @@ func (r *reader) findActive(k *kind) int {
 	for i >= 0 && r.active[i].kind != nil && r.active[i].kind != k {
 		i--
 	}
-	r.spend(max(len(r.active)-i-freeSteps, 0))
+	r.spendSearch(i)
 	if i < 0 || r.active[i].kind == nil {
 		return -1
 	}
@@ -66,14 +66,14 @@ func (r *reader) activeIndex(serial int32) int {
 	for i >= 0 && r.active[i].serial != serial {
 		i--
 	}
-	r.spend(max(len(r.active)-i-freeSteps, 0))
+	r.spendSearch(i)
 	return i
 }
 
 func (r *reader) deactivate(i int) { r.active = slices.Delete(r.active, i, i+1) }
 
 func (r *reader) activate(a activeElement) {
-	if len(r.active) >= maxDepth {
+	if len(r.active) >= depthLimit.most {
 		r.spend(r.repairs)
 	}
 	if r.repairs > 0 {
@@ -115,7 +115,7 @@ func (r *reader) openFormatting(k *kind) {
 	s := r.scan
 	a := activeElement{kind: k, own: r.top().own, serial: r.serial, place: len(r.stack) - 1, attrs: len(s.Attrs), tag: s.Raw}
 	r.cost.formatting(&s.Token, len(r.active))
-	r.dropFourthTwin(&a)
+	r.dropFourthEqual(&a)
 	r.activate(a)
 }
 
@@ -127,7 +127,7 @@ func (r *reader) closeUnclosedLink(k *kind) {
 	}
 	serial := r.active[i].serial
 	r.closeFormatting(k)
-	if i = r.activeIndex(serial); i >= 0 { // it is around the table that we are in
+	if i = r.activeIndex(serial); i >= 0 { // the link is outside the open table, so its end tag did not reach it
 		a := r.active[i]
 		r.deactivate(i)
 		if r.isOpen(&a) {
@@ -136,17 +136,17 @@ func (r *reader) closeUnclosedLink(k *kind) {
 	}
 }
 
-// dropFourthTwin keeps at most three equal elements active, as the standard asks.
-func (r *reader) dropFourthTwin(a *activeElement) {
-	twins, i := 0, len(r.active)-1
-	for ; i >= 0 && r.active[i].kind != nil && twins < 3; i-- {
+// dropFourthEqual keeps at most three equal elements active, as the standard asks.
+func (r *reader) dropFourthEqual(a *activeElement) {
+	equals, i := 0, len(r.active)-1
+	for ; i >= 0 && r.active[i].kind != nil && equals < 3; i-- {
 		other := &r.active[i]
 		if other.kind == a.kind && (other.tag == a.tag || r.attrHash(other) == r.attrHash(a)) {
-			twins++
+			equals++
 		}
 	}
-	r.spend(max(len(r.active)-i-freeSteps, 0))
-	if twins == 3 {
+	r.spendSearch(i)
+	if equals == 3 {
 		r.deactivate(i + 1)
 	}
 }

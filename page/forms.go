@@ -9,8 +9,8 @@ import (
 	"github.com/readiness/readiness/internal/format/htmlscan"
 )
 
-// An anchor is an element with an id.
-type anchor struct {
+// An idHolder is an element with an id.
+type idHolder struct {
 	id     string
 	offset int32 // of its tag
 	form   int32 // its number, if it is a form
@@ -54,22 +54,15 @@ func (r *reader) collectControl(k *kind, id string, around, own setting) {
 			Labelled: around.has(inLabel) || hasText(s.Attr("aria-label")),
 		}
 	}
-	add(r.page, &r.controls, c, maxMany, limitControls)
+	add(r.page, &r.controls, c, controlLimit)
 }
-
-// pollEvery is how many items a loop after the pass takes between two looks at
-// the context.
-const pollEvery = 64
 
 // linkControls gives each form its controls and settles what is labelled, now
 // that every id is known.
-func (r *reader) linkControls() error {
+func (r *reader) linkControls() {
 	ids := idIndex{reader: r}
 	labelled := make(map[int32]bool) // by the offset of the tag
-	for i, target := range r.labelFor {
-		if i%pollEvery == 0 && r.ctx.Err() != nil {
-			return r.ctx.Err()
-		}
+	for _, target := range r.labelFor {
 		if a := ids.find(target); a != nil {
 			labelled[a.offset] = true
 		}
@@ -80,9 +73,6 @@ func (r *reader) linkControls() error {
 		}
 	}
 	for i := range r.controls {
-		if i%pollEvery == 0 && r.ctx.Err() != nil {
-			return r.ctx.Err()
-		}
 		c := &r.controls[i]
 		if a := ids.find(c.formID); a != nil {
 			c.form = a.form
@@ -96,25 +86,26 @@ func (r *reader) linkControls() error {
 			continue
 		}
 		c.field.Labelled = c.field.Labelled || labelled[c.offset] || ids.hasAny(c.labelledBy)
-		form.fields = append(grown(form.fields, 1, maxMany), c.field)
+		form.fields = append(grown(form.fields, 1, controlLimit.most), c.field)
 	}
-	return nil
 }
 
 // An idIndex finds elements by id. Most pages never ask, so it is built late.
 type idIndex struct {
 	reader *reader
-	first  map[string]*anchor
+	first  map[string]*idHolder
 }
 
 // find returns the first element with an id, which is the one that browsers use.
-func (x *idIndex) find(id string) *anchor {
-	if id == "" {
+// Once the context has ended it finds nothing, so that its callers finish quickly.
+func (x *idIndex) find(id string) *idHolder {
+	r := x.reader
+	if id == "" || r.ctx.Err() != nil {
 		return nil
 	}
-	if r := x.reader; x.first == nil {
-		x.first = make(map[string]*anchor, len(r.ids))
-		for i := len(r.ids) - 1; i >= 0 && (i%pollEvery != 0 || r.ctx.Err() == nil); i-- {
+	if x.first == nil {
+		x.first = make(map[string]*idHolder, len(r.ids))
+		for i := len(r.ids) - 1; i >= 0 && r.ctx.Err() == nil; i-- {
 			x.first[r.ids[i].id] = &r.ids[i]
 		}
 	}

@@ -58,7 +58,7 @@ func hostilePages() []hostile {
 		{"cloned attributes", "<p><b " + numbered("a# ", 500) + ">", "<p>x", ""},
 		{"cloned elements", "<p>" + numbered("<b a=#>", 500), "<p>x", ""},
 		{"distinct formatting", "", "<b a=#>", ""},
-		{"twins with many attributes", "", "<b " + numbered("a# ", 500) + "z=#>", ""},
+		{"equals with many attributes", "", "<b " + numbered("a# ", 500) + "z=#>", ""},
 		{"stray end tags", strings.Repeat("<span>", 9000), "</q>", ""},
 		{"stray end tags in SVG", "<svg>" + strings.Repeat("<g>", 9000), "</q>", ""},
 		{"stray items", strings.Repeat("<span>", 9000), "<li></li></p>", ""},

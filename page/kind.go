@@ -16,8 +16,8 @@ type kind struct {
 type traits uint32
 
 const (
-	special     traits = 1 << iota // an end tag of another name does not reach past it
-	scopeEdge                      // nor does any end tag, tables' aside
+	special     traits = 1 << iota // an inline element's end tag does not reach past it
+	scopeEdge                      // no end tag reaches past it, except those of tables
 	block                          // its edges separate words
 	container                      // a block with no rules of its own
 	void                           // has no content
@@ -30,7 +30,7 @@ const (
 	unseen                         // what it holds never shows
 	integration                    // is foreign, but holds HTML
 	anywhere                       // is in its place even between the rows of a table
-	endsBlock                      // is the last of a block whose end tag came too early
+	endsBlock                      // stands in for a block that was closed around it, so its end separates words
 )
 
 func traitsOf(a atom.Atom) traits {
@@ -100,15 +100,6 @@ func traitsOf(a atom.Atom) traits {
 
 func (k *kind) is(t traits) bool { return k.traits&t != 0 }
 
-// headingLevel returns 1 to 6 for a heading, else 0.
-func (k *kind) headingLevel() uint8 {
-	switch k.atom {
-	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
-		return k.name[1] - '0'
-	}
-	return 0
-}
-
 // kindOf returns the page's kind for a lower-case tag name.
 func (r *reader) kindOf(name string) *kind {
 	if k := r.top().kind; k.name == name { // as for most end tags
@@ -121,12 +112,11 @@ func (r *reader) kindOf(name string) *kind {
 	if len(name) <= len("annotation-xml") {
 		a = atom.Lookup([]byte(name))
 	}
-	if a == 0 && len(r.page.kinds) >= maxKinds {
-		r.page.hit(limitKinds)
-		r.cost.refuse(limitKinds)
+	if a == 0 && len(r.page.kinds) >= tagNameLimit.most {
+		r.giveUp(tagNameLimit.phrase)
 		return &r.otherKind
 	}
-	if len(r.spareKinds) == 0 {
+	if len(r.spareKinds) == 0 { // allocated in batches
 		r.spareKinds = make([]kind, 32)
 	}
 	k := &r.spareKinds[0]

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/readiness/readiness/internal/format/htmlscan"
@@ -9,47 +10,42 @@ import (
 // Each limit is far above what an honest page of 10 MiB needs. Together they
 // bound what a hostile one can make a Page hold.
 const (
-	maxSource      = 256 << 20
-	maxDecoded     = 16 << 20 // for a source that grows in decoding
-	maxText        = 12 << 20
-	maxLinkText    = 6 << 20
-	maxHeadingText = 2 << 20
-	maxCaption     = 1 << 10 // the text of one link or heading
-	maxBase        = 2 << 10 // copied into each link that is resolved
-	maxDepth       = 10_000
-	maxKinds       = 5_000
-	maxEdges       = 500_000
-	maxLineMarks   = 500_000 // then lines are only sampled
-	maxIDs         = 250_000
-	maxLinks       = 200_000
-	maxHeadings    = 100_000
-	maxMany        = 50_000 // controls, labels, times
-	maxFew         = 25_000 // meta and link elements, scripts, forms, frames, navs
+	maxSource    = 256 << 20
+	maxDecoded   = 16 << 20 // for a source that grows in decoding
+	maxCaption   = 1 << 10  // the text of one link or heading
+	maxLineMarks = 500_000  // then lines are only sampled
 )
 
-// What Page.Limit says of each.
-const (
-	limitSource      = "a source too long once decoded"
-	limitText        = "more than 12 MiB of text"
-	limitLinkText    = "more than 6 MiB of link text"
-	limitHeadingText = "more than 2 MiB of heading text"
-	limitBase        = "a base URL of more than 2 KiB"
-	limitDepth       = "elements nested more than 10,000 deep"
-	limitKinds       = "more than 5,000 different tag names"
-	limitEdges       = "more than 500,000 inline tags inside words"
-	limitIDs         = "more than 250,000 ids"
-	limitLinks       = "more than 200,000 links"
-	limitHeadings    = "more than 100,000 headings"
-	limitControls    = "more than 50,000 form controls"
-	limitLabels      = "more than 50,000 labels"
-	limitTimes       = "more than 50,000 time elements"
-	limitMetas       = "more than 25,000 meta elements"
-	limitRelations   = "more than 25,000 link elements"
-	limitScripts     = "more than 25,000 scripts"
-	limitForms       = "more than 25,000 forms"
-	limitFrames      = "more than 25,000 frames"
-	limitNavs        = "more than 25,000 nav elements"
-	limitRepairs     = "too many misnested tags to repair"
+// A limit is the most that is kept of something, with what Page.Limit says of it.
+type limit struct {
+	most   int
+	phrase string
+}
+
+var (
+	sourceLimit      = limit{maxSource, "a source too long once decoded"}
+	textLimit        = limit{12 << 20, "more than 12 MiB of text"}
+	linkTextLimit    = limit{6 << 20, "more than 6 MiB of link text"}
+	headingTextLimit = limit{2 << 20, "more than 2 MiB of heading text"}
+	baseLimit        = limit{2 << 10, "a base URL of more than 2 KiB"} // it is copied into each link that is resolved
+	depthLimit       = limit{10_000, "elements nested more than 10,000 deep"}
+	tagNameLimit     = limit{5_000, "more than 5,000 different tag names"}
+	edgeLimit        = limit{500_000, "more than 500,000 inline tags inside words"}
+	idLimit          = limit{250_000, "more than 250,000 ids"}
+	linkLimit        = limit{200_000, "more than 200,000 links"}
+	headingLimit     = limit{100_000, "more than 100,000 headings"}
+	controlLimit     = limit{50_000, "more than 50,000 form controls"}
+	labelLimit       = limit{50_000, "more than 50,000 labels"}
+	timeLimit        = limit{50_000, "more than 50,000 time elements"}
+	metaLimit        = limit{25_000, "more than 25,000 meta elements"}
+	relationLimit    = limit{25_000, "more than 25,000 link elements"}
+	scriptLimit      = limit{25_000, "more than 25,000 scripts"}
+	formLimit        = limit{25_000, "more than 25,000 forms"}
+	frameLimit       = limit{25_000, "more than 25,000 frames"}
+	navLimit         = limit{25_000, "more than 25,000 nav elements"}
+	// Repairing misnested tags is the one part of HTML parsing that is not linear.
+	// A page may take this many steps for it, and one more for each byte.
+	repairLimit = limit{4 << 20, "too many misnested tags to repair"}
 )
 
 // clipNULs cuts a source that would pass most bytes if each NUL in it became
@@ -69,20 +65,16 @@ func clipNULs(source string, most int) string {
 }
 
 // hit records a limit, unless an earlier one has been.
-func (p *Page) hit(limit string) {
-	if p.limit == "" {
-		p.limit = limit
-	}
-}
+func (p *Page) hit(phrase string) { p.limit = cmp.Or(p.limit, phrase) }
 
 // add appends item to list, or records the limit if the list is full. It returns
 // the item's number, counted from 1, or 0.
-func add[T any](p *Page, list *[]T, item T, most int, limit string) int32 {
-	if len(*list) >= most {
-		p.hit(limit)
+func add[T any](p *Page, list *[]T, item T, l limit) int32 {
+	if len(*list) >= l.most {
+		p.hit(l.phrase)
 		return 0
 	}
-	*list = append(grown(*list, 1, most), item)
+	*list = append(grown(*list, 1, l.most), item)
 	return int32(len(*list))
 }
 

@@ -53,15 +53,15 @@ func TestCancellationAtAnyPoint(t *testing.T) {
 
 func TestLimitsAreNamed(t *testing.T) {
 	for _, c := range []struct{ body, limit string }{
-		{strings.Repeat("<div>", maxDepth+1), limitDepth},
-		{numbered("<x-#></x-#>", maxKinds), limitKinds},
-		{strings.Repeat("<a href>", maxLinks+1), limitLinks},
-		{"<base href=/" + strings.Repeat("a", maxBase) + ">", limitBase},
-		{strings.Repeat("<h1>", maxHeadings+1), limitHeadings},
-		{"<form>" + strings.Repeat("<input>", maxMany+1), limitControls},
-		{strings.Repeat("<meta name=a>", maxFew+1), limitMetas},
-		{strings.Repeat("<script></script>", maxFew+1), limitScripts},
-		{"<p>" + numbered("<b a=#>", 500) + strings.Repeat("<p>x", 2000), limitRepairs},
+		{strings.Repeat("<div>", depthLimit.most+1), depthLimit.phrase},
+		{numbered("<x-#></x-#>", tagNameLimit.most), tagNameLimit.phrase},
+		{strings.Repeat("<a href>", linkLimit.most+1), linkLimit.phrase},
+		{"<base href=/" + strings.Repeat("a", baseLimit.most) + ">", baseLimit.phrase},
+		{strings.Repeat("<h1>", headingLimit.most+1), headingLimit.phrase},
+		{"<form>" + strings.Repeat("<input>", controlLimit.most+1), controlLimit.phrase},
+		{strings.Repeat("<meta name=a>", metaLimit.most+1), metaLimit.phrase},
+		{strings.Repeat("<script></script>", scriptLimit.most+1), scriptLimit.phrase},
+		{"<p>" + numbered("<b a=#>", 500) + strings.Repeat("<p>x", 2000), repairLimit.phrase},
 		{"<p " + numbered("a# ", 513) + ">", "a tag with over 512 attributes"},
 		{"<p / " + strings.Repeat("a", 300<<10) + ">", "a malformed tag of over 256 KiB"},
 	} {

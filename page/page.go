@@ -57,7 +57,7 @@ func Parse(ctx context.Context, body, contentType, url string) (*Page, error) {
 	}
 	p := &Page{url: url, source: clipNULs(source, most)}
 	if !whole || len(kept) < len(body) || len(p.source) < len(source) {
-		p.limit = limitSource
+		p.limit = sourceLimit.phrase
 	}
 	if err := read(ctx, p); err != nil {
 		return nil, err

@@ -24,13 +24,13 @@ type reader struct {
 	serial    int32 // of the newest element
 	preEnd    int   // the offset after the newest <pre> tag
 	form      formPointer
-	repairs   int       // what may still be spent on misnested tags
+	repairs   int       // steps that may still be spent on misnested tags
 	moved     []element // scratch space for those repairs
 	cost      treeCost
 	paragraph *kind
 
 	spareKinds []kind
-	otherKind  kind // stands for every name past maxKinds
+	otherKind  kind // stands for every name past tagNameLimit.most
 
 	newline    string
 	line       int // at lineOffset
@@ -39,20 +39,20 @@ type reader struct {
 	root     rootAttrs
 	base     string
 	hasBase  bool
-	script   int32 // the number of the newest
+	script   int32 // the newest script, by its number in scripts
 	inline   inlineState
 	labelFor []string
 	navs     []string // the aria-labelledby of each nav that relies on it
 }
 
-// buffers are what a reader fills and the Page gets a tight copy of, if anything.
+// buffers are the lists that a reader fills. They are pooled, so the Page gets copies.
 type buffers struct {
-	stack   []element
-	active  []activeElement
-	piece   []byte
-	visible prose
-	linked  prose
-	headed  prose
+	stack       []element
+	active      []activeElement
+	piece       []byte
+	visible     textBuffer
+	linkText    textBuffer
+	headingText textBuffer
 
 	edges     []edge
 	lines     []lineMark
@@ -61,7 +61,7 @@ type buffers struct {
 	metas     []Meta
 	relations []Relation
 	scripts   []Script
-	ids       []anchor
+	ids       []idHolder
 	controls  []control
 }
 
@@ -86,7 +86,7 @@ func newReader(ctx context.Context, p *Page) *reader {
 		scan:    htmlscan.New(ctx, p.source),
 		rescan:  htmlscan.New(ctx, ""),
 		buffers: bufferPool.Get().(*buffers),
-		repairs: repairBudget + len(p.source),
+		repairs: repairLimit.most + len(p.source),
 		newline: "\n",
 		line:    1,
 	}
@@ -130,27 +130,30 @@ func (r *reader) finish() error {
 	if r.root.hidden {
 		r.hideAll()
 	}
-	if err := r.linkControls(); err != nil {
-		return err
-	}
+	r.linkControls()
 	if r.scan.Limit != "" {
-		p.hit(r.scan.Limit)
-		r.cost.refuse(r.scan.Limit)
+		r.giveUp(r.scan.Limit)
 	}
 	if r.scan.Disputed {
 		r.cost.refuse("a script that the tree builder ends earlier than browsers do")
 	}
 	p.unsafe = r.cost.verdict(len(p.source))
-	if len(r.base) > maxBase {
-		p.hit(limitBase)
+	if len(r.base) > baseLimit.most {
+		p.hit(baseLimit.phrase)
 		r.base = ""
 	}
 	p.base = baseOf(p.url, r.base)
-	p.text, p.linkText, p.headingText = string(r.visible.text), string(r.linked.text), string(r.headed.text)
+	p.text, p.linkText, p.headingText = string(r.visible.text), string(r.linkText.text), string(r.headingText.text)
 	p.edges, p.lines = kept(p, r.edges), kept(p, r.lines)
 	p.links, p.headings = kept(p, r.links), kept(p, r.headings)
 	p.metas, p.relations, p.scripts = kept(p, r.metas), kept(p, r.relations), kept(p, r.scripts)
 	return r.ctx.Err()
+}
+
+// giveUp records a limit after which the cost of a tree is no longer known.
+func (r *reader) giveUp(phrase string) {
+	r.page.hit(phrase)
+	r.cost.refuse(phrase)
 }
 
 // kept returns a tight copy of a buffer, or the buffer itself if it is nearly full
@@ -170,7 +173,7 @@ func (r *reader) release() {
 	b := r.buffers
 	*b = buffers{
 		stack: emptied(b.stack[:cap(b.stack)]), active: emptied(b.active[:cap(b.active)]), piece: b.piece[:0],
-		visible: prose{text: b.visible.text[:0]}, linked: prose{text: b.linked.text[:0]}, headed: prose{text: b.headed.text[:0]},
+		visible: textBuffer{text: b.visible.text[:0]}, linkText: textBuffer{text: b.linkText.text[:0]}, headingText: textBuffer{text: b.headingText.text[:0]},
 		edges: b.edges[:0], lines: b.lines[:0], links: emptied(b.links), headings: emptied(b.headings),
 		metas: emptied(b.metas), relations: emptied(b.relations), scripts: emptied(b.scripts),
 		ids: emptied(b.ids), controls: emptied(b.controls),

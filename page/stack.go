@@ -85,8 +85,8 @@ func (e *element) holdsRows() bool {
 
 // push opens an element of which kind, space, traits and own are set.
 func (r *reader) push(e element) {
-	if len(r.stack) > maxDepth {
-		r.page.hit(limitDepth)
+	if len(r.stack) > depthLimit.most {
+		r.page.hit(depthLimit.phrase)
 		r.pop()
 	}
 	r.serial++

@@ -60,13 +60,17 @@ func homeOf(k *kind) mode {
 }
 
 // tableStartTag handles a start tag in a table or at the start of a template,
-// and reports whether that is all.
+// and reports whether the tag is dealt with.
 func (r *reader) tableStartTag(k *kind) bool {
 	if top := r.top(); top.mode == inTemplate && !k.is(metadata) {
 		top.mode = homeOf(k)
 	}
-	if r.top().mode == inColumns && k.atom != atom.Col && k.atom != atom.Template && k.atom != atom.Html && !r.leaveColumns() {
-		r.strayTag(k)
+	fitsColumns := k.atom == atom.Col || k.atom == atom.Template || k.atom == atom.Html
+	if r.top().mode == inColumns && !fitsColumns && !r.leaveColumns() {
+		// A template of columns ignores the tag.
+		if k.is(rawText) || k.atom == atom.Noscript {
+			r.cost.refuse("raw text among the columns of a table")
+		}
 		return true
 	}
 	switch {
@@ -97,13 +101,6 @@ func (r *reader) tableStartTag(k *kind) bool {
 		}
 	}
 	return false
-}
-
-// strayTag notes a tag that a template of columns ignores.
-func (r *reader) strayTag(k *kind) {
-	if k.is(rawText) || k.atom == atom.Noscript {
-		r.cost.refuse("raw text among the columns of a table")
-	}
 }
 
 // openTablePart closes and implies parts of the table until k fits.
@@ -164,7 +161,7 @@ func (r *reader) leaveColumns() bool {
 }
 
 // tableEndTag handles an end tag in a table or at the start of a template, and
-// reports whether that is all.
+// reports whether the tag is dealt with.
 func (r *reader) tableEndTag(k *kind) bool {
 	switch current := r.top().mode; {
 	case k.atom == atom.Template:

@@ -20,16 +20,16 @@ const (
 	blockGap
 )
 
-// prose is text being put together, with white space collapsed.
-type prose struct {
+// A textBuffer is text being put together, with white space collapsed.
+type textBuffer struct {
 	text []byte
 	gap  gap // owed before whatever comes next
 }
 
-func (p *prose) separate(g gap) { p.gap = max(p.gap, g) }
+func (p *textBuffer) separate(g gap) { p.gap = max(p.gap, g) }
 
 // add appends a piece, and reports whether it fitted within most bytes.
-func (p *prose) add(piece []byte, most int) bool {
+func (p *textBuffer) add(piece []byte, most int) bool {
 	if len(p.text)+len(piece) >= most {
 		return false
 	}
@@ -41,14 +41,14 @@ func (p *prose) add(piece []byte, most int) bool {
 	return true
 }
 
-// A span is the part of some prose that belongs to one link or heading. Nested
+// A span is the part of a textBuffer that belongs to one link or heading. Nested
 // ones share their text, so nesting costs nothing.
 type span struct{ start, end int32 }
 
-func (p *prose) here() span { return span{int32(len(p.text)), int32(len(p.text))} }
+func (p *textBuffer) here() span { return span{int32(len(p.text)), int32(len(p.text))} }
 
 // extend adds a piece to the caption s, unless that is long enough already.
-func (p *prose) extend(s *span, piece []byte, most int) bool {
+func (p *textBuffer) extend(s *span, piece []byte, most int) bool {
 	if len(p.text)-int(s.start) > maxCaption {
 		return true
 	}
@@ -99,7 +99,7 @@ func (r *reader) textEdge(e *element, opens bool) {
 
 // write adds the text at an offset in the source to all that it is part of.
 func (r *reader) write(in setting, text string, offset int, literal bool) {
-	if in.has(mute) || in.has(hidden) && in.link == 0 && in.heading == 0 {
+	if in.has(notText) || in.has(hidden) && !in.captioned() {
 		return
 	}
 	for end := offset + len(text); text != ""; {
@@ -115,7 +115,7 @@ func (r *reader) write(in setting, text string, offset int, literal bool) {
 		line, _, _ := strings.Cut(htmlscan.Piece(text), r.newline)
 		r.writeLine(in, line, end-len(text), literal)
 		text = text[len(line):]
-		if literal && r.ctx.Err() != nil { // other text comes in short pieces
+		if literal && r.ctx.Err() != nil { // only literal text can be long: the scanner splits the rest
 			return
 		}
 	}
@@ -148,24 +148,25 @@ func (r *reader) space(in setting) {
 }
 
 func (r *reader) separateCaptions() {
-	r.linked.separate(wordGap)
-	r.headed.separate(wordGap)
+	r.linkText.separate(wordGap)
+	r.headingText.separate(wordGap)
 }
 
 // show adds a piece to the visible text.
 func (r *reader) show(in setting, piece []byte, offset int) {
 	p, v := r.page, &r.visible
 	start := len(v.text)
-	if r.inline.edge && v.gap == noGap && start > 0 && touchesWord(v.text, piece) {
+	joined := start > 0 && v.gap == noGap
+	if r.inline.edge && joined && touchesWord(v.text, piece) {
 		e := edge(start << 1)
 		if r.inline.superscript {
 			e++
 		}
-		add(p, &r.edges, e, maxEdges, limitEdges)
+		add(p, &r.edges, e, edgeLimit)
 	}
 	r.inline.edge, r.inline.superscript = false, false
-	if !v.add(piece, maxText) {
-		p.hit(limitText)
+	if !v.add(piece, textLimit.most) {
+		p.hit(textLimit.phrase)
 		return
 	}
 	n := r.inline.words.Add(v.text[start:])
@@ -180,7 +181,8 @@ func (r *reader) markLine(mark lineMark) {
 	if n := len(r.lines); n > 0 {
 		const sample = 256 // bytes of text
 		last := r.lines[n-1]
-		if last.line == mark.line || n >= maxLineMarks && mark.offset-last.offset < sample {
+		tooDense := n >= maxLineMarks && mark.offset-last.offset < sample
+		if last.line == mark.line || tooDense {
 			return
 		}
 	}
@@ -196,21 +198,21 @@ func touchesWord(before, after []byte) bool {
 // caption adds a piece to the link and the heading that it is in. A visible
 // heading leaves out what is hidden.
 func (r *reader) caption(in setting, piece []byte) {
-	if in.link != 0 && !r.linked.extend(&r.links[in.link-1].text, piece, maxLinkText) {
-		r.page.hit(limitLinkText)
+	if in.link != 0 && !r.linkText.extend(&r.links[in.link-1].text, piece, linkTextLimit.most) {
+		r.page.hit(linkTextLimit.phrase)
 	}
 	if in.heading == 0 || in.has(hidden) && in.has(inHeading) {
 		return
 	}
-	if !r.headed.extend(&r.headings[in.heading-1].text, piece, maxHeadingText) {
-		r.page.hit(limitHeadingText)
+	if !r.headingText.extend(&r.headings[in.heading-1].text, piece, headingTextLimit.most) {
+		r.page.hit(headingTextLimit.phrase)
 	}
 }
 
 // describe adds an attribute of the current tag to the captions that it is in,
 // as words of their own.
 func (r *reader) describe(in setting, attr string) {
-	if in.has(mute) || in.link == 0 && in.heading == 0 {
+	if in.has(notText) || !in.captioned() {
 		return
 	}
 	if piece := r.collapse(htmlscan.Piece(r.scan.Attr(attr)), true); len(piece) > 0 {
@@ -240,8 +242,8 @@ func (r *reader) collapseEdges(text string, literal bool) (piece []byte, before,
 	return piece, before, after
 }
 
-// suspect holds the bytes that may start white space, a reference or a NUL.
-var suspect = [256]bool{
+// needsCare holds the bytes that may start white space, a reference or a NUL.
+var needsCare = [256]bool{
 	0: true, '\t': true, '\n': true, '\v': true, '\f': true, '\r': true, ' ': true, '&': true,
 	0xC2: true, 0xE1: true, 0xE2: true, 0xE3: true,
 }
@@ -250,7 +252,8 @@ func appendCollapsed(dst []byte, text string, literal bool) []byte {
 	done := 0
 	for i := 0; i < len(text); {
 		c := text[i]
-		if !suspect[c] || c == ' ' && i > done && i+1 < len(text) && !suspect[text[i+1]] {
+		loneSpace := c == ' ' && i > done && i+1 < len(text) && !needsCare[text[i+1]]
+		if !needsCare[c] || loneSpace {
 			i++
 			continue
 		}
