@@ -8,14 +8,14 @@ import (
 	"github.com/readiness/readiness/check"
 )
 
-// An assessment is what was measured for one criterion. Its strings are copies, so
-// that a summary does not keep the page in memory.
+// An assessment is what was measured for one criterion. Its signals hold copies of
+// the page's text, so that a summary does not keep the page in memory.
 type assessment struct {
 	signals []Signal
 	// skipReason is set if the criterion does not apply.
 	skipReason   string
 	inconclusive bool
-	// What is lacking comes first in a result.
+	// The evidence of the signals that are not met, which a result lists first, and of the rest.
 	lacking, supporting []check.Evidence
 	fixes, examples     []string
 }
@@ -91,19 +91,19 @@ func roundHalfUp(numerator, denominator int) int {
 
 func (a *assessment) result() check.Result {
 	r := check.Result{Status: check.Warn, Inconclusive: a.inconclusive, Evidence: slices.Concat(a.lacking, a.supporting)}
-	grade, told := a.grade(), NotMet
+	grade, reported := a.grade(), NotMet
 	switch grade {
 	case 0:
 		r.Status, r.Message = check.NA, "Skipped: "+a.skipReason+"."
 		return r
 	case highest:
-		r.Status, told = check.Pass, Met
+		r.Status, reported = check.Pass, Met
 	case lowest:
 		r.Status = check.Fail
 	}
 	values := make([]string, 0, 8)
 	for _, s := range a.signals {
-		if s.State == told {
+		if s.State == reported {
 			values = appendDistinct(values, s.Value)
 		}
 	}

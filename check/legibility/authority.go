@@ -29,20 +29,17 @@ var authority = criterion{
 func assessAuthority(ctx context.Context, site *check.Site, a *assessment) {
 	m, org := readMarkup(ctx, site), sitedata.OwnOrganization(ctx, site)
 	credential := m.declared("hasCredential", "hasCertification", "accreditedBy", "award")
-	if !credential.met {
-		credential.value = "there is no hasCredential, hasCertification or award" // not the term that schema.org lacks
-	}
 	a.score("credential", "hasCredential, hasCertification, accreditedBy or award", credential,
 		"If you are licensed or accredited, say so in hasCredential and name the body.")
 	a.score("affiliation", "parentOrganization, funder or memberOf", m.declared("parentOrganization", "funder", "memberOf"),
 		"Name any parent, funder or association in parentOrganization, funder or memberOf.")
-	a.score("public-standing", "nonprofitStatus, free access, or a gov, edu, mil or org domain", findStanding(ctx, site, m),
+	a.score("public-standing", "nonprofitStatus, free access, or a gov, edu, mil or org domain", findPublicInterest(ctx, site, m),
 		`If you are tax-exempt, add a nonprofitStatus such as "Nonprofit501c3"; if your place, event or publication is free, "isAccessibleForFree": true.`)
 	a.score("accreditor-link", "a link to an accrediting body", findAccreditor(ctx, site),
 		"Link to your entry at the body that accredits or licenses you, and say so in the link's text.")
 	a.note("genuine", "the credentials are genuine, and the domain suits the mission", NotCheckable, "only the issuing body can confirm a claim")
 	m.explainGaps(a)
-	// A status is offered only to one that says it is a non-profit.
+	// The example has a nonprofitStatus only if the Organization is typed as a non-profit.
 	wantsStatus := a.lacks("public-standing") && org.Is("NGO")
 	if a.lacks("credential", "affiliation") || wantsStatus {
 		adviseMerge(a, org)
@@ -60,7 +57,7 @@ func assessAuthority(ctx context.Context, site *check.Site, a *assessment) {
 	}
 }
 
-func findStanding(ctx context.Context, site *check.Site, m markup) observation {
+func findPublicInterest(ctx context.Context, site *check.Site, m markup) observation {
 	var found []string
 	o := m.declared("nonprofitStatus")
 	if o.met {
@@ -105,15 +102,17 @@ var (
 func publicDomain(host string) string {
 	labels := strings.Split(host, ".")
 	last := len(labels) - 1
-	switch {
-	case last < 1:
+	if last < 1 {
 		return ""
+	}
+	underUSState := last > 1 && labels[last] == "us" && len(labels[last-1]) == 2
+	switch {
 	case slices.Contains(publicTopLevels, labels[last]):
 		return labels[last]
-	case last > 1 && labels[last] == "us" && (labels[last-2] == "state" || labels[last-2] == "k12") && len(labels[last-1]) == 2:
+	case underUSState && (labels[last-2] == "state" || labels[last-2] == "k12"):
 		return strings.Join(labels[last-2:], ".")
 	case len(labels[last]) == 2 && slices.Contains(publicSecondLevels, labels[last-1]):
-		// Where the registry reserves no such name, anyone may own it.
+		// It counts only if the country reserves it: anyone could own go.ly.
 		suffix := labels[last-1] + "." + labels[last]
 		if listed, icann := publicsuffix.PublicSuffix("example." + suffix); icann && listed == suffix {
 			return suffix
@@ -133,19 +132,14 @@ func findAccreditor(ctx context.Context, site *check.Site) observation {
 		}
 		return nil
 	}
-	own, cleared := site.Origin(ctx)+"/", ""
+	own := site.Origin(ctx) + "/"
 	for link := range p.Links() {
-		if strings.HasPrefix(link.Href, own) {
+		if strings.HasPrefix(link.Href, own) || !leadsToAccreditor(link) {
 			continue
 		}
-		host, path := splitAddress(link.Href)
-		// Links to one host come in runs, and it need be looked up only once.
-		if host != "" && (host != cleared && domainAmong(host, accreditorDomains) != "" || isRecognitionProgram(host, path) || namesAccreditor(link.Text)) {
-			if u := elsewhere(link); u != nil {
-				return found(link, u, "leads to an accrediting body")
-			}
+		if u := elsewhere(link); u != nil {
+			return found(link, u, "leads to an accrediting body")
 		}
-		cleared = host
 	}
 	absent := observed(false, "no link leads to an accrediting body on another host")
 	for _, link := range sitedata.Links(ctx, site) {

@@ -76,7 +76,7 @@ type dateReview struct {
 	evidence  []check.Evidence
 }
 
-func (r *dateReview) blame(subject, text, fault string, place func(note string) check.Evidence) {
+func (r *dateReview) noteFault(subject, text, fault string, place func(note string) check.Evidence) {
 	if r.fault == "" {
 		r.fault = subject + " " + safetext.Quote(text) + " is " + fault
 	}
@@ -89,7 +89,7 @@ func (r *dateReview) readDate(subject, text string, place func(note string) chec
 	r.count++
 	sound := date.IsISO(text)
 	if !sound {
-		r.blame(subject, text, "not ISO 8601", place)
+		r.noteFault(subject, text, "not ISO 8601", place)
 	}
 	return sound
 }
@@ -107,13 +107,13 @@ func (r *dateReview) readNode(m markup, node *jsonld.Node) {
 	for value := range node.Values("dateModified") {
 		if text := value.Text(); r.readDate("dateModified", text, at(value)) && published != "" && isEarlier(text, published) {
 			r.backwards = true
-			r.blame("dateModified", text, "before its datePublished", at(value))
+			r.noteFault("dateModified", text, "before its datePublished", at(value))
 		}
 	}
 }
 
-// isEarlier compares two ISO 8601 dates no more finely than both are written: a
-// day is not earlier than a moment in it, whatever the zone.
+// isEarlier compares two ISO 8601 dates. If either has no time of day, only their
+// days are compared.
 func isEarlier(a, b string) bool {
 	dayA, _, timedA := strings.Cut(a, "T")
 	dayB, _, timedB := strings.Cut(b, "T")
@@ -128,7 +128,7 @@ func isEarlier(a, b string) bool {
 	return okA && okB && timeA.Before(timeB)
 }
 
-// isTimeOrDuration reports whether a datetime is a right value that holds no
+// isTimeOrDuration reports whether a datetime is valid and holds no
 // date, such as 09:30, PT2H or 1h 30m.
 func isTimeOrDuration(text string) bool {
 	switch {
@@ -137,7 +137,8 @@ func isTimeOrDuration(text string) bool {
 	case len(text) >= 3 && text[0] == 'P':
 		return strings.Trim(text[1:], "0123456789.,YMWDTHS") == "" && strings.ContainsAny(text, "0123456789")
 	}
-	return strings.Trim(text, "0123456789. wdhms") == "" && text[0]-'0' < 10 && text[len(text)-1] >= 'a'
+	startsWithDigit, endsWithUnit := text[0]-'0' < 10, text[len(text)-1] >= 'a'
+	return startsWithDigit && endsWithUnit && strings.Trim(text, "0123456789. wdhms") == ""
 }
 
 func suggestDates(ctx context.Context, site *check.Site, m markup, a *assessment) {

@@ -22,16 +22,13 @@ var eligibility = criterion{
 
 func assessEligibility(ctx context.Context, site *check.Site, a *assessment) {
 	m := readMarkup(ctx, site)
-	occasion, offers := findOffer(ctx, site, m)
+	offerEvidence, offers := findOffer(ctx, site, m)
 	score := a.score
 	if !offers {
 		a.skipReason = "the page offers no service: it has no offering, specific type, visible price or main action"
 		score = func(id, name string, o observation, _ string) { a.note(id, name, NotApplicable, o.value) }
 	}
 	status := m.declared("availability", "businessStatus")
-	if !status.met {
-		status.value = "there is no availability" // not the term that schema.org lacks
-	}
 	score("audience", "audience", m.declared("audience"), "Say who is eligible in audience.")
 	score("area-served", "areaServed", m.declared("areaServed"), "Say where you serve in areaServed.")
 	score("cost", "a price, priceSpecification, priceRange or isAccessibleForFree", findCost(ctx, site, m), "Give the cost as an Offer's price, which is 0 if it is free.")
@@ -45,7 +42,7 @@ func assessEligibility(ctx context.Context, site *check.Site, a *assessment) {
 	if !a.lacks("audience", "area-served", "cost", "status", "language-or-catalog") {
 		return
 	}
-	a.supporting = append(a.supporting, occasion)
+	a.supporting = append(a.supporting, offerEvidence)
 	m.explainGaps(a)
 	suggestService(ctx, site, m, a)
 }
@@ -86,15 +83,11 @@ func findCost(ctx context.Context, site *check.Site, m markup) observation {
 		}
 	}
 	cost := m.declared("priceSpecification", "priceRange", "isAccessibleForFree")
-	switch {
-	case cost.met:
-	case len(prices) > 0:
+	if !cost.met && len(prices) > 0 {
 		p := prices[0]
-		cost = observed(false, "the "+p.Property+" "+safetext.Quote(p.Value.Text())+" is not a plain number", m.at(p.Value.Place(), p.Value.Text(), "not a plain number"))
-	default:
-		cost.value = "no cost is declared"
+		return observed(false, "the "+p.Property+" "+safetext.Quote(p.Value.Text())+" is not a plain number", m.at(p.Value.Place(), p.Value.Text(), "not a plain number"))
 	}
-	return cost
+	return cost.otherwise("no cost is declared")
 }
 
 func findLanguageOrCatalog(m markup) observation {
@@ -108,10 +101,8 @@ func findLanguageOrCatalog(m markup) observation {
 		return observed(true, language.value+" and "+catalog.value, append(language.evidence, catalog.evidence...)...)
 	case language.met:
 		return language
-	case catalog.met:
-		return catalog
 	}
-	return observed(false, "there is no OfferCatalog, and no service has availableLanguage")
+	return catalog.otherwise("there is no OfferCatalog, and no service has availableLanguage")
 }
 
 // suggestService adds to the page's Service if it has one, and else to its Product.

@@ -40,41 +40,42 @@ func (m markup) declared(properties ...string) observation {
 
 // declaredBy looks for the properties on some entities, and names each that it finds.
 func (m markup) declaredBy(nodes iter.Seq[*jsonld.Node], properties ...string) observation {
-	var o observation
 	var found []string
+	var evidence []check.Evidence
 	for _, property := range properties {
 		for node := range nodes {
 			if value, ok := firstValue(node, property); ok {
 				found = append(found, property+" is "+describe(value))
-				o.evidence = append(o.evidence, m.at(value.Place(), textOf(value), property+remarkOn(property)))
+				evidence = append(evidence, m.at(value.Place(), textOf(value), property+notInSchemaOrg[property]))
 				break
 			}
 		}
 	}
-	if o.met, o.value = len(found) > 0, prose.List(found); !o.met {
-		o.value = "there is no " + anyOf(properties)
+	if len(found) == 0 {
+		// An owner must not be told to add a term that schema.org lacks.
+		advisable := slices.DeleteFunc(slices.Clone(properties), func(p string) bool { return notInSchemaOrg[p] != "" })
+		return observed(false, "there is no "+anyOf(advisable))
 	}
-	return o
+	return observed(true, prose.List(found), evidence...)
 }
 
 // declaredOn is declaredBy for one entity, which it names if nothing is found.
 func (m markup) declaredOn(node *jsonld.Node, properties ...string) observation {
-	o := m.declaredBy(slices.Values([]*jsonld.Node{node}), properties...)
-	if !o.met {
-		o.value = "the " + sitedata.TypeName(node) + " has no " + anyOf(properties)
-	}
-	return o
+	return m.declaredBy(slices.Values([]*jsonld.Node{node}), properties...).otherwise("the " + sitedata.TypeName(node) + " has no " + anyOf(properties))
 }
 
-// remarkOn owns up to the terms that the method names and schema.org lacks.
-func remarkOn(property string) string {
-	switch property {
-	case "accreditedBy":
-		return ": credited, but not in schema.org, which has hasCredential"
-	case "businessStatus":
-		return ": credited, but not in schema.org, which has availability on an Offer"
+// notInSchemaOrg has a remark for each property that the method names and schema.org lacks.
+var notInSchemaOrg = map[string]string{
+	"accreditedBy":   ": credited, but not in schema.org, which has hasCredential",
+	"businessStatus": ": credited, but not in schema.org, which has availability on an Offer",
+}
+
+// otherwise replaces the wording of an observation that is not met.
+func (o observation) otherwise(value string) observation {
+	if !o.met {
+		o.value = value
 	}
-	return ""
+	return o
 }
 
 func firstValue(node *jsonld.Node, property string) (jsonld.Value, bool) {
@@ -101,6 +102,11 @@ func anyOf(items []string) string {
 		return strings.Join(items, "")
 	}
 	return strings.Join(items[:last], ", ") + " or " + items[last]
+}
+
+// descends reports whether a type is one of the ancestors or a subtype of one.
+func descends(name string, ancestors ...string) bool {
+	return slices.ContainsFunc(ancestors, func(ancestor string) bool { return jsonld.IsSubtype(name, ancestor) })
 }
 
 func first(nodes iter.Seq[*jsonld.Node]) *jsonld.Node {
@@ -140,7 +146,7 @@ func countTrue(conditions ...bool) (n int) {
 	return n
 }
 
-// explainGaps says where else the owner may think that the missing markup is.
+// explainGaps points out, where a signal is not met, markup that was not counted.
 func (m markup) explainGaps(a *assessment) {
 	if met, applying := a.tally(); met < applying {
 		a.lacking = append(a.lacking, sitedata.Uncounted(m.page, m.graph)...)

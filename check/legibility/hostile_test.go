@@ -52,7 +52,9 @@ func BenchmarkHostile(b *testing.B) {
 				site, _ := newSite(b, origin, fetch.Options{Fetcher: serve(b, origin+"/", hostilePages(n)[name])})
 				run(site, Options{})
 				for b.Loop() {
-					run(site, Options{})
+					for _, c := range criteria {
+						c.assess(b.Context(), site, new(assessment))
+					}
 				}
 			})
 		}

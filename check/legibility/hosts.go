@@ -1,30 +1,27 @@
 package legibility
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/readiness/readiness/page"
 )
 
 // splitAddress returns the host, in lower case, and the rest of an address that
-// names one. It is a cheap first look, for the many links that matter to nobody.
+// names one. It allocates nothing, unlike url.Parse, since it runs on every link.
 func splitAddress(address string) (host, rest string) {
-	address = strings.TrimSpace(address)
-	start := strings.IndexByte(address, '/')
-	if start < 0 || start > len("https:") || start > 0 && address[start-1] != ':' || !strings.HasPrefix(address[start:], "//") {
+	scheme, rest, found := strings.Cut(strings.TrimSpace(address), "//")
+	isScheme := scheme == "" || len(scheme) <= len("https:") && strings.HasSuffix(scheme, ":")
+	if !found || !isScheme {
 		return "", ""
 	}
-	address = address[start+2:]
-	start = 0
-	end := 0
-	for ; end < len(address); end++ {
-		if c := address[end]; c == '/' || c == '?' || c == '#' || c == '\\' {
-			break
-		} else if c == '@' {
-			start = end + 1
-		}
+	end := strings.IndexAny(rest, `/?#\`)
+	if end < 0 {
+		end = len(rest)
 	}
-	host, _, _ = strings.Cut(address[start:end], ":")
-	return strings.ToLower(strings.TrimSuffix(host, ".")), address[end:]
+	host, _, _ = strings.Cut(rest[strings.LastIndexByte(rest[:end], '@')+1:end], ":")
+	return strings.ToLower(strings.TrimSuffix(host, ".")), rest[end:]
 }
 
 // domainAmong returns the one of the sorted domains that host is or is under, or "".
@@ -54,43 +51,34 @@ var accreditorDomains = []string{
 	"texasbar.com", "ukas.com", "utahbar.org", "vsb.org", "vtbar.org", "wisbar.org", "wsba.org", "wscuc.org", "wvbar.org", "wyomingbar.org",
 }
 
+// leadsToAccreditor reports whether a link's address or text names a known body.
+func leadsToAccreditor(link page.Link) bool {
+	host, path := splitAddress(link.Href)
+	return host != "" && (domainAmong(host, accreditorDomains) != "" || isRecognitionProgram(host, path) || namesAccreditor(link.Text))
+}
+
 // isRecognitionProgram reports whether an address is of the one office in the
 // Department of Justice that recognises providers: the EOIR, which houses the BIA.
 func isRecognitionProgram(host, path string) bool {
-	return (host == "justice.gov" || strings.HasSuffix(host, ".justice.gov")) &&
-		(strings.HasPrefix(host, "eoir.") || containsFold(path, "eoir") || containsFold(path, "accredit"))
+	return isUnder(host, "justice.gov") && (strings.HasPrefix(host, "eoir.") || containsAny(path, "eoir", "accredit"))
 }
-
-// accreditorNames all start with b, d or s.
-var accreditorNames = []string{"state bar", "bar association", "board of immigration appeals", "bia recogni", "doj recogni", "bia-recogni", "doj-recogni"}
 
 // namesAccreditor reports whether a link's text names one of the method's bodies.
 func namesAccreditor(text string) bool {
-	for i := 0; i < len(text); i++ {
-		if c := text[i] | 0x20; c != 's' && c != 'b' && c != 'd' || i > 0 && text[i-1] != ' ' {
-			continue
-		}
-		for _, name := range accreditorNames {
-			if end := i + len(name); text[i]|0x20 == name[0] && end <= len(text) && strings.EqualFold(text[i:end], name) &&
-				(name != "state bar" || end == len(text) || (text[end]|0x20)-'a' >= 26) {
-				return true
-			}
-		}
-	}
-	return false
+	return containsAny(text, "bar", "board", "recogni") && accreditorName.MatchString(text) // the first test is the cheap one
 }
 
-// containsFold reports whether text holds word, which is in lower-case ASCII.
-func containsFold(text, word string) bool {
-	for i := 0; i+len(word) <= len(text); i++ {
-		if text[i]|0x20 == word[0] && strings.EqualFold(text[i:i+len(word)], word) {
-			return true
-		}
-	}
-	return false
+var accreditorName = regexp.MustCompile(`(?i)(^| )(state bar([^a-z]|$)|bar association|board of immigration appeals|(bia|doj)[ -]recogni)`)
+
+func isUnder(host, domain string) bool { return host == domain || strings.HasSuffix(host, "."+domain) }
+
+// containsAny reports whether text, in any case, holds one of the lower-case parts.
+func containsAny(text string, parts ...string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
-// copyrightDomains are where "licence" means leave to copy, not to practise. Sorted.
+// copyrightDomains host software and content licences, which accredit nobody. Sorted.
 var copyrightDomains = []string{
 	"apache.org", "choosealicense.com", "creativecommons.org", "github.com", "gitlab.com", "gnu.org", "opendatacommons.org", "opensource.org", "spdx.org",
 }
@@ -110,17 +98,16 @@ var formDomains = []string{
 
 // isFormHost reports whether an address is a hosted form or booking widget.
 func isFormHost(host, path string) bool {
-	under := func(domain string) bool { return host == domain || strings.HasSuffix(host, "."+domain) }
 	switch {
 	// These also serve documents, calendars, videos and players.
-	case under("google.com"):
+	case isUnder(host, "google.com"):
 		return host == "forms.google.com" || strings.Contains(path, "/forms/") || strings.HasPrefix(path, "/calendar/appointments")
-	case under("hubspot.com"):
+	case isUnder(host, "hubspot.com"):
 		return !strings.HasPrefix(host, "play") && !strings.Contains(path, "/conversations-visitor/")
-	case under("airtable.com"):
+	case isUnder(host, "airtable.com"):
 		return strings.Contains(path, "/form")
-	case under("outlook.office365.com"), under("outlook.office.com"):
-		return containsFold(path, "book")
+	case isUnder(host, "outlook.office365.com"), isUnder(host, "outlook.office.com"):
+		return containsAny(path, "book")
 	}
 	return domainAmong(host, formDomains) != ""
 }

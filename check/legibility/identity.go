@@ -29,7 +29,7 @@ func assessIdentity(ctx context.Context, site *check.Site, a *assessment) {
 	exists, basics, details, profile := absent, absent, absent, absent
 	if org != nil {
 		exists = observed(true, "the site is the "+sitedata.Named(org), m.atNode(org))
-		basics, details, profile = holds(org, 2, "name", "url"), holds(org, 2, "logo", "description", "address"), findProfile(ctx, site, m, org)
+		basics, details, profile = hasAtLeast(org, 2, "name", "url"), hasAtLeast(org, 2, "logo", "description", "address"), findProfile(ctx, site, m, org)
 	}
 	own := sitedata.OwnOrganization(ctx, site)
 	if own != org {
@@ -55,8 +55,8 @@ func assessIdentity(ctx context.Context, site *check.Site, a *assessment) {
 		addIf(own == nil || !profile.met, `"sameAs": ["https://register.example/your-entry"]`).script())
 }
 
-// holds is met if org has at least so many of the properties.
-func holds(org *jsonld.Node, atLeast int, properties ...string) observation {
+// hasAtLeast is met if org has at least so many of the properties.
+func hasAtLeast(org *jsonld.Node, atLeast int, properties ...string) observation {
 	var has, lacks []string
 	for _, property := range properties {
 		if org.Has(property) {
@@ -80,7 +80,7 @@ func holds(org *jsonld.Node, atLeast int, properties ...string) observation {
 func findProfile(ctx context.Context, site *check.Site, m markup, org *jsonld.Node) observation {
 	for value := range org.Values("sameAs") {
 		text := cmp.Or(value.Text(), value.Node().ID())
-		// A stray percent sign does not keep a browser from the host.
+		// Percent signs are escaped, since url.Parse refuses a stray one and browsers do not.
 		if u, err := url.Parse(strings.ReplaceAll(text, "%", "%25")); err == nil && weburl.IsWeb(u) && !site.SameHost(ctx, u) {
 			return observed(true, "sameAs leads to "+safetext.Excerpt(u.Hostname(), 60), m.at(value.Place(), text, "sameAs"))
 		}
@@ -114,8 +114,8 @@ func specificType(node *jsonld.Node) string {
 		return ""
 	}
 	for _, name := range node.Types() {
-		under := func(ancestor string) bool { return jsonld.IsSubtype(name, ancestor) }
-		if slices.ContainsFunc(offerTypes, under) || under("Organization") && !slices.Contains(genericTypes, name) {
+		specificOrganization := descends(name, "Organization") && !slices.Contains(genericTypes, name)
+		if specificOrganization || descends(name, offerTypes...) {
 			return name
 		}
 	}
@@ -156,7 +156,8 @@ func assessServiceType(ctx context.Context, site *check.Site, a *assessment) {
 	}
 	areaFix := "Say where it is available, in areaServed."
 	var service *jsonld.Node // what the example adds to
-	if node.Is("Service") || node.Is("Organization") && sitedata.IsOwn(ctx, site, node) {
+	ownOrganization := node.Is("Organization") && sitedata.IsOwn(ctx, site, node)
+	if node.Is("Service") || ownOrganization {
 		service = node
 	} else if node.Is("Product", "CreativeWork") {
 		areaFix = "In schema.org a " + sitedata.TypeName(node) + " has no areaServed, so say where you supply it in a Service, or in a specific Organization such as OnlineStore."

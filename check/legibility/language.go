@@ -3,6 +3,7 @@ package legibility
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/language"
@@ -34,15 +35,11 @@ func assessLanguages(ctx context.Context, site *check.Site, a *assessment) {
 	} else if !lang.met {
 		lang.value += ", which is not a language tag"
 	}
-	spoken := m.declaredBy(where(m.graph.Nodes(), outsideContactPoint), "availableLanguage", "knowsLanguage")
-	if !spoken.met {
-		spoken.value = "no organization or service has knowsLanguage or availableLanguage"
-	}
-	contact := m.declaredBy(where(m.graph.Nodes(), isContactPoint), "availableLanguage")
+	spoken := m.declaredBy(where(m.graph.Nodes(), outsideContactPoint), "availableLanguage", "knowsLanguage").
+		otherwise("no organization or service has knowsLanguage or availableLanguage")
+	contact := m.declaredBy(where(m.graph.Nodes(), isContactPoint), "availableLanguage").otherwise("no contact point has availableLanguage")
 	if contact.met {
 		contact.value = "a contact point's " + contact.value
-	} else {
-		contact.value = "no contact point has availableLanguage"
 	}
 	a.score("lang", "a valid lang", lang, `Give the html element a lang that is a BCP 47 tag, such as "en" or "pt-BR".`)
 	a.score("hreflang", "an hreflang link to another language", findTranslation(ctx, site),
@@ -80,10 +77,7 @@ func exampleLanguages(tag string) (own, other string) {
 // isLanguageTag reports whether tag is BCP 47 and names a language.
 func isLanguageTag(tag string) bool {
 	const longest = 64
-	switch {
-	case tag == "en", tag == "en-US", tag == "en-GB": // most pages, without the parser's cost
-		return true
-	case len(tag) < 2 || len(tag) > longest || strings.Contains(tag, "_"):
+	if len(tag) < 2 || len(tag) > longest || strings.Contains(tag, "_") {
 		return false
 	}
 	parsed, err := language.Raw.Parse(tag)
@@ -103,7 +97,7 @@ func primaryLanguage(tag string) string {
 	return base.String()
 }
 
-// isContactPoint also knows one that has no type by the property that holds it.
+// isContactPoint goes by the type, or else by the property that holds the node.
 func isContactPoint(node *jsonld.Node) bool {
 	for property := range node.Referrers() {
 		if property == "contactPoint" || property == "contactPoints" {
@@ -122,22 +116,19 @@ type alternate struct {
 }
 
 func alternates(ctx context.Context, site *check.Site) (list []alternate) {
-	add := func(alt alternate) {
-		if strings.TrimSpace(alt.href) != "" && !strings.EqualFold(alt.tag, "x-default") {
-			list = append(list, alt)
-		}
-	}
 	for link := range site.Page(ctx).Relations() {
 		if link.HrefLang != "" && link.Has("alternate") {
-			add(alternate{link.HrefLang, link.Href, link.Line})
+			list = append(list, alternate{link.HrefLang, link.Href, link.Line})
 		}
 	}
 	for _, link := range sitedata.HeaderLinks(ctx, site) {
 		if link.HrefLang != "" && link.Has("alternate") {
-			add(alternate{link.HrefLang, link.URL, 0})
+			list = append(list, alternate{link.HrefLang, link.URL, 0})
 		}
 	}
-	return list
+	return slices.DeleteFunc(list, func(alt alternate) bool {
+		return strings.TrimSpace(alt.href) == "" || strings.EqualFold(alt.tag, "x-default")
+	})
 }
 
 func (alt alternate) isPage(p *page.Page) bool {

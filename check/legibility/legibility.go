@@ -1,9 +1,7 @@
 package legibility
 
 import (
-	"cmp"
 	"context"
-	"sync/atomic"
 
 	"github.com/readiness/readiness/check"
 )
@@ -29,12 +27,21 @@ var criteria = [...]*criterion{
 	&dates, &timeSensitive, &eligibility,
 }
 
-// A ledger is where a site's checks leave what they measured, for its summary. An
-// entry is only ever replaced by an equal one. One memo for all twelve, each filled
-// in by its own check, spares an audit eleven goroutines.
-type ledger [len(criteria)]atomic.Pointer[assessment]
+// assessments holds, for each criterion, what measures it once for a site. Its
+// check and the summary both read that value, and neither changes it.
+var assessments = func() map[*criterion]assessor {
+	memos := make(map[*criterion]assessor, len(criteria))
+	for _, c := range criteria {
+		memos[c] = check.Memo(func(ctx context.Context, site *check.Site) (*assessment, error) {
+			a := &assessment{signals: make([]Signal, 0, 8)}
+			c.assess(ctx, site, a)
+			return a, ctx.Err()
+		})
+	}
+	return memos
+}()
 
-var ledgerOf = check.Memo(func(context.Context, *check.Site) (*ledger, error) { return new(ledger), nil })
+type assessor = func(context.Context, *check.Site) (*assessment, error)
 
 // Checks returns the checks MLI-I1 to MLI-C3 in the method's order, in a new
 // slice. They may serve many audits at once. What [Options.Validate] would refuse
@@ -43,38 +50,25 @@ func Checks(opts Options) []check.Check {
 	skips := opts.skips()
 	checks := make([]check.Check, len(criteria))
 	for i, c := range criteria {
-		reason, skipped := skips[c.id]
-		checks[i] = &criterionCheck{c, i, skipped, reason}
+		checks[i] = check.Func(c.info(), func(ctx context.Context, site *check.Site) (check.Result, error) {
+			if reason, skipped := skips[c.id]; skipped {
+				return check.Result{Status: check.NA, Message: "Skipped on request: " + reason}, nil
+			}
+			a, err := assessments[c](ctx, site)
+			if err != nil {
+				return check.Result{}, err
+			}
+			return a.result(), nil
+		})
 	}
 	return checks
 }
 
-type criterionCheck struct {
-	*criterion
-	index   int
-	skipped bool
-	reason  string
-}
-
-func (c *criterionCheck) Info() check.Info {
+func (c *criterion) info() check.Info {
 	return check.Info{
 		ID: idPrefix + c.id, Title: c.title, Why: c.why, Fix: c.fix,
 		Rule:     "Scores 1 to 5 by the share of its signals that are met: 5 passes, 2 to 4 warn and 1 fails. " + c.signals,
 		Source:   "MLI method of mxforgood.tech, criterion " + c.id + "; the rubric is ours",
 		Statuses: []check.Status{check.Pass, check.Warn, check.Fail, check.NA},
 	}
-}
-
-func (c *criterionCheck) Run(ctx context.Context, site *check.Site) (check.Result, error) {
-	if c.skipped {
-		return check.Result{Status: check.NA, Message: "Skipped on request: " + c.reason}, nil
-	}
-	a := &assessment{signals: make([]Signal, 0, 8)}
-	c.assess(ctx, site, a)
-	entries, err := ledgerOf(ctx, site)
-	if err := cmp.Or(err, ctx.Err()); err != nil {
-		return check.Result{}, err
-	}
-	entries[c.index].Store(a)
-	return a.result(), nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -28,7 +27,7 @@ var pageTypes = []string{"WebPage", "Article", "Service", "Product", "SocialServ
 // specificPageType returns a node's first page type other than WebPage, or "".
 func specificPageType(node *jsonld.Node) string {
 	for _, name := range node.Types() {
-		if name != "WebPage" && slices.ContainsFunc(pageTypes, func(ancestor string) bool { return jsonld.IsSubtype(name, ancestor) }) {
+		if name != "WebPage" && descends(name, pageTypes...) {
 			return safetext.Excerpt(name, 40)
 		}
 	}
@@ -56,7 +55,7 @@ func assessPageType(ctx context.Context, site *check.Site, a *assessment) {
 		trail = observed(true, "there is a BreadcrumbList", m.atNode(list))
 		order, orderFix = observed(true, "the breadcrumb has "+prose.Count(t.length, "named item")+" in order"), "Give each breadcrumb item a name, and number them from 1 without gaps."
 		if t.fault != "" {
-			order = observed(false, t.fault, m.at(t.culprit.Place(), t.culprit.Text("name"), t.fault))
+			order = observed(false, t.fault, m.at(t.faultyNode.Place(), t.faultyNode.Text("name"), t.fault))
 		}
 	}
 	a.score("page-type", "a page type", typed, typeFix)
@@ -104,9 +103,9 @@ func guessPageType(address string) string {
 
 // A trail is what a BreadcrumbList holds.
 type trail struct {
-	length  int
-	fault   string // "" if it is in order
-	culprit *jsonld.Node
+	length     int
+	fault      string // "" if it is in order
+	faultyNode *jsonld.Node
 }
 
 // readTrail goes by the positions, since a JSON-LD array has no order of its own.
@@ -117,19 +116,21 @@ func readTrail(list *jsonld.Node) trail {
 	for value := range list.Values("itemListElement") {
 		item := value.Node()
 		if item == nil {
-			return trail{fault: "a breadcrumb item is plain text, not a ListItem", culprit: list}
+			return trail{fault: "a breadcrumb item is plain text, not a ListItem", faultyNode: list}
 		}
 		target, _ := firstValue(item, "item")
 		name := cmp.Or(item.Text("name"), target.Node().Text("name"))
 		position := wholeNumber(item.Text("position"))
-		switch other, taken := names[position]; {
+		other, taken := names[position]
+		// Two blocks may describe one list by its @id, and then each item comes twice.
+		repeated := list.ID() != "" && safetext.Clip(other, 200) == safetext.Clip(name, 200)
+		switch {
 		case name == "":
-			return trail{fault: "a breadcrumb item has no name", culprit: item}
+			return trail{fault: "a breadcrumb item has no name", faultyNode: item}
 		case position < 1:
-			return trail{fault: "a breadcrumb item has no position of 1 or more", culprit: item}
-		// Two blocks may describe one list, and then each item comes twice.
-		case taken && (list.ID() == "" || safetext.Clip(other, 200) != safetext.Clip(name, 200)):
-			return trail{fault: "two breadcrumb items have the position " + strconv.Itoa(position), culprit: item}
+			return trail{fault: "a breadcrumb item has no position of 1 or more", faultyNode: item}
+		case taken && !repeated:
+			return trail{fault: "two breadcrumb items have the position " + strconv.Itoa(position), faultyNode: item}
 		}
 		if names[position] = name; position > top {
 			top, last = position, item
@@ -137,9 +138,9 @@ func readTrail(list *jsonld.Node) trail {
 	}
 	switch {
 	case len(names) == 0:
-		return trail{fault: "the BreadcrumbList has no items", culprit: list}
+		return trail{fault: "the BreadcrumbList has no items", faultyNode: list}
 	case top != len(names):
-		return trail{fault: "the breadcrumb has " + prose.Count(len(names), "item") + " but its positions run to " + strconv.Itoa(top), culprit: last}
+		return trail{fault: "the breadcrumb has " + prose.Count(len(names), "item") + " but its positions run to " + strconv.Itoa(top), faultyNode: last}
 	}
 	return trail{length: top}
 }

@@ -26,7 +26,7 @@ var agentContract = criterion{
 	assess:  assessAgentContract,
 }
 
-// llmsFullBytes is enough of a file that can run to megabytes to tell that it is real.
+// llms-full.txt can run to megabytes, and this much of it shows whether it is real.
 const llmsFullBytes = 16 << 10
 
 func assessAgentContract(ctx context.Context, site *check.Site, a *assessment) {
@@ -43,7 +43,7 @@ func assessAgentContract(ctx context.Context, site *check.Site, a *assessment) {
 	}
 	exists := observed(true, "robots.txt is there", robots.Evidence())
 	if !robots.Found {
-		exists.met, exists.value = false, "robots.txt "+outcome(robots.File)
+		exists.met, exists.value = false, "robots.txt "+whyMissing(robots.File)
 	}
 	agents := findAgents(robots)
 	index, indexDoubted := findIndex(indexes)
@@ -58,8 +58,8 @@ func assessAgentContract(ctx context.Context, site *check.Site, a *assessment) {
 	suggestContract(ctx, site, a, robots)
 }
 
-// outcome words why a file is not there, to follow its name.
-func outcome(file check.File) string {
+// whyMissing words why a file is not there, to follow its name.
+func whyMissing(file check.File) string {
 	problem := safetext.Excerpt(file.Problem, 120)
 	if file.Err != nil || strings.HasPrefix(problem, "read in part") {
 		return "could not be read (" + problem + ")"
@@ -71,7 +71,7 @@ func findAgents(robots check.Robots) observation {
 	var o observation
 	var names []string
 	for _, bot := range aibot.All() {
-		// Sites addressed these long before AI, so they state no policy on it.
+		// Sites named these search bots long before AI, so naming one states no policy on AI.
 		if token := strings.ToLower(bot.Token); token == "googlebot" || token == "bingbot" || token == "applebot" {
 			continue
 		}
@@ -158,9 +158,9 @@ const (
 func assessInitialHTML(ctx context.Context, site *check.Site, a *assessment) {
 	p := site.Page(ctx)
 	words, semantic := p.Words(), countSemantic(p)
-	a.score("words", "150 words", observed(words >= minWords, "the HTML has "+prose.Count(words, "word")+needing(words, minWords)),
+	a.score("words", "150 words", observed(words >= minWords, "the HTML has "+prose.Count(words, "word")+shortfall(words, minWords)),
 		"Put the page's text in the HTML as served, by rendering it on the server or at build time.")
-	a.score("semantic-elements", "3 semantic elements", observed(semantic >= minSemantic, "there "+prose.Plural(semantic, "is ", "are ")+prose.Count(semantic, "semantic element")+needing(semantic, minSemantic)),
+	a.score("semantic-elements", "3 semantic elements", observed(semantic >= minSemantic, "there "+prose.Plural(semantic, "is ", "are ")+prose.Count(semantic, "semantic element")+shortfall(semantic, minSemantic)),
 		"Mark its parts with header, nav, main and footer.")
 	action := observed(false, "no native form or link starts a task")
 	if found := sitedata.MainAction(ctx, site, true); found.Found {
@@ -174,7 +174,7 @@ func assessInitialHTML(ctx context.Context, site *check.Site, a *assessment) {
 	ungated := observed(true, "nothing essential is left to scripts or frames")
 	var faults, fixes []string
 	if outside < minScriptlessWords {
-		faults = append(faults, "the text outside noscript has "+prose.Count(outside, "word")+needing(outside, minScriptlessWords))
+		faults = append(faults, "the text outside noscript has "+prose.Count(outside, "word")+shortfall(outside, minScriptlessWords))
 		fixes = append(fixes, "Serve the same content to every visitor, not an empty shell or a noscript fallback.")
 	}
 	if framed {
@@ -199,7 +199,7 @@ func assessInitialHTML(ctx context.Context, site *check.Site, a *assessment) {
 	}
 }
 
-func needing(have, need int) string {
+func shortfall(have, need int) string {
 	if have >= need {
 		return ""
 	}
@@ -226,13 +226,15 @@ func surveyFrames(p *page.Page) (value string, hosted page.Frame) {
 	const maxHosts = 5
 	var hosts []string
 	count := 0
+	own, _ := splitAddress(p.URL())
 	for frame := range p.Frames() {
 		count++
 		host, path := splitAddress(frame.Src)
 		if host == "" {
 			continue
 		}
-		if own, _ := splitAddress(p.URL()); hosted.Src == "" && strings.TrimPrefix(host, "www.") != strings.TrimPrefix(own, "www.") && isFormHost(host, path) {
+		thirdParty := strings.TrimPrefix(host, "www.") != strings.TrimPrefix(own, "www.")
+		if hosted.Src == "" && thirdParty && isFormHost(host, path) {
 			hosted = frame
 		}
 		if len(hosts) < maxHosts {

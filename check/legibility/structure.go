@@ -22,7 +22,7 @@ var outline = criterion{
 	assess:  assessOutline,
 }
 
-// maxListed bounds the places that one signal points at; its value has the count.
+// maxListed bounds the evidence of one signal. Its value gives the full count.
 const maxListed = 3
 
 // headings is what one pass over a page's headings finds.
@@ -94,7 +94,7 @@ func assessOutline(ctx context.Context, site *check.Site, a *assessment) {
 	if sections := s.byLevel[2] + s.byLevel[3]; sections > 0 {
 		ids = observed(2*s.withID >= sections, fmt.Sprintf("%d of the %d h2 and h3 %s an id", s.withID, sections, prose.Plural(s.withID, "has", "have")))
 		if !ids.met {
-			ids.value, ids.evidence = ids.value+needing(s.withID, (sections+1)/2), []check.Evidence{headingAt(p, s.firstWithoutID, " without an id")}
+			ids.value, ids.evidence = ids.value+shortfall(s.withID, (sections+1)/2), []check.Evidence{headingAt(p, s.firstWithoutID, " without an id")}
 		}
 	}
 	a.score("one-h1", "exactly one h1, not empty", h1, h1Fix)

@@ -115,7 +115,7 @@ func Summarize(ctx context.Context, site *check.Site, opts Options, results map[
 		Findings: make([]Finding, 0, len(criteria)),
 	}
 	skips := opts.skips()
-	for i, c := range criteria {
+	for _, c := range criteria {
 		result, ran := results[idPrefix+c.id]
 		if !ran {
 			s.Partial = true
@@ -125,7 +125,7 @@ func Summarize(ctx context.Context, site *check.Site, opts Options, results map[
 		if reason, skipped := skips[c.id]; skipped {
 			outcome.SkipReason = reason
 		} else {
-			outcome.fill(ctx, site, i, result)
+			outcome.fill(ctx, site, c, result)
 		}
 		s.Criteria, s.Inconclusive = append(s.Criteria, outcome), s.Inconclusive || outcome.Inconclusive
 		if outcome.Score != nil && *outcome.Score < highest {
@@ -146,21 +146,20 @@ func (c *criterion) stakes(audience Audience) Stakes {
 	return cmp.Or(c.publicInterest, Unstated)
 }
 
-func (o *Criterion) fill(ctx context.Context, site *check.Site, index int, result check.Result) {
-	// A check that ran out of time may since have finished, but that is a matter
-	// of timing, so its measurements are left alone.
-	if result.Status == check.Error || result.Status == check.NA && result.Inconclusive {
+func (o *Criterion) fill(ctx context.Context, site *check.Site, c *criterion, result check.Result) {
+	// A check that ran out of time may have finished since. Its measurements are
+	// left out, so that the summary does not depend on timing.
+	unfinished := result.Status == check.NA && result.Inconclusive
+	if result.Status == check.Error || unfinished {
 		o.Inconclusive = true
 		return
 	}
-	var a *assessment
-	if entries, err := ledgerOf(ctx, site); err == nil {
-		a = entries[index].Load()
-	}
-	if o.Inconclusive = result.Inconclusive || a == nil; a == nil {
+	a, err := assessments[c](ctx, site)
+	if err != nil {
+		o.Inconclusive = true
 		return
 	}
-	o.SkipReason, o.Signals = a.skipReason, slices.Clone(a.signals)
+	o.Inconclusive, o.SkipReason, o.Signals = result.Inconclusive, a.skipReason, slices.Clone(a.signals)
 	if grade := a.grade(); grade > 0 {
 		o.Score = &grade
 	}
@@ -189,7 +188,7 @@ func (s *Summary) average() map[string]int {
 }
 
 func (s *Summary) rank(pillarSizes map[string]int) {
-	// In sixths of a pillar's point, every gain is a whole number.
+	// A pillar has one to three scores, so gains counted in sixths are whole numbers.
 	sixths := func(f Finding) int { return 6 * (highest - f.Score) / pillarSizes[f.ID[:1]] }
 	for i, f := range s.Findings {
 		s.Findings[i].GainTenths = roundHalfUp(10*sixths(f), 6*len(pillarSizes))

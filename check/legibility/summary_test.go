@@ -130,6 +130,32 @@ func TestSummarizeAfterTheEnd(t *testing.T) {
 	}
 }
 
+// A memoised value is whole when it is first made: no check adds to it or alters it.
+func TestChecksLeaveAssessmentsUnchanged(t *testing.T) {
+	snapshot := func(site *check.Site) (all []string) {
+		for _, c := range criteria {
+			a, err := assessments[c](t.Context(), site)
+			if err != nil || len(a.signals) == 0 {
+				t.Fatalf("%s: got %+v, %v", c.id, a, err)
+			}
+			all = append(all, fmt.Sprintf("%+v", *a))
+		}
+		return all
+	}
+	site, _ := shopSite(t)
+	before := snapshot(site)
+	for _, c := range Checks(Options{}) {
+		result, _ := c.Run(t.Context(), site)
+		clear(result.Evidence)
+	}
+	for _, c := range run(site, Options{}).Criteria {
+		clear(c.Signals)
+	}
+	if diff := cmp.Diff(before, snapshot(site)); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestSkippingAndSummarizingFetchNothing(t *testing.T) {
 	var requests atomic.Int32
 	site, session := newSite(t, origin, fetch.Options{Fetcher: fetch.Func(func(context.Context, *fetch.Request) (*fetch.Response, error) {
@@ -145,9 +171,6 @@ func TestSkippingAndSummarizingFetchNothing(t *testing.T) {
 	}
 	if s := Summarize(context.Background(), site, Options{}, map[string]check.Result{"DSC-01": {}}); s != nil {
 		t.Errorf("another family's result gives %+v", s)
-	}
-	if s := Summarize(context.Background(), site, Options{}, map[string]check.Result{"MLI-R1": {Status: check.Pass}}); !s.Inconclusive {
-		t.Errorf("a result from elsewhere gives %+v", s)
 	}
 	if session.Close(); requests.Load() > 0 {
 		t.Errorf("made %d requests", requests.Load())

@@ -37,8 +37,8 @@ func assessTimeSensitive(ctx context.Context, site *check.Site, a *assessment) {
 	m.explainGaps(a)
 }
 
-// calledFor adds to an unmet signal the words of the page that call for it.
-func (m markup) calledFor(o observation, span timetext.Span, what string) observation {
+// withProse adds to an unmet signal the words of the page that make it apply.
+func (m markup) withProse(o observation, span timetext.Span, what string) observation {
 	if o.met || !span.Found() {
 		return o
 	}
@@ -68,7 +68,7 @@ func around(text string, span timetext.Span) string {
 // isAttendable leaves out broadcasts and page interactions, which descend from Event.
 func isAttendable(node *jsonld.Node) bool {
 	return slices.ContainsFunc(node.Types(), func(name string) bool {
-		return jsonld.IsSubtype(name, "Event") && !jsonld.IsSubtype(name, "PublicationEvent") && !jsonld.IsSubtype(name, "UserInteraction")
+		return descends(name, "Event") && !descends(name, "PublicationEvent", "UserInteraction")
 	})
 }
 
@@ -93,7 +93,7 @@ func assessEvent(site *check.Site, m markup, a *assessment, cues timetext.Cues) 
 		a.note("event-status", statusName, NotApplicable, why)
 		return
 	}
-	start := m.calledFor(observed(false, "there is no Event"), cues.Event, "an event's date")
+	start := m.withProse(observed(false, "there is no Event"), cues.Event, "an event's date")
 	end, status := start, observed(false, "there is no eventStatus")
 	if event != nil {
 		start, end, status = m.eventDate(event, "startDate"), m.eventDate(event, "endDate"), m.declaredOn(event, "eventStatus")
@@ -102,7 +102,7 @@ func assessEvent(site *check.Site, m markup, a *assessment, cues timetext.Cues) 
 	a.score("start-date", startName, start, fix)
 	a.score("end-date", endName, end, fix)
 	if calledOff {
-		a.score("event-status", statusName, m.calledFor(status, cues.CalledOff, "a change of plan"), "Set eventStatus to EventCancelled or EventPostponed, and keep the original dates.")
+		a.score("event-status", statusName, m.withProse(status, cues.CalledOff, "a change of plan"), "Set eventStatus to EventCancelled or EventPostponed, and keep the original dates.")
 	} else {
 		a.note("event-status", statusName, NotApplicable, "the text calls nothing off, and "+status.value)
 	}
@@ -137,11 +137,10 @@ func (m markup) eventDate(event *jsonld.Node, property string) observation {
 
 func assessHours(ctx context.Context, site *check.Site, m markup, a *assessment, inProse timetext.Span) {
 	const name = "structured opening hours"
-	hours := m.declared("openingHoursSpecification", "openingHours", "specialOpeningHoursSpecification", "hoursAvailable")
+	hours := m.declared("openingHoursSpecification", "openingHours", "specialOpeningHoursSpecification", "hoursAvailable").
+		otherwise("there is no openingHoursSpecification")
 	if node := first(m.graph.OfType("OpeningHoursSpecification")); !hours.met && node != nil {
 		hours = observed(true, "there is an OpeningHoursSpecification", m.atNode(node))
-	} else if !hours.met {
-		hours.value = "there is no openingHoursSpecification"
 	}
 	org := sitedata.OwnOrganization(ctx, site)
 	business := org
@@ -155,7 +154,7 @@ func assessHours(ctx context.Context, site *check.Site, m markup, a *assessment,
 	case business != nil && !hours.met:
 		hours = observed(false, "the "+sitedata.TypeName(business)+" has no opening hours", m.atNode(business))
 	}
-	a.score("opening-hours", name, m.calledFor(hours, inProse, "opening hours"), "Give your hours as an OpeningHoursSpecification.")
+	a.score("opening-hours", name, m.withProse(hours, inProse, "opening hours"), "Give your hours as an OpeningHoursSpecification.")
 	if hours.met {
 		return
 	}
@@ -172,7 +171,7 @@ func assessHours(ctx context.Context, site *check.Site, m markup, a *assessment,
 			add(`"name": %s`, cmp.Or(business.Text("name"), sitedata.DeclaredName(ctx, site))).add(`"openingHoursSpecification": ` + week).script())
 	case business == org:
 		a.suggest(organizationExample(ctx, site, "LocalBusiness").add(`"openingHoursSpecification": ` + week).script())
-	default: // only a place has opening hours
+	default: // an Organization that is no place can give hours only on a contact point
 		a.suggest(organizationExample(ctx, site, "Organization").add(`"contactPoint": {"@type": "ContactPoint", "hoursAvailable": ` + week + "}").script())
 	}
 }
@@ -184,7 +183,7 @@ func assessValidity(site *check.Site, m markup, a *assessment, inProse timetext.
 		a.note("valid-through", name, NotApplicable, "the text gives no deadline, and "+validity.value)
 		return
 	}
-	a.score("valid-through", name, m.calledFor(validity, inProse, "a deadline"), "Give the last day of an offer or of an application window as an Offer's validThrough.")
+	a.score("valid-through", name, m.withProse(validity, inProse, "a deadline"), "Give the last day of an offer or of an application window as an Offer's validThrough.")
 	if !validity.met {
 		offer := first(m.graph.OfType("Offer"))
 		adviseMerge(a, offer)

@@ -96,7 +96,8 @@ func (s *scanner) monthFirst(start, end int, k kind) (kind, int) {
 		return looseDate, n.end
 	}
 	i := s.ordinal(n.end)
-	if !n.between(1, 31) || letterAt(s.text, i) || s.number(s.skip(n.end, ":", ".", ",")).between(0, 99) {
+	partOfFigure := s.number(s.skip(n.end, ":", ".", ",")).between(0, 99) // as in "May 9:30"
+	if !n.between(1, 31) || letterAt(s.text, i) || partOfFigure {
 		return none, end
 	}
 	if next := s.skip(i, "-", "–"); s.number(next).between(1, 31) {
@@ -119,12 +120,14 @@ func (s *scanner) figureDate(first number) (kind, int) {
 	}
 	dayAndMonth := first.between(1, 31) && min(first.value, second.value) <= 12
 	shortYear := third.digits == 2 && (mark == "/" || mark == "." && first.digits+second.digits == 4)
+	closingDot := mark == "." && third.end > 0 && second.value <= 12 // as in "30.11."
+	noYear := third.digits == 0 && second.digits == 2 && (mark == "/" || closingDot)
 	switch {
 	case third.digits > 0 && s.number(s.skip(third.end, mark)).digits > 0:
 		return none, 0 // a telephone number or an address
 	case first.isYear() && second.value <= 12 && third.between(1, 31), dayAndMonth && (third.isYear() || shortYear):
 		return calendarDate, third.end
-	case dayAndMonth && third.digits == 0 && second.digits == 2 && (mark == "/" || mark == "." && third.end > 0 && second.value <= 12):
+	case dayAndMonth && noYear:
 		return looseDate, second.end
 	}
 	return none, 0
@@ -172,7 +175,8 @@ func (s *scanner) timeOfDay(start int) (end int, sure bool) {
 	if i := s.hourWord(s.skipSpace(end)); i > 0 {
 		return i, true
 	}
-	if !sure && (letterAt(s.text, end) || s.number(s.skip(end, ".", ",", "-", "/")).digits > 2 || s.skip(end, "%") > end) {
+	goesOn := letterAt(s.text, end) || s.number(s.skip(end, ".", ",", "-", "/")).digits > 2 || s.skip(end, "%") > end
+	if !sure && goesOn {
 		return 0, false
 	}
 	return end, sure

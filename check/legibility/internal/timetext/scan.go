@@ -37,7 +37,9 @@ const (
 	allDay       // 24 hours
 )
 
-func (k kind) isDay() bool { return k == weekday || k == shortDay || k == recurringDay }
+func (k kind) isOneDay() bool { return k == weekday || k == shortDay }
+
+func (k kind) isDay() bool { return k.isOneDay() || k == recurringDay }
 
 type token struct {
 	kind       kind

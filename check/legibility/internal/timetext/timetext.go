@@ -66,14 +66,19 @@ type reader struct {
 // absorb joins t to held where the two are one thing.
 func (r *reader) absorb(held *token, t token) bool {
 	gap := t.start - held.end
-	switch {
-	case t.kind == none || gap > beside:
+	if t.kind == none || gap > beside {
 		return false
-	case held.kind.isDay() && t.kind == calendarDate && isFiller(r.text[held.end:t.start]) && held.kind != recurringDay,
-		held.kind == calendarDate && (t.kind == weekday || t.kind == shortDay) && t.line == held.line && gap <= touching:
+	}
+	sameLine := t.line == held.line
+	dayThenDate := held.kind.isOneDay() && t.kind == calendarDate && isFiller(r.text[held.end:t.start])
+	dateThenDay := held.kind == calendarDate && t.kind.isOneDay() && sameLine && gap <= touching
+	twoDays := held.kind.isDay() && t.kind.isDay() && sameLine
+	// A short name such as "sun" may be a plain word, so it must be close or joined by "to".
+	linked := held.kind != shortDay || gap <= touching+2 || t.joined
+	switch {
+	case dayThenDate, dateThenDay:
 		held.kind = calendarDate // "Saturday 7 November" is one day, not every week's
-	case held.kind.isDay() && t.kind.isDay() && t.line == held.line && (gap <= touching+2 || held.kind != shortDay || t.joined),
-		held.kind == every && t.kind == weekday && gap <= touching:
+	case twoDays && linked, held.kind == every && t.kind == weekday && gap <= touching:
 		held.kind = recurringDay
 	case held.kind.isDay() && t.kind == until && gap == 1 && r.dayFollows(t):
 		return true // the "until" of "Monday until Friday"
@@ -111,7 +116,7 @@ func (r *reader) relate(t token) {
 		r.findHours(r.day, t)
 	case calendarDate:
 		if near(r.stamp, t, beside+touching, 1) {
-			return // when the page was written is no event
+			return // the date on which the page was written or changed
 		}
 		r.date = t
 		r.findEvent(r.event, t, 1)
@@ -154,7 +159,7 @@ func (r *reader) findHours(first, second token) {
 	gap, dayFirst := second.start-first.end, first.kind.isDay()
 	var hours bool
 	switch day := r.day.kind; {
-	case r.time.kind == allDay: // "within 24 hours" is a promise
+	case r.time.kind == allDay: // not "Monday, within 24 hours"
 		hours = dayFirst && (gap <= touching || near(r.opening, second, 1, 0))
 	case day == shortDay: // "sun" and "so" are also words
 		hours = dayFirst && gap <= touching && (r.time.kind != clock || near(r.opening, first, inPhrase, 1))
