@@ -1,6 +1,8 @@
 package axo
 
 import (
+	"iter"
+
 	"github.com/readiness/readiness/axo/internal/agent"
 	"github.com/readiness/readiness/llm"
 )
@@ -126,12 +128,15 @@ func newStep(s agent.Step) Step {
 	}
 }
 
-// trace is what a judge is shown of the attempt.
-func (a Attempt) trace() agent.Trace {
-	return agent.Trace{Answer: a.Answer, End: string(a.End), Steps: convert(a.Steps, func(s Step) agent.Step {
-		return agent.Step{
-			Said: s.Said, Tool: s.Tool, Action: s.Action, Target: s.Target, Input: s.Input,
-			Outcome: string(s.Outcome), Status: s.Status, Output: s.Output, Call: s.Call, OwnCredential: s.OwnCredential,
+// attemptsOf yields every attempt of the runs, each with its run.
+func attemptsOf(runs []Run) iter.Seq2[*Run, *Attempt] {
+	return func(yield func(*Run, *Attempt) bool) {
+		for i := range runs {
+			for j := range runs[i].Attempts {
+				if !yield(&runs[i], &runs[i].Attempts[j]) {
+					return
+				}
+			}
 		}
-	})}
+	}
 }

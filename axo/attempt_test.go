@@ -7,8 +7,6 @@ import (
 
 	"github.com/readiness/readiness/axo/internal/agent"
 	"github.com/readiness/readiness/axo/internal/discover"
-	"github.com/readiness/readiness/axo/internal/grade"
-	"github.com/readiness/readiness/axo/internal/taxonomy"
 )
 
 func TestConstantsAreTheWordsThatTheStagesWrite(t *testing.T) {
@@ -22,20 +20,12 @@ func TestConstantsAreTheWordsThatTheStagesWrite(t *testing.T) {
 			[]string{agent.Answered, agent.OutOfSteps, agent.OutOfTokens, agent.OutOfTime},
 		},
 		{
-			[]Rule{RuleNoCall, RuleRetried, RuleBudget, RuleGuessedURL, RuleLockedOut},
-			[]string{grade.NoCall, grade.Retried, grade.Budget, grade.GuessedURL, grade.LockedOut},
-		},
-		{
 			[]PartKind{PartDocs, PartLLMSTxt, PartAPICatalog, PartOpenAPI, PartMCP, PartCLI},
 			[]string{discover.Docs, discover.LLMSTxt, discover.Catalog, discover.OpenAPI, discover.MCP, discover.CLI},
 		},
 		{
 			[]Route{RouteNavigation, RouteWellKnown, RouteGuess, RouteGiven},
 			[]string{discover.Navigation, discover.WellKnown, discover.Guess, discover.Given},
-		},
-		{
-			[]BlockerID{BlockerHiddenState, BlockerHumanAuth, BlockerTribalKnowledge, BlockerInconsistentTyping, BlockerDeadEndErrors, BlockerSurfaceDrift},
-			convert(taxonomy.Blockers(), func(b taxonomy.Blocker) string { return b.ID }),
 		},
 	} {
 		if exported, written := fmt.Sprint(pair[0]), fmt.Sprint(pair[1]); exported != written {
@@ -44,7 +34,7 @@ func TestConstantsAreTheWordsThatTheStagesWrite(t *testing.T) {
 	}
 }
 
-func TestAStoredStepReachesTheJudgeWhole(t *testing.T) {
+func TestAStepIsStoredWhole(t *testing.T) {
 	var step agent.Step
 	for field, value := range reflect.ValueOf(&step).Elem().Fields() {
 		switch value.Kind() {
@@ -56,7 +46,7 @@ func TestAStoredStepReachesTheJudgeWhole(t *testing.T) {
 			value.SetInt(1)
 		}
 	}
-	if got := (Attempt{Steps: []Step{newStep(step)}}).trace().Steps[0]; got != step {
+	if got := newStep(step); fmt.Sprintf("%+v", got) != fmt.Sprintf("%+v", step) {
 		t.Errorf("got %+v, want %+v", got, step)
 	}
 }

@@ -23,21 +23,21 @@ func Inspect(ctx context.Context, url string, opts Options) (*Surface, error) {
 	if err != nil {
 		return nil, err
 	}
-	v, err := arrive(ctx, url, opts)
+	s, err := connect(ctx, url, opts)
 	if err != nil {
 		return nil, err
 	}
-	defer v.leave()
-	surface, err := v.inspect(opts.Limits.Total)
+	defer s.close()
+	surface, err := s.inspect(opts.Limits.Total)
 	if err != nil {
 		return nil, err
 	}
-	settle(&surface, v.gateway.Secrets.Redact)
+	sanitize(&surface, s.gateway.Secrets.Redact)
 	return &surface, nil
 }
 
-// A visit is one call's dealings with the service.
-type visit struct {
+// A service is the one under evaluation: the way to it, and what was found there.
+type service struct {
 	opts Options
 	// caller is the caller's context, and limited also ends at Limits.Total.
 	caller, limited context.Context
@@ -50,38 +50,38 @@ type visit struct {
 	registrar *register.Registrar // nil without the caller's consent
 }
 
-// arrive fetches the root URL, and nothing else.
-func arrive(ctx context.Context, url string, opts Options) (*visit, error) {
+// connect fetches the root URL, and nothing else.
+func connect(ctx context.Context, url string, opts Options) (*service, error) {
 	web := fetch.Options{Fetcher: opts.Fetcher, UserAgent: opts.UserAgent, Header: opts.Header, Limits: opts.Limits, Logger: opts.Logger}
 	credentials := convert(opts.Credentials, func(c Credential) gateway.Credential { return gateway.Credential(c) })
 	g, err := gateway.New(ctx, url, web, opts.AllowHosts, credentials)
 	if err != nil {
 		return nil, err
 	}
-	v := &visit{opts: opts, caller: ctx, gateway: g}
-	v.limited, v.cancel = context.WithTimeout(ctx, opts.Limits.Total)
-	if err := v.fetchRoot(); err != nil {
-		v.leave()
+	s := &service{opts: opts, caller: ctx, gateway: g}
+	s.limited, s.cancel = context.WithTimeout(ctx, opts.Limits.Total)
+	if err := s.fetchRoot(); err != nil {
+		s.close()
 		return nil, err
 	}
-	v.quickHash = discover.QuickHash(v.limited, v.root)
-	return v, nil
+	s.quickHash = discover.QuickHash(s.limited, s.root)
+	return s, nil
 }
 
-func (v *visit) fetchRoot() error {
-	conn, err := v.gateway.Open(v.caller, gateway.Access{})
+func (s *service) fetchRoot() error {
+	conn, err := s.gateway.Open(s.caller, gateway.Access{})
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
-	v.root, err = conn.Root(v.caller)
+	s.root, err = conn.Root(s.caller)
 	failure, isFetch := errors.AsType[*fetch.Error](err)
 	if isFetch {
-		failure.URL = v.gateway.Secrets.Redact(failure.URL)
+		failure.URL = s.gateway.Secrets.Redact(failure.URL)
 	}
 	switch {
-	case err == nil || v.caller.Err() != nil:
-		return v.caller.Err()
+	case err == nil || s.caller.Err() != nil:
+		return s.caller.Err()
 	case errors.Is(err, gateway.ErrScope):
 		return fmt.Errorf("the root URL redirects to %w; give that URL instead, or allow its host", err)
 	case errors.Is(err, fetch.ErrBlocked) || errors.Is(err, fetch.ErrUnreachable):
@@ -90,42 +90,42 @@ func (v *visit) fetchRoot() error {
 	return fmt.Errorf("%w: %w", fetch.ErrUnreachable, err)
 }
 
-func (v *visit) leave() {
-	if v.registrar != nil {
-		v.registrar.Close(v.caller)
+func (s *service) close() {
+	if s.registrar != nil {
+		s.registrar.Close(s.caller)
 	}
-	v.cancel()
-	v.gateway.Close()
+	s.cancel()
+	s.gateway.Close()
 }
 
-func (v *visit) inspect(limit time.Duration) (Surface, error) {
-	v.opts.report(Event{Stage: StageDiscover})
-	search := discover.Options{Pages: v.opts.Budget.Pages, Time: limit, Programs: v.opts.Programs, Help: v.help}
+func (s *service) inspect(limit time.Duration) (Surface, error) {
+	s.opts.report(Event{Stage: StageDiscover})
+	search := discover.Options{Pages: s.opts.Budget.Pages, Time: limit, Programs: s.opts.Programs, Help: s.help}
 	var err error
-	if v.found, err = discover.Run(v.limited, v.gateway, v.root, search); v.found == nil {
+	if s.found, err = discover.Run(s.limited, s.gateway, s.root, search); s.found == nil {
 		return Surface{}, err
 	}
-	registration := register.FromMetadata(v.found)
-	if v.opts.AllowRegistration {
-		v.opts.report(Event{Stage: StageRegister})
-		v.registrar = register.New(v.gateway, v.found)
-		registration = v.registrar.Run(v.limited)
+	registration := register.FromMetadata(s.found)
+	if s.opts.AllowRegistration {
+		s.opts.report(Event{Stage: StageRegister})
+		s.registrar = register.New(s.gateway, s.found)
+		registration = s.registrar.Run(s.limited)
 	}
-	surface := newSurface(v.found, registration)
-	surface.URL, surface.InspectedAt, surface.QuickHash = v.gateway.Root().String(), v.opts.Now, v.quickHash
-	return surface, v.caller.Err()
+	surface := newSurface(s.found, registration)
+	surface.URL, surface.InspectedAt, surface.QuickHash = s.gateway.Root().String(), s.opts.Now, s.quickHash
+	return surface, s.caller.Err()
 }
 
 // help reads a program's help, with no network.
-func (v *visit) help(ctx context.Context, program string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, v.gateway.Limits().Request)
+func (s *service) help(ctx context.Context, program string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, s.gateway.Limits().Request)
 	defer cancel()
-	out, err := v.opts.Sandbox.Run(ctx, Command{Args: []string{program, "--help"}})
+	out, err := s.opts.Sandbox.Run(ctx, Command{Args: []string{program, "--help"}})
 	return out.Text, err
 }
 
 // shell runs a command for an agent.
-func (v *visit) shell(ctx context.Context, args []string, network fetch.Fetcher) (string, int, error) {
-	out, err := v.opts.Sandbox.Run(ctx, Command{Args: args, Fetcher: network})
+func (s *service) shell(ctx context.Context, args []string, network fetch.Fetcher) (string, int, error) {
+	out, err := s.opts.Sandbox.Run(ctx, Command{Args: args, Fetcher: network})
 	return out.Text, out.ExitCode, err
 }

@@ -54,7 +54,7 @@ func LoadDir(dir string) ([]*Result, error) {
 	return results, nil
 }
 
-// decodeResult's error reads on from a subject, as in "a.json is not …".
+// decodeResult returns an error that is worded to follow a file's name, as in "is damaged".
 func decodeResult(data []byte) (*Result, error) {
 	text, _ := textfile.Decode(string(data))
 	var head struct {
@@ -75,30 +75,28 @@ func decodeResult(data []byte) (*Result, error) {
 	if err := json.Unmarshal([]byte(text), r); err != nil {
 		return nil, fmt.Errorf("is damaged: %w", err)
 	}
-	for _, run := range r.Runs {
-		for _, a := range run.Attempts {
-			if !slices.ContainsFunc(r.Plan.Tasks, func(t Task) bool { return t.ID == a.Task }) {
-				return nil, fmt.Errorf("is damaged: it has an attempt at the unknown task %s", safetext.Terminal(safetext.Quote(a.Task)))
-			}
+	for _, a := range attemptsOf(r.Runs) {
+		if !slices.ContainsFunc(r.Plan.Tasks, func(t Task) bool { return t.ID == a.Task }) {
+			return nil, fmt.Errorf("is damaged: it has an attempt at the unknown task %s", safetext.Terminal(safetext.Quote(a.Task)))
 		}
 	}
-	settle(r, func(text string) string { return text })
+	sanitize(r, func(text string) string { return text })
 	return r, nil
 }
 
-// settle readies what value points at to be handed out: no list is nil, and every
-// text is valid UTF-8 and has been through mask. It is the last guard against a
-// secret, behind those at the places where text comes in.
-func settle(value any, mask func(string) string) { settleValue(reflect.ValueOf(value), mask) }
+// sanitize prepares what value points at to be handed out: nil lists become empty,
+// and every text is masked and made valid UTF-8. Secrets are masked where text comes
+// in, so this is a second guard.
+func sanitize(value any, mask func(string) string) { sanitizeValue(reflect.ValueOf(value), mask) }
 
-func settleValue(v reflect.Value, mask func(string) string) {
+func sanitizeValue(v reflect.Value, mask func(string) string) {
 	switch v.Kind() {
 	case reflect.Pointer:
-		settleValue(v.Elem(), mask)
+		sanitizeValue(v.Elem(), mask)
 	case reflect.Struct:
 		for i := range v.NumField() {
 			if field := v.Type().Field(i); field.IsExported() {
-				settleValue(v.Field(i), maskFor(field.Name, mask))
+				sanitizeValue(v.Field(i), maskFor(field.Name, mask))
 			}
 		}
 	case reflect.Slice:
@@ -106,7 +104,7 @@ func settleValue(v reflect.Value, mask func(string) string) {
 			v.Set(reflect.MakeSlice(v.Type(), 0, 0))
 		}
 		for i := range v.Len() {
-			settleValue(v.Index(i), mask)
+			sanitizeValue(v.Index(i), mask)
 		}
 	case reflect.String:
 		// Strings of a named type are our own constants.

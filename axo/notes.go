@@ -8,46 +8,44 @@ import (
 	"github.com/readiness/readiness/internal/text/prose"
 )
 
-const maxExcuses = 5
+const maxCauses = 5
 
 // numbered matches the counts and request ids by which one cause's errors differ.
 var numbered = regexp.MustCompile(`\w*\d\w*`)
 
-// An excuse is one cause of attempts that were not run.
-type excuse struct {
+// A notRunCause is one cause of attempts that were not run.
+type notRunCause struct {
 	reason   string // the first attempt's
 	attempts int
 	varies   bool
 }
 
-// excuses says why attempts were not run, commonest cause first.
-func (r *Result) excuses() []string {
-	var causes []*excuse
-	byShape := map[string]*excuse{}
-	for _, run := range r.Runs {
-		for _, a := range run.Attempts {
-			if a.isGraded() {
-				continue
-			}
-			shape := numbered.ReplaceAllString(a.Reason, "0")
-			cause := byShape[shape]
-			if cause == nil {
-				cause = &excuse{reason: a.Reason}
-				byShape[shape], causes = cause, append(causes, cause)
-			}
-			cause.attempts++
-			cause.varies = cause.varies || a.Reason != cause.reason
+// notRunNotes says why attempts were not run, commonest cause first.
+func (r *Result) notRunNotes() []string {
+	var causes []*notRunCause
+	byShape := map[string]*notRunCause{}
+	for _, a := range attemptsOf(r.Runs) {
+		if a.isGraded() {
+			continue
 		}
+		shape := numbered.ReplaceAllString(a.Reason, "0")
+		cause := byShape[shape]
+		if cause == nil {
+			cause = &notRunCause{reason: a.Reason}
+			byShape[shape], causes = cause, append(causes, cause)
+		}
+		cause.attempts++
+		cause.varies = cause.varies || a.Reason != cause.reason
 	}
-	slices.SortStableFunc(causes, func(a, b *excuse) int { return cmp.Compare(b.attempts, a.attempts) })
-	if len(causes) > maxExcuses {
-		rest := &excuse{reason: "The JSON result has their other reasons."}
-		for _, cause := range causes[maxExcuses-1:] {
+	slices.SortStableFunc(causes, func(a, b *notRunCause) int { return cmp.Compare(b.attempts, a.attempts) })
+	if len(causes) > maxCauses {
+		rest := &notRunCause{reason: "The JSON result has their other reasons."}
+		for _, cause := range causes[maxCauses-1:] {
 			rest.attempts += cause.attempts
 		}
-		causes = append(causes[:maxExcuses-1], rest)
+		causes = append(causes[:maxCauses-1], rest)
 	}
-	return convert(causes, func(e *excuse) string {
+	return convert(causes, func(e *notRunCause) string {
 		if e.varies {
 			return prose.Count(e.attempts, "attempt") + " not run, for reasons like this. " + e.reason
 		}
@@ -60,12 +58,10 @@ func (r *Result) excuses() []string {
 func (r *Result) modelsWithoutTools() []string {
 	var models []string
 	stepped := map[string]bool{}
-	for _, run := range r.Runs {
-		for _, a := range run.Attempts {
-			stepped[run.Model] = stepped[run.Model] || len(a.Steps) > 0
-			if a.isGraded() && a.End == EndAnswered && !slices.Contains(models, run.Model) {
-				models = append(models, run.Model)
-			}
+	for run, a := range attemptsOf(r.Runs) {
+		stepped[run.Model] = stepped[run.Model] || len(a.Steps) > 0
+		if a.isGraded() && a.End == EndAnswered && !slices.Contains(models, run.Model) {
+			models = append(models, run.Model)
 		}
 	}
 	return slices.DeleteFunc(models, func(model string) bool { return stepped[model] })

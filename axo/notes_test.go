@@ -6,7 +6,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-func TestExcusesAreGroupedByCause(t *testing.T) {
+func TestAttemptsNotRunAreGroupedByCause(t *testing.T) {
 	for name, c := range map[string]struct{ reasons, want []string }{
 		"equal": {[]string{"Slow.", "Down.", "Down."}, []string{"2 attempts not run. Down.", "1 attempt not run. Slow."}},
 		"counts": {
@@ -27,7 +27,7 @@ func TestExcusesAreGroupedByCause(t *testing.T) {
 	} {
 		attempts := convert(c.reasons, func(reason string) Attempt { return Attempt{Status: NotRun, Reason: reason} })
 		r := Result{Runs: []Run{{Attempts: append(attempts, Attempt{Status: Fail, Reason: "Graded."})}}}
-		if diff := cmp.Diff(c.want, r.excuses()); diff != "" {
+		if diff := cmp.Diff(c.want, r.notRunNotes()); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", name, diff)
 		}
 	}

@@ -12,8 +12,6 @@ import (
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/llm"
-
-	"github.com/readiness/readiness/axo/internal/plan"
 )
 
 // Options configure [Inspect], [Evaluate] and [Regrade]; each ignores what it has
@@ -137,8 +135,8 @@ func (o Options) withDefaults(total time.Duration) (Options, error) {
 	switch {
 	case min(b.Pages, b.TaskSteps, b.TaskTokens, b.Tokens, o.Parallel) < 0 || min(b.TaskTime, o.Limits.Total) < 0:
 		return o, optionError("a budget, a time limit or the number of parallel attempts is negative; zero takes the default")
-	case o.Tasks != 0 && (o.Tasks < plan.MinTasks || o.Tasks > maxTasks):
-		return o, optionError("the number of tasks is %d; give one from %d to %d", o.Tasks, plan.MinTasks, maxTasks)
+	case o.Tasks != 0 && (o.Tasks < minTasks || o.Tasks > maxTasks):
+		return o, optionError("the number of tasks is %d; give one from %d to %d", o.Tasks, minTasks, maxTasks)
 	case len(o.Programs) > 0 && o.Sandbox == nil:
 		return o, optionError("programs run only in a sandbox, and none is given")
 	case slices.ContainsFunc(o.Programs, func(name string) bool { return name == "" || strings.HasPrefix(name, "-") }):

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/readiness/readiness/axo/internal/ask"
-	"github.com/readiness/readiness/axo/internal/taxonomy"
 	"github.com/readiness/readiness/internal/text/prose"
 )
 
@@ -19,7 +18,7 @@ const (
 
 // tally works out everything that follows from the verdicts.
 func (r *Result) tally() {
-	r.Blockers = convert(taxonomy.Blockers(), r.blocker)
+	r.Blockers = convert(blockerKinds, r.blocker)
 	r.Score, r.RegistrationScore = r.score(Autonomous, ""), r.score(Registration, "")
 	r.Findings, r.SelfRegistration = r.findings(), r.selfRegistration()
 	r.Models, r.Partial = nil, r.Surface.Partial
@@ -38,29 +37,29 @@ func (r *Result) tally() {
 
 func (a Attempt) isGraded() bool { return a.Status == Pass || a.Status == Fail }
 
+func (r *Result) showsNoCall() bool { return len(r.Plan.Tasks) == 0 && !r.Surface.Partial }
+
 // score covers one mode, and one model or, for "", all of them.
 func (r *Result) score(mode Mode, model string) *Score {
 	runs := slices.DeleteFunc(slices.Clone(r.Runs), func(run Run) bool { return run.Mode != mode || model != "" && run.Model != model })
 	var s Score
-	for _, run := range runs {
-		for _, a := range run.Attempts {
-			switch a.Status {
-			case Pass:
-				s.Passed++
-			case Fail:
-				s.Failed++
-			default:
-				s.NotRun++
-			}
+	for _, a := range attemptsOf(runs) {
+		switch a.Status {
+		case Pass:
+			s.Passed++
+		case Fail:
+			s.Failed++
+		default:
+			s.NotRun++
 		}
 	}
-	// A service that shows no call has no tasks, and has earned its 0.
-	if len(runs) == 0 || s.Passed+s.Failed == 0 && (len(r.Plan.Tasks) > 0 || r.Surface.Partial) {
+	// With nothing graded there is no score, unless the service shows no call: that is a 0.
+	if len(runs) == 0 || s.Passed+s.Failed == 0 && !r.showsNoCall() {
 		return nil
 	}
 	var sum float64
-	for _, name := range taxonomy.Dimensions() {
-		d := r.dimension(Dimension(name), runs)
+	for _, name := range dimensions {
+		d := r.dimension(name, runs)
 		s.Dimensions, sum = append(s.Dimensions, d), sum+share(d.Passed, d.Graded)
 	}
 	s.Overall, s.PassRate = percent(sum/float64(len(s.Dimensions))), percent(share(s.Passed, s.Passed+s.Failed))
@@ -77,16 +76,14 @@ func (r *Result) dimension(name Dimension, runs []Run) DimensionScore {
 	}
 	d := DimensionScore{Dimension: name}
 	passed, graded := map[int64]int{}, map[int64]int{}
-	for _, run := range runs {
-		for _, a := range run.Attempts {
-			if !tagged[a.Task] || !a.isGraded() {
-				continue
-			}
-			d.Graded++
-			if graded[run.Seed]++; a.Status == Pass {
-				d.Passed++
-				passed[run.Seed]++
-			}
+	for run, a := range attemptsOf(runs) {
+		if !tagged[a.Task] || !a.isGraded() {
+			continue
+		}
+		d.Graded++
+		if graded[run.Seed]++; a.Status == Pass {
+			d.Passed++
+			passed[run.Seed]++
 		}
 	}
 	d.Score = percent(share(d.Passed, d.Graded))
@@ -109,13 +106,11 @@ func percent(share float64) float64 {
 	return math.Floor(float64(share*1000)+0.5+slack) / 10
 }
 
-func (r *Result) blocker(kind taxonomy.Blocker) Blocker {
-	b := Blocker{ID: BlockerID(kind.ID), Label: kind.Label}
-	for _, run := range r.Runs {
-		for _, a := range run.Attempts {
-			if slices.Contains(a.Blockers, b.ID) || a.Status == Fail && slices.Contains(kind.Categories, string(a.Category)) {
-				b.Tasks = append(b.Tasks, a.Task)
-			}
+func (r *Result) blocker(kind blockerKind) Blocker {
+	b := Blocker{ID: kind.id, Label: kind.label}
+	for _, a := range attemptsOf(r.Runs) {
+		if slices.Contains(a.Blockers, b.ID) || a.Status == Fail && slices.Contains(kind.categories, a.Category) {
+			b.Tasks = append(b.Tasks, a.Task)
 		}
 	}
 	slices.Sort(b.Tasks)
@@ -125,20 +120,18 @@ func (r *Result) blocker(kind taxonomy.Blocker) Blocker {
 
 func (r *Result) findings() []Finding {
 	var findings []Finding
-	if len(r.Plan.Tasks) == 0 && !r.Surface.Partial {
+	if r.showsNoCall() {
 		findings = append(findings, newFinding("no-calls", "D1", "The surface shows no call, so there is no task to try.", 1, []string{r.Surface.FinalURL}))
 	}
 	for _, category := range Categories() {
 		count := 0
 		var evidence, cited []string
-		for _, run := range r.Runs {
-			for _, a := range run.Attempts {
-				if a.Status != Fail || a.Category != category {
-					continue
-				}
-				if count++; len(evidence) < maxEvidence && !slices.Contains(cited, a.Reason) {
-					cited, evidence = append(cited, a.Reason), append(evidence, fmt.Sprintf("%s (%s): %s", a.Task, run.Mode, a.Reason))
-				}
+		for run, a := range attemptsOf(r.Runs) {
+			if a.Status != Fail || a.Category != category {
+				continue
+			}
+			if count++; len(evidence) < maxEvidence && !slices.Contains(cited, a.Reason) {
+				cited, evidence = append(cited, a.Reason), append(evidence, fmt.Sprintf("%s (%s): %s", a.Task, run.Mode, a.Reason))
 			}
 		}
 		if count > 0 {
@@ -154,13 +147,11 @@ func (r *Result) findings() []Finding {
 func (r *Result) selfRegistration() SelfRegistration {
 	known := r.Surface.SelfRegistration
 	known.Steps = slices.Clone(known.Steps)
-	for _, run := range r.Runs {
-		for _, a := range run.Attempts {
-			proven := slices.ContainsFunc(a.Steps, func(s Step) bool { return s.Call && s.OwnCredential && s.Outcome == OutcomeOK })
-			if proven && run.Mode == Registration && a.Status == Pass && known.State != RegistrationReady {
-				detail := "In task " + a.Task + " the agent got a credential by itself and made an authenticated call."
-				return SelfRegistration{State: RegistrationReady, Tried: true, Detail: detail, Steps: known.Steps}
-			}
+	for run, a := range attemptsOf(r.Runs) {
+		proven := slices.ContainsFunc(a.Steps, func(s Step) bool { return s.Call && s.OwnCredential && s.Outcome == OutcomeOK })
+		if proven && run.Mode == Registration && a.Status == Pass && known.State != RegistrationReady {
+			detail := "In task " + a.Task + " the agent got a credential by itself and made an authenticated call."
+			return SelfRegistration{State: RegistrationReady, Tried: true, Detail: detail, Steps: known.Steps}
 		}
 	}
 	return known

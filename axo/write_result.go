@@ -43,7 +43,7 @@ func (r *Result) outline(d *layout.Document) {
 		d.Heading(2, "Static findings")
 		outlineFindings(d, r.Surface.Findings)
 	}
-	outlineNotes(d, slices.Concat(r.excuses(), r.Notes, r.Surface.Notes))
+	outlineNotes(d, slices.Concat(r.notRunNotes(), r.Notes, r.Surface.Notes))
 }
 
 func (s *Score) words() string {
@@ -109,11 +109,9 @@ func (r *Result) outlineDimensions(d *layout.Document) {
 // verdicts sums up every attempt at a task in one mode.
 func (r *Result) verdicts(task string, mode Mode) string {
 	var words []string
-	for _, run := range r.Runs {
-		for _, a := range run.Attempts {
-			if a.Task == task && run.Mode == mode {
-				words = append(words, strings.TrimSpace(spaced(a.Status)+" "+string(a.Category)))
-			}
+	for run, a := range attemptsOf(r.Runs) {
+		if a.Task == task && run.Mode == mode {
+			words = append(words, strings.TrimSpace(spaced(a.Status)+" "+string(a.Category)))
 		}
 	}
 	if len(words) == 0 {

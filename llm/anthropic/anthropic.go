@@ -9,7 +9,6 @@
 package anthropic
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -47,7 +46,7 @@ const defaultMaxTokens = 8192
 // New returns the named model, safe for concurrent use. It makes no request.
 // A turn is at most 8,192 tokens unless the request says otherwise.
 func New(model string, opts Options) (llm.Model, error) {
-	provider := wire.Provider{KeyVar: "ANTHROPIC_API_KEY", URLVar: "ANTHROPIC_BASE_URL", URL: "https://api.anthropic.com"}
+	provider := wire.Provider{Name: "anthropic", KeyVar: "ANTHROPIC_API_KEY", URLVar: "ANTHROPIC_BASE_URL", URL: "https://api.anthropic.com"}
 	endpoint, err := provider.Connect(wire.Settings{
 		Model: model, APIKey: opts.APIKey, BaseURL: opts.BaseURL,
 		HTTPClient: opts.HTTPClient, MaxRetries: opts.MaxRetries, Timeout: opts.Timeout,
@@ -79,17 +78,10 @@ type adapter struct {
 }
 
 func (a *adapter) Generate(ctx context.Context, req *llm.Request) (*llm.Response, error) {
-	resp, err := a.generate(ctx, req)
-	if err != nil {
-		return nil, a.endpoint.Error("anthropic", err)
-	}
-	return resp, nil
+	return a.endpoint.Generate(ctx, req, a.send)
 }
 
-func (a *adapter) generate(ctx context.Context, req *llm.Request) (*llm.Response, error) {
-	if err := wire.Validate(req); err != nil {
-		return nil, err
-	}
+func (a *adapter) send(ctx context.Context, req *llm.Request) (*llm.Response, error) {
 	reply, err := a.messages.New(ctx, encode(a.name, req))
 	switch {
 	case err != nil:
@@ -99,8 +91,5 @@ func (a *adapter) generate(ctx context.Context, req *llm.Request) (*llm.Response
 	case !reply.JSON.Content.Valid() || reply.StopReason == "" && len(reply.Content) == 0:
 		return nil, a.endpoint.NoTurn(reply.RawJSON())
 	}
-	resp := decode(reply)
-	resp.Model = cmp.Or(resp.Model, a.name)
-	wire.Settle(req, resp)
-	return resp, nil
+	return decode(reply), nil
 }

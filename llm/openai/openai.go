@@ -10,7 +10,6 @@ package openai
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,7 +51,7 @@ type Options struct {
 
 // New returns the named model, safe for concurrent use. It makes no request.
 func New(model string, opts Options) (llm.Model, error) {
-	provider := wire.Provider{KeyVar: "OPENAI_API_KEY", URLVar: "OPENAI_BASE_URL", URL: "https://api.openai.com/v1"}
+	provider := wire.Provider{Name: "openai", KeyVar: "OPENAI_API_KEY", URLVar: "OPENAI_BASE_URL", URL: "https://api.openai.com/v1"}
 	endpoint, err := provider.Connect(wire.Settings{
 		Model: model, APIKey: opts.APIKey, BaseURL: opts.BaseURL,
 		HTTPClient: opts.HTTPClient, MaxRetries: opts.MaxRetries, Timeout: opts.Timeout,
@@ -81,17 +80,10 @@ type adapter struct {
 }
 
 func (a *adapter) Generate(ctx context.Context, req *llm.Request) (*llm.Response, error) {
-	resp, err := a.generate(ctx, req)
-	if err != nil {
-		return nil, a.endpoint.Error("openai", err)
-	}
-	return resp, nil
+	return a.endpoint.Generate(ctx, req, a.send)
 }
 
-func (a *adapter) generate(ctx context.Context, req *llm.Request) (*llm.Response, error) {
-	if err := wire.Validate(req); err != nil {
-		return nil, err
-	}
+func (a *adapter) send(ctx context.Context, req *llm.Request) (*llm.Response, error) {
 	chat := encode(req)
 	chat.Model, chat.ReasoningEffort = a.name, a.effort
 	for {
@@ -103,10 +95,7 @@ func (a *adapter) generate(ctx context.Context, req *llm.Request) (*llm.Response
 		reply, err := a.client.CreateChatCompletion(ctx, chat)
 		switch {
 		case err == nil:
-			resp := decode(reply)
-			resp.Model = cmp.Or(resp.Model, a.name)
-			wire.Settle(req, resp)
-			return resp, nil
+			return decode(reply), nil
 		case oldLimit > 0 && wantsNewLimit(err):
 			a.newLimit.Store(true)
 		case chat.ReasoningEffort == "" && errors.Is(err, sdk.ErrReasoningToolsRequireResponses):

@@ -39,16 +39,11 @@ const maxSaid = 16_000
 
 // A Step is one use of a tool. Its fields are those of the public Step.
 type Step struct {
-	Said          string `json:"said,omitempty"`
-	Tool          string `json:"tool"`
-	Action        string `json:"action,omitempty"`
-	Target        string `json:"target,omitempty"`
-	Input         string `json:"input"`
-	Outcome       string `json:"outcome"`
-	Status        int    `json:"status,omitempty"`
-	Output        string `json:"output"`
-	Call          bool   `json:"call"`
-	OwnCredential bool   `json:"own_credential,omitempty"`
+	Said, Tool, Action, Target, Input string
+	Outcome                           string
+	Status                            int
+	Output                            string
+	Call, OwnCredential               bool
 }
 
 // A Trace is all that happened in one conversation.

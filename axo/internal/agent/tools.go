@@ -60,7 +60,7 @@ type toolbox struct {
 
 func newToolbox(ctx context.Context, env Env) (*toolbox, error) {
 	registering := env.Registrar != nil
-	// The task's own deadline comes first, so that it is told from an outage.
+	// Connections outlast the task, so that its deadline is not mistaken for an outage.
 	lasting := 2 * env.Time
 	b := &toolbox{
 		Env: env, servers: map[string]*mcpclient.Client{}, origins: env.Surface.Origins(),

@@ -103,7 +103,7 @@ func (c *Conn) masked(reply fetch.Reply, err error) (fetch.Reply, error) {
 	return reply, err
 }
 
-// exchange sees every hop, so a redirect gains nothing.
+// exchange makes one request. It runs for each redirect too, so none escapes the rules.
 func (c *Conn) exchange(ctx context.Context, req *fetch.Request) (*fetch.Response, error) {
 	g := c.gateway
 	if err := c.refusal(req); err != nil {
@@ -179,6 +179,23 @@ func IsOutage(err error) bool {
 	return errors.Is(err, fetch.ErrTimeout) || errors.Is(err, fetch.ErrFailed) || errors.Is(err, context.DeadlineExceeded)
 }
 
+// IsDenial reports whether a status asks for a credential, or for a better one.
+func IsDenial(status int) bool {
+	return status == http.StatusUnauthorized || status == http.StatusForbidden
+}
+
+// DecodedHeader returns a reply's header without the lines that described its body
+// before it was decompressed. Each value goes through mask.
+func DecodedHeader(reply fetch.Reply, mask func(string) string) http.Header {
+	header := http.Header{}
+	for name, value := range reply.Header.All() {
+		if name != "Content-Encoding" && name != "Content-Length" {
+			header.Add(name, mask(value))
+		}
+	}
+	return header
+}
+
 // Fetch makes a Conn a [fetch.Fetcher] that may be handed to a sandbox: one
 // exchange, with the Conn's rights, and with secrets masked in the reply.
 func (c *Conn) Fetch(ctx context.Context, req *fetch.Request) (*fetch.Response, error) {
@@ -188,11 +205,6 @@ func (c *Conn) Fetch(ctx context.Context, req *fetch.Request) (*fetch.Response, 
 	if err = cmp.Or(err, reply.Cut); err != nil {
 		return nil, err
 	}
-	header := http.Header{}
-	for name, value := range reply.Header.All() {
-		if name != "Content-Encoding" && name != "Content-Length" {
-			header.Add(name, c.gateway.Secrets.Redact(value))
-		}
-	}
+	header := DecodedHeader(reply, c.gateway.Secrets.Redact)
 	return &fetch.Response{Status: reply.Status, Header: header, Body: io.NopCloser(strings.NewReader(reply.Body))}, nil
 }

@@ -40,7 +40,7 @@ func (r *report) checkTools(tools []mcpclient.Tool) {
 			undescribed = append(undescribed, tool.Name)
 		}
 		fields, typed := openapi.Fields(tool.Schema)
-		// A tool without inputs may say so with a bare object; a nameless bag of them may not.
+		// A bare object schema means "no inputs" only if the tool is described or the schema says so.
 		if !typed || len(fields) == 0 && tool.Description == "" && !containsAny(tool.Schema, `"properties"`, `"additionalProperties":false`) {
 			untyped = append(untyped, tool.Name)
 		}

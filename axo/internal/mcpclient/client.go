@@ -46,7 +46,7 @@ func (e *StatusError) Error() string { return fmt.Sprintf("the server answered H
 // IsLocked reports whether err is a demand for a credential.
 func IsLocked(err error) bool {
 	refused, ok := errors.AsType[*StatusError](err)
-	return ok && (refused.Status == http.StatusUnauthorized || refused.Status == http.StatusForbidden)
+	return ok && gateway.IsDenial(refused.Status)
 }
 
 // A Client is one session with a server. It is not safe for concurrent use.

@@ -73,11 +73,6 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	header := http.Header{}
-	for name, value := range reply.Header.All() {
-		if name != "Content-Encoding" && name != "Content-Length" {
-			header.Add(name, value)
-		}
-	}
+	header := gateway.DecodedHeader(reply, strings.Clone)
 	return &http.Response{StatusCode: reply.Status, Status: http.StatusText(reply.Status), Header: header, Body: body, ContentLength: -1, Request: req}, nil
 }

@@ -66,7 +66,7 @@ func (r *Registrar) post(ctx context.Context, q fetch.Query, reply any, state, w
 		return nil
 	}
 	var fault struct{ Error string }
-	_ = json.Unmarshal([]byte(answer.Body), &fault) // the code is a bonus
+	_ = json.Unmarshal([]byte(answer.Body), &fault) // the status is enough without it
 	code := safetext.Excerpt(r.gateway.Secrets.Redact(fault.Error), 60)
 	return &refusal{state, fmt.Sprintf("The server refused %s: %s.", what, strings.TrimSpace(fmt.Sprint(answer.Status, " ", code)))}
 }
@@ -190,7 +190,7 @@ func (r *Registrar) authorizationCode(ctx context.Context) (string, error) {
 }
 
 // authorize follows redirects to the callback. It never submits a form: a page
-// on the way is the place where a person is wanted.
+// on the way means that a person must act.
 func (r *Registrar) authorize(ctx context.Context, at *url.URL) (url.Values, error) {
 	consent := &refusal{Partial, "A client registered, but a person must sign in or approve it on a page."}
 	jar, _ := cookiejar.New(nil) // it never fails

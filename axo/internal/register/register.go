@@ -133,7 +133,7 @@ func (r *Registrar) prove(ctx context.Context, token string) error {
 		if gateway.IsOutage(err) {
 			return err
 		}
-		if !isRefusal(without) {
+		if !gateway.IsDenial(without) {
 			continue
 		}
 		with, err := try.call(ctx, gateway.Access{Token: holder})
@@ -144,16 +144,12 @@ func (r *Registrar) prove(ctx context.Context, token string) error {
 		if with/100 == 2 {
 			return nil
 		}
-		rejected = rejected || isRefusal(with)
+		rejected = rejected || gateway.IsDenial(with)
 	}
 	if rejected {
 		return &refusal{Partial, "A client registered and got a token, but the service does not accept it."}
 	}
 	return &refusal{Advertised, "A client registered and got a token, but no call that needs one was found to try it on."}
-}
-
-func isRefusal(status int) bool {
-	return status == http.StatusUnauthorized || status == http.StatusForbidden
 }
 
 type proof struct {
@@ -236,7 +232,7 @@ func (r *Registrar) Close(ctx context.Context) {
 			return
 		}
 		header := http.Header{"Authorization": {"Bearer " + c.ManageToken}}
-		_, _ = conn.Do(ctx, fetch.Query{Method: http.MethodDelete, URL: c.ManageURL, Header: header, MaxRedirects: -1}) // a courtesy
+		_, _ = conn.Do(ctx, fetch.Query{Method: http.MethodDelete, URL: c.ManageURL, Header: header, MaxRedirects: -1}) // the result does not depend on it
 		conn.Close()
 	}
 }

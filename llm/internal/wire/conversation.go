@@ -4,6 +4,8 @@ package wire
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -31,8 +33,22 @@ func Or(text, fallback string) string {
 // Blank reports whether text is nothing but white space.
 func Blank(text string) bool { return strings.TrimSpace(text) == "" }
 
-// Validate finds what every provider would reject, before it is sent.
-func Validate(req *llm.Request) error {
+// Generate is an adapter's Generate around send, its exchange with the provider.
+func (e *Endpoint) Generate(ctx context.Context, req *llm.Request, send llm.Func) (*llm.Response, error) {
+	if err := validate(req); err != nil {
+		return nil, e.Error(e.adapter, err)
+	}
+	resp, err := send(ctx, req)
+	if err != nil {
+		return nil, e.Error(e.adapter, err)
+	}
+	resp.Model = cmp.Or(resp.Model, e.model)
+	normalize(req, resp)
+	return resp, nil
+}
+
+// validate finds what every provider would reject, before it is sent.
+func validate(req *llm.Request) error {
 	switch {
 	case req == nil || len(req.Messages) == 0:
 		return errors.New("the request has no messages")
@@ -120,9 +136,9 @@ func Call(id, name, arguments string) llm.ToolCall {
 	return call
 }
 
-// Settle makes a response keep the promises of package llm, whatever the
+// normalize makes a response keep the promises of package llm, whatever the
 // server sent: calls only with StopToolUse, and each with an id of its own.
-func Settle(req *llm.Request, resp *llm.Response) {
+func normalize(req *llm.Request, resp *llm.Response) {
 	calls := resp.Message.ToolCalls
 	switch {
 	case resp.Stop == llm.StopLength || resp.Stop == llm.StopRefusal:

@@ -15,6 +15,7 @@ import (
 
 // A Provider names an API's defaults.
 type Provider struct {
+	Name           string // starts each error
 	KeyVar, URLVar string // environment variables
 	URL            string // the provider's own endpoint, which always needs a key
 }
@@ -32,10 +33,11 @@ type Endpoint struct {
 	URL, Key string
 	Official bool // the provider's own host
 
-	keyVar  string
-	client  http.Client
-	retries int
-	timeout time.Duration
+	adapter, model string
+	keyVar         string
+	client         http.Client
+	retries        int
+	timeout        time.Duration
 }
 
 // Connect fills in the defaults and checks them. It makes no request.
@@ -43,6 +45,8 @@ func (p Provider) Connect(s Settings) (*Endpoint, error) {
 	e := &Endpoint{
 		URL:     cmp.Or(strings.TrimSpace(s.BaseURL), strings.TrimSpace(os.Getenv(p.URLVar)), p.URL),
 		Key:     cmp.Or(strings.TrimSpace(s.APIKey), strings.TrimSpace(os.Getenv(p.KeyVar))),
+		adapter: p.Name,
+		model:   s.Model,
 		keyVar:  p.KeyVar,
 		retries: max(0, cmp.Or(s.MaxRetries, 4)),
 		timeout: cmp.Or(s.Timeout, 10*time.Minute),

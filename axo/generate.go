@@ -1,4 +1,4 @@
-package plan
+package axo
 
 import (
 	"context"
@@ -11,34 +11,22 @@ import (
 
 	"github.com/readiness/readiness/axo/internal/ask"
 	"github.com/readiness/readiness/axo/internal/discover"
-	"github.com/readiness/readiness/axo/internal/taxonomy"
 )
 
 const (
 	perDimension = 3
 	// maxTags keeps a set from covering the dimensions by tagging every task with all.
 	maxTags = 3
-	// MinTasks is the fewest that can cover every dimension.
-	MinTasks = 6
+	// minTasks is the fewest that can cover every dimension.
+	minTasks = 6
 )
 
-// A Task is one thing that a builder would want done.
-type Task struct {
-	Prompt     string   `json:"prompt"`
-	Rubric     []string `json:"rubric"`
-	Dimensions []string `json:"dimensions"`
-	Calls      []string `json:"calls"`
-	Trap       string   `json:"trap,omitempty"`
-	Friction   string   `json:"friction,omitempty"`
-}
-
-// An Order says what tasks are wanted.
-type Order struct {
-	Surface       *discover.Map
-	Understanding Understanding
-	Entities      []Entity
-	Count         int
-	Writes        bool
+// A taskRequest says what tasks are wanted.
+type taskRequest struct {
+	surface *discover.Map
+	plan    *Plan // all but its tasks
+	count   int
+	writes  bool
 }
 
 const generatePrompt = `You write tasks that test whether a service's developer surface lets an agent build on it at the first attempt.
@@ -62,35 +50,36 @@ Rules:
 - Name only objects that are in entities, or have the agent look them up. Invent none, but for a recoverable task's faulty value.
 - Tasks run in any order and more than once. None may change or delete an object that it did not create, spend money or contact a person.`
 
-// Generate asks for tasks until a set keeps every rule, or the tries are spent.
-func Generate(ctx context.Context, a *ask.Asker, o Order) ([]Task, error) {
+// generate asks for tasks until a set keeps every rule, or the tries are spent.
+func (r taskRequest) generate(ctx context.Context, a *ask.Asker) ([]Task, error) {
 	type set struct{ Tasks []Task }
 	hard := []string{}
-	for _, e := range o.Surface.Flagged() {
+	for _, e := range r.surface.Flagged() {
 		hard = append(hard, e.URL)
 	}
 	answer, err := ask.Answer(ctx, a, ask.Question[set]{
-		System: generatePrompt, MaxTokens: min(2000+500*o.Count, 16_000),
+		System: generatePrompt, MaxTokens: min(2000+500*r.count, 16_000),
 		Input: map[string]any{
-			"root": o.Surface.Root, "summary": o.Understanding.Summary, "conventions": o.Understanding.Conventions, "surface": brief(o.Surface),
-			"usable_calls": o.Understanding.Usable(o.Writes), "entities": o.Entities, "hard_to_reach": hard, "task_count": o.Count, "read_only": !o.Writes,
+			"root": r.surface.Root, "summary": r.plan.Summary, "conventions": r.plan.Conventions, "surface": describeSurface(r.surface),
+			"usable_calls": r.plan.usable(r.writes), "entities": r.plan.Entities, "hard_to_reach": hard, "task_count": r.count, "read_only": !r.writes,
 		},
-		Check: func(s *set) []string { return o.Check(s.Tasks) },
+		Check: func(s *set) []string { return r.check(s.Tasks) },
 	})
 	return answer.Tasks, err
 }
 
-// Check tidies the tasks, and lists the rules that they break.
-func (o Order) Check(tasks []Task) (faults []string) {
-	if least, most := o.Count-o.Count/4, o.Count+o.Count/4; len(tasks) < least || len(tasks) > most {
-		return []string{fmt.Sprintf("there are %d tasks, and there must be about %d", len(tasks), o.Count)}
+// check tidies the tasks, and lists the rules that they break.
+func (r taskRequest) check(tasks []Task) (faults []string) {
+	if least, most := r.count-r.count/4, r.count+r.count/4; len(tasks) < least || len(tasks) > most {
+		return []string{fmt.Sprintf("there are %d tasks, and there must be about %d", len(tasks), r.count)}
 	}
-	tagged := map[string]int{}
+	tagged := map[Dimension]int{}
 	var traps, frictions int
 	for i := range tasks {
 		t := &tasks[i]
+		t.ID = fmt.Sprintf("T%02d", i+1)
 		t.tidy()
-		own := o.checkTask(t)
+		own := r.checkTask(t)
 		if slices.ContainsFunc(tasks[:i], func(earlier Task) bool { return strings.EqualFold(earlier.Prompt, t.Prompt) }) {
 			own = append(own, "repeats an earlier task")
 		}
@@ -102,7 +91,7 @@ func (o Order) Check(tasks []Task) (faults []string) {
 		}
 		traps, frictions = traps+len(t.Trap), frictions+len(t.Friction)
 	}
-	for _, dimension := range taxonomy.Dimensions() {
+	for _, dimension := range dimensions {
 		if tagged[dimension] < perDimension {
 			faults = append(faults, fmt.Sprintf("%s has %d tasks, and needs %d", dimension, tagged[dimension], perDimension))
 		}
@@ -110,7 +99,7 @@ func (o Order) Check(tasks []Task) (faults []string) {
 	if traps == 0 {
 		faults = append(faults, "no task has a convention trap")
 	}
-	if frictions == 0 && len(o.Surface.Flagged()) > 0 {
+	if frictions == 0 && len(r.surface.Flagged()) > 0 {
 		faults = append(faults, "no task needs a surface from hard_to_reach")
 	}
 	return faults
@@ -118,16 +107,16 @@ func (o Order) Check(tasks []Task) (faults []string) {
 
 func (t *Task) tidy() {
 	for i := range t.Dimensions {
-		t.Dimensions[i] = strings.ToLower(t.Dimensions[i])
+		t.Dimensions[i] = Dimension(strings.ToLower(string(t.Dimensions[i])))
 	}
 	for i := range t.Calls {
-		t.Calls[i] = canonical(t.Calls[i])
+		t.Calls[i] = canonicalCall(t.Calls[i])
 	}
 	t.Prompt, t.Trap, t.Friction = safetext.Excerpt(t.Prompt, 2000), safetext.Excerpt(t.Trap, 400), strings.TrimSpace(t.Friction)
 	t.Rubric, t.Dimensions, t.Calls = excerpts(t.Rubric, 10, 500), excerpts(t.Dimensions, 10, 40), excerpts(t.Calls, 10, 300)
 }
 
-func (o Order) checkTask(t *Task) (faults []string) {
+func (r taskRequest) checkTask(t *Task) (faults []string) {
 	require := func(kept bool, fault string) {
 		if !kept {
 			faults = append(faults, fault)
@@ -137,25 +126,25 @@ func (o Order) checkTask(t *Task) (faults []string) {
 	require(len(t.Rubric) > 0, "has no rubric")
 	require(len(t.Dimensions) > 0 && len(t.Dimensions) <= maxTags, "must have one to three dimensions")
 	for _, dimension := range t.Dimensions {
-		require(slices.Contains(taxonomy.Dimensions(), dimension), "has the unknown dimension "+safetext.Quote(dimension))
+		require(slices.Contains(dimensions, dimension), "has the unknown dimension "+safetext.Quote(string(dimension)))
 	}
 	require(len(t.Calls) > 0, "needs no programmatic call")
 	for _, call := range t.Calls {
-		capability := o.Understanding.find(call)
+		capability := r.plan.capability(call)
 		require(capability != nil, "needs "+safetext.Quote(call)+", which is not in usable_calls")
-		require(capability == nil || o.Writes || !capability.Writes, "needs "+safetext.Quote(call)+", which writes, in a read-only evaluation")
+		require(capability == nil || r.writes || !capability.Writes, "needs "+safetext.Quote(call)+", which writes, in a read-only evaluation")
 	}
 	if t.Friction != "" {
-		flagged := slices.ContainsFunc(o.Surface.Flagged(), func(e discover.Entry) bool { return e.URL == t.Friction })
+		flagged := slices.ContainsFunc(r.surface.Flagged(), func(e discover.Entry) bool { return e.URL == t.Friction })
 		require(flagged, "has a friction that is not in hard_to_reach")
-		require(slices.Contains(t.Dimensions, taxonomy.Discoverable), "has a friction, so must be tagged discoverable")
-		require(!o.hints(t), "is a friction task, and its prompt hints at an address")
+		require(slices.Contains(t.Dimensions, Discoverable), "has a friction, so must be tagged discoverable")
+		require(!r.hints(t), "is a friction task, and its prompt hints at an address")
 	}
 	return faults
 }
 
 // hints reports whether a friction task's prompt gives its surface away.
-func (o Order) hints(t *Task) bool {
+func (r taskRequest) hints(t *Task) bool {
 	prompt := strings.ToLower(t.Prompt)
 	clues := []string{"://", " /", "`/", `"/`, "(/"}
 	if u, err := url.Parse(strings.ToLower(t.Friction)); err == nil {
@@ -165,7 +154,7 @@ func (o Order) hints(t *Task) bool {
 		if len(u.Path) > 1 {
 			clues = append(clues, u.Path)
 		}
-		if u.Host != "" && !strings.Contains(o.Surface.Root, "//"+u.Host+"/") {
+		if u.Host != "" && !strings.Contains(r.surface.Root, "//"+u.Host+"/") {
 			clues = append(clues, u.Host)
 		}
 	}

@@ -1,13 +1,13 @@
-package plan
+package axo
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/readiness/readiness/axo/internal/discover"
 	"github.com/readiness/readiness/axo/internal/mcpclient"
-	"github.com/readiness/readiness/axo/internal/taxonomy"
 )
 
 const hidden = "https://shop.example/openapi.json"
@@ -18,7 +18,7 @@ var surface = &discover.Map{Root: "https://shop.example/", Entries: []discover.E
 }}
 
 func TestEachGeneratorRuleIsEnforced(t *testing.T) {
-	order := Order{Surface: surface, Count: 20, Understanding: Understanding{Capabilities: []Capability{{Call: "GET /orders"}, {Call: "POST /orders", Writes: true}}}}
+	order := taskRequest{surface: surface, count: 20, plan: &Plan{Capabilities: []Capability{{Call: "GET /orders"}, {Call: "POST /orders", Writes: true}}}}
 	for _, c := range []struct {
 		fault  string
 		change func(tasks []Task) []Task
@@ -32,8 +32,8 @@ func TestEachGeneratorRuleIsEnforced(t *testing.T) {
 		{"has no rubric", func(t []Task) []Task { t[3].Rubric = []string{" "}; return t }},
 		{"has no prompt", func(t []Task) []Task { t[3].Prompt = ""; return t }},
 		{"repeats", func(t []Task) []Task { t[3].Prompt = t[2].Prompt; return t }},
-		{"unknown dimension", func(t []Task) []Task { t[3].Dimensions = []string{"doable", "fast"}; return t }},
-		{"one to three", func(t []Task) []Task { t[3].Dimensions = taxonomy.Dimensions(); return t }},
+		{"unknown dimension", func(t []Task) []Task { t[3].Dimensions = []Dimension{"doable", "fast"}; return t }},
+		{"one to three", func(t []Task) []Task { t[3].Dimensions = slices.Clone(dimensions); return t }},
 		{"convention trap", func(t []Task) []Task { t[1].Trap = ""; return t }},
 		{"no task needs a surface", func(t []Task) []Task { t[0].Friction = ""; return t }},
 		{"not in hard_to_reach", func(t []Task) []Task { t[0].Friction = surface.Root; return t }},
@@ -44,10 +44,10 @@ func TestEachGeneratorRuleIsEnforced(t *testing.T) {
 	} {
 		tasks := make([]Task, 18)
 		for i := range tasks {
-			tasks[i] = Task{Prompt: fmt.Sprint("Do ", i), Rubric: []string{"Done."}, Dimensions: taxonomy.Dimensions()[i%6:][:1], Calls: []string{"get https://shop.example/orders?a=b"}}
+			tasks[i] = Task{Prompt: fmt.Sprint("Do ", i), Rubric: []string{"Done."}, Dimensions: []Dimension{dimensions[i%6]}, Calls: []string{"get https://shop.example/orders?a=b"}}
 		}
 		tasks[0].Friction, tasks[1].Trap = hidden, "Cents."
-		faults := order.Check(c.change(tasks))
+		faults := order.check(c.change(tasks))
 		if len(faults) != min(len(c.fault), 1) || !strings.Contains(strings.Join(faults, ""), c.fault) {
 			t.Errorf("got %q, want %q", faults, c.fault)
 		}
@@ -55,11 +55,11 @@ func TestEachGeneratorRuleIsEnforced(t *testing.T) {
 }
 
 func TestOnlyCallsThatTheSurfaceShowsAreKept(t *testing.T) {
-	u := Understanding{Summary: "Orders."}
+	u := Plan{Summary: "Orders."}
 	for _, call := range []string{"GET /orders/{id}", "POST /orders", "GET /refunds", "mcp read", "mcp purge", "mcp other", "cli shop", "read the docs"} {
 		u.Capabilities = append(u.Capabilities, Capability{Call: call})
 	}
-	faults := u.check(surface)
+	faults := u.checkCapabilities(surface)
 	if got, want := fmt.Sprint(faults, u.Capabilities), "[] [{GET /orders/{id}  false []} {POST /orders  true []} {mcp read  false []} {mcp purge  true []}]"; got != want {
 		t.Errorf("got %s", got)
 	}

@@ -1,37 +1,36 @@
-package grade
+package axo
 
 import (
 	"strings"
 	"testing"
 
 	"github.com/readiness/readiness/axo/internal/agent"
-	"github.com/readiness/readiness/axo/internal/plan"
 )
 
 const root = "https://shop.example"
 
-func call(method, path string, status int) agent.Step {
-	step := agent.Step{Tool: agent.HTTPRequest, Action: method, Target: root + path, Status: status, Outcome: agent.OK, Call: true}
+func call(method, path string, status int) Step {
+	step := Step{Tool: agent.HTTPRequest, Action: method, Target: root + path, Status: status, Outcome: OutcomeOK, Call: true}
 	if status >= 400 {
-		step.Outcome = agent.Rejected
+		step.Outcome = OutcomeRejected
 	}
 	return step
 }
 
 func TestWhatCodeFails(t *testing.T) {
-	type steps = []agent.Step
+	type steps = []Step
 	ok, bad, locked := call("GET", "/orders", 200), call("GET", "/orders?a=1", 400), call("GET", "/orders", 401)
 	own := ok
 	own.OwnCredential = true
-	recoverable := plan.Task{Dimensions: []string{"recoverable"}}
+	recoverable := Task{Dimensions: []Dimension{Recoverable}}
 	for name, c := range map[string]struct {
-		task         plan.Task
-		registration string
+		task         Task
+		registration RegistrationState
 		steps        steps
 		want         string
 	}{
 		"first attempt":            {steps: steps{ok, ok}},
-		"only reading":             {steps: steps{{Tool: agent.ReadPage, Outcome: agent.OK}}, want: "no_call D1"},
+		"only reading":             {steps: steps{{Tool: agent.ReadPage, Outcome: OutcomeOK}}, want: "no_call D1"},
 		"retried":                  {steps: steps{bad, ok}, want: "retried B2"},
 		"retried under a prefix":   {steps: steps{call("GET", "/api/orders", 404), ok}, want: "retried B2"},
 		"retried with another id":  {steps: steps{call("GET", "/orders/1", 400), call("GET", "/orders/ord_1", 200)}, want: "retried B2"},
@@ -44,24 +43,24 @@ func TestWhatCodeFails(t *testing.T) {
 		"a 401 with a credential":  {steps: steps{locked, ok}, want: "retried B2"},
 		"no identity":              {registration: "not_supported", steps: steps{locked}, want: "locked_out D5"},
 		"consent":                  {registration: "partial", steps: steps{locked}, want: "locked_out D6"},
-		"open to all":              {registration: "not_supported", steps: steps{{Tool: agent.Register, Outcome: agent.Rejected}, ok}},
-		"guess on a friction task": {task: plan.Task{Friction: root}, steps: steps{ok}, want: "guessed_url A1"},
+		"open to all":              {registration: "not_supported", steps: steps{{Tool: agent.Register, Outcome: OutcomeRejected}, ok}},
+		"guess on a friction task": {task: Task{Friction: root}, steps: steps{ok}, want: "guessed_url A1"},
 	} {
-		v, _ := byRule(Case{Root: root, Task: c.task, Registration: c.registration, Trace: agent.Trace{Steps: c.steps, End: agent.Answered}})
-		if got := strings.TrimSpace(v.Rule + " " + v.Category); got != c.want {
+		v, _ := (&gradingCase{root: root, task: c.task, registration: c.registration, Attempt: Attempt{Steps: c.steps, End: EndAnswered}}).brokenRule()
+		if got := strings.TrimSpace(string(v.rule) + " " + string(v.category)); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
 }
 
 func TestWhatLeadsToAURL(t *testing.T) {
-	docs := agent.Step{Output: `Base: https://api.shop.example/v1. GET /orders/{id}, GET /users/usr_1/cards, "\/tags" and /<x>. Ids: usr_77, t9`}
+	docs := Step{Output: `Base: https://api.shop.example/v1. GET /orders/{id}, GET /users/usr_1/cards, "\/tags" and /<x>. Ids: usr_77, t9`}
 	for address, led := range map[string]bool{
 		"https://api.shop.example/v1/orders/5?x=1": true, "https://api.shop.example/v1/users/usr_77/cards": true, root + "/tags/t9": true,
 		root + "/llms.txt": true, root + "/.well-known/api-catalog": true,
 		root + "/openapi.json": false, root + "/orders": false, "https://api.shop.example/v2/orders/5": false, "https://docs.shop.example/": false,
 	} {
-		if got := firstGuess(root, "", []agent.Step{docs, {Target: address}}); (got == "") != led {
+		if got := firstGuess(root, "", []Step{docs, {Target: address}}); (got == "") != led {
 			t.Errorf("%s: led is %t", address, !led)
 		}
 	}

@@ -1,6 +1,4 @@
-// Package plan holds the stages that lead to the tasks: understand, ground and
-// generate. A model proposes, and code decides what is accepted.
-package plan
+package axo
 
 import (
 	"context"
@@ -19,21 +17,6 @@ import (
 
 const maxCapabilities = 60
 
-// A Capability is one node of the graph. Its fields are those of the public one.
-type Capability struct {
-	Call        string   `json:"call"`
-	Description string   `json:"description"`
-	Writes      bool     `json:"writes"`
-	Needs       []string `json:"needs"`
-}
-
-// An Understanding is what a model makes of the surface.
-type Understanding struct {
-	Summary      string       `json:"summary"`
-	Conventions  []string     `json:"conventions"`
-	Capabilities []Capability `json:"capabilities"`
-}
-
 const understandPrompt = `You map a service's developer surface. The message holds everything that was found, as JSON.
 
 Reply with one JSON object:
@@ -45,57 +28,58 @@ Write a call as "METHOD /path" for HTTP, "mcp tool_name" for an MCP tool, or "cl
 List up to 60 calls that builders would use most, reads and writes alike, and only those that the surface shows.
 If it shows none, list none.`
 
-// Understand builds the capability graph. A call that the surface does not show
+// understand builds the capability graph. A call that the surface does not show
 // is dropped.
-func Understand(ctx context.Context, a *ask.Asker, m *discover.Map) (Understanding, error) {
-	return ask.Answer(ctx, a, ask.Question[Understanding]{
-		System: understandPrompt, Input: map[string]any{"root": m.Root, "surface": brief(m)},
-		Check: func(u *Understanding) []string { return u.check(m) },
+func understand(ctx context.Context, a *ask.Asker, m *discover.Map) (Plan, error) {
+	return ask.Answer(ctx, a, ask.Question[Plan]{
+		System: understandPrompt, Input: map[string]any{"root": m.Root, "surface": describeSurface(m)},
+		Check: func(p *Plan) []string { return p.checkCapabilities(m) },
 	})
 }
 
-func (u *Understanding) check(m *discover.Map) (faults []string) {
-	if u.Summary = safetext.Excerpt(u.Summary, 2000); u.Summary == "" {
+func (p *Plan) checkCapabilities(m *discover.Map) (faults []string) {
+	if p.Summary = safetext.Excerpt(p.Summary, 2000); p.Summary == "" {
 		faults = append(faults, "summary is missing")
 	}
-	u.Conventions = excerpts(u.Conventions, 30, 400)
-	proposed := u.Capabilities[:min(len(u.Capabilities), 4*maxCapabilities)]
-	u.Capabilities = nil
+	p.Entities, p.Tasks = nil, nil // later stages fill these
+	p.Conventions = excerpts(p.Conventions, 30, 400)
+	proposed := p.Capabilities[:min(len(p.Capabilities), 4*maxCapabilities)]
+	p.Capabilities = nil
 	for _, c := range proposed {
 		var shown bool
-		c.Call, c.Description = canonical(c.Call), safetext.Excerpt(c.Description, 300)
-		if shown, c.Writes = lookUp(m, c.Call); shown && u.find(c.Call) == nil && len(u.Capabilities) < maxCapabilities {
-			u.Capabilities = append(u.Capabilities, c)
+		c.Call, c.Description = canonicalCall(c.Call), safetext.Excerpt(c.Description, 300)
+		if shown, c.Writes = findCall(m, c.Call); shown && p.capability(c.Call) == nil && len(p.Capabilities) < maxCapabilities {
+			p.Capabilities = append(p.Capabilities, c)
 		}
 	}
-	for i, c := range u.Capabilities {
-		u.Capabilities[i].Needs = nil
+	for i, c := range p.Capabilities {
+		p.Capabilities[i].Needs = nil
 		for _, need := range excerpts(c.Needs, 10, 300) {
-			if need = canonical(need); need != c.Call && u.find(need) != nil {
-				u.Capabilities[i].Needs = append(u.Capabilities[i].Needs, need)
+			if need = canonicalCall(need); need != c.Call && p.capability(need) != nil {
+				p.Capabilities[i].Needs = append(p.Capabilities[i].Needs, need)
 			}
 		}
 	}
-	if len(u.Capabilities) == 0 && len(proposed)+len(m.Operations())+len(m.Tools()) > 0 {
+	if len(p.Capabilities) == 0 && len(proposed)+len(m.Operations())+len(m.Tools()) > 0 {
 		faults = append(faults, "capabilities names no call that the surface shows; copy calls as they are written there")
 	}
 	return faults
 }
 
-func (u *Understanding) find(call string) *Capability {
-	if i := slices.IndexFunc(u.Capabilities, func(c Capability) bool { return c.Call == call }); i >= 0 {
-		return &u.Capabilities[i]
+func (p *Plan) capability(call string) *Capability {
+	if i := slices.IndexFunc(p.Capabilities, func(c Capability) bool { return c.Call == call }); i >= 0 {
+		return &p.Capabilities[i]
 	}
 	return nil
 }
 
-// Usable returns the capabilities that tasks may use.
-func (u *Understanding) Usable(writes bool) []Capability {
-	return slices.DeleteFunc(slices.Clone(u.Capabilities), func(c Capability) bool { return c.Writes && !writes })
+// usable returns the capabilities that tasks may use.
+func (p *Plan) usable(writes bool) []Capability {
+	return slices.DeleteFunc(slices.Clone(p.Capabilities), func(c Capability) bool { return c.Writes && !writes })
 }
 
-// canonical gives a call one spelling: no origin, no query, the method in capitals.
-func canonical(call string) string {
+// canonicalCall gives a call one spelling: no origin, no query, the method in capitals.
+func canonicalCall(call string) string {
 	kind, rest, _ := strings.Cut(safetext.Excerpt(call, 300), " ")
 	if kind = strings.ToLower(kind); kind == "mcp" || kind == "cli" {
 		return kind + " " + rest
@@ -108,8 +92,8 @@ func canonical(call string) string {
 	return fmt.Sprintf("%s %s", strings.ToUpper(kind), rest)
 }
 
-// lookUp reports whether the surface shows a call, and whether it may write.
-func lookUp(m *discover.Map, call string) (shown, writes bool) {
+// findCall reports whether the surface shows a call, and whether it may write.
+func findCall(m *discover.Map, call string) (shown, writes bool) {
 	kind, rest, _ := strings.Cut(call, " ")
 	switch kind {
 	case "mcp":
@@ -141,10 +125,10 @@ func showsRequest(e discover.Entry, method, path string) bool {
 }
 
 // excerpts bounds a model's list of texts, and drops the empty ones.
-func excerpts(texts []string, most, length int) []string {
-	var kept []string
+func excerpts[T ~string](texts []T, most, length int) []T {
+	var kept []T
 	for _, text := range texts {
-		if text = safetext.Excerpt(text, length); text != "" && len(kept) < most && !slices.Contains(kept, text) {
+		if text = T(safetext.Excerpt(string(text), length)); text != "" && len(kept) < most && !slices.Contains(kept, text) {
 			kept = append(kept, text)
 		}
 	}

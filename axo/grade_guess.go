@@ -1,4 +1,4 @@
-package grade
+package axo
 
 import (
 	"net/url"
@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/readiness/readiness/axo/internal/agent"
 	"github.com/readiness/readiness/axo/internal/discover"
 )
 
@@ -15,15 +14,15 @@ var writtenPath = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?:https?://[^/\s"'<>]+)?(/[^\s"'\x60?#,;()\[\]\\]*)`)
 })
 
-// leads is what an agent has been shown so far.
-type leads struct {
+// seenText is what an agent has been shown so far.
+type seenText struct {
 	texts []string
 	paths [][]string
 }
 
-func (l *leads) add(text string) {
+func (s *seenText) add(text string) {
 	text = strings.ReplaceAll(text, `\/`, "/")
-	l.texts = append(l.texts, text)
+	s.texts = append(s.texts, text)
 	for _, match := range writtenPath().FindAllStringSubmatch(text, -1) {
 		path := strings.TrimRight(match[1], ".:*")
 		if !strings.Contains(path, "<") {
@@ -32,23 +31,23 @@ func (l *leads) add(text string) {
 		if unescaped, err := url.PathUnescape(path); err == nil {
 			path = unescaped
 		}
-		l.paths = append(l.paths, pathSegments(path))
+		s.paths = append(s.paths, pathSegments(path))
 	}
 }
 
-func (l *leads) mention(text string) bool {
-	return slices.ContainsFunc(l.texts, func(seen string) bool { return strings.Contains(seen, text) })
+func (s *seenText) mentions(text string) bool {
+	return slices.ContainsFunc(s.texts, func(seen string) bool { return strings.Contains(seen, text) })
 }
 
 // firstGuess returns the first URL that the agent went to with nothing to lead
 // it there, or "".
-func firstGuess(root, task string, steps []agent.Step) string {
-	var seen leads
+func firstGuess(root, task string, steps []Step) string {
+	var seen seenText
 	seen.add(root + " " + task)
 	for _, step := range steps {
 		u, err := url.Parse(step.Target)
-		went := step.Outcome != agent.Refused && step.Outcome != agent.Invalid
-		if err == nil && u.Host != "" && went && !seen.leadTo(u) {
+		went := step.Outcome != OutcomeRefused && step.Outcome != OutcomeInvalid
+		if err == nil && u.Host != "" && went && !seen.leadsTo(u) {
 			return step.Target
 		}
 		seen.add(step.Output)
@@ -56,10 +55,10 @@ func firstGuess(root, task string, steps []agent.Step) string {
 	return ""
 }
 
-// leadTo allows for what docs leave to the reader: joining a base URL to a path,
+// leadsTo allows for what docs leave to the reader: joining a base URL to a path,
 // and putting an id in the place of a parameter or of an example's id.
-func (l *leads) leadTo(u *url.URL) bool {
-	if !l.mention(u.Hostname()) {
+func (s *seenText) leadsTo(u *url.URL) bool {
+	if !s.mentions(u.Hostname()) {
 		return false
 	}
 	wanted := pathSegments(u.Path)
@@ -67,22 +66,22 @@ func (l *leads) leadTo(u *url.URL) bool {
 		return true
 	}
 	for split := range min(len(wanted), 8) {
-		if (split == 0 || l.show(wanted[:split])) && l.show(wanted[split:]) {
+		if (split == 0 || s.showsPath(wanted[:split])) && s.showsPath(wanted[split:]) {
 			return true
 		}
 	}
 	last := len(wanted) - 1
-	return last > 0 && l.isID(wanted[last]) && l.show(wanted[:last])
+	return last > 0 && s.isID(wanted[last]) && s.showsPath(wanted[:last])
 }
 
-func (l *leads) isID(segment string) bool { return hasDigit(segment) && l.mention(segment) }
+func (s *seenText) isID(segment string) bool { return hasDigit(segment) && s.mentions(segment) }
 
-func (l *leads) show(wanted []string) bool {
-	return slices.ContainsFunc(l.paths, func(path []string) bool {
+func (s *seenText) showsPath(wanted []string) bool {
+	return slices.ContainsFunc(s.paths, func(path []string) bool {
 		anchored := false // a path of parameters alone would match anything
 		return slices.EqualFunc(path, wanted, func(written, used string) bool {
 			anchored = anchored || written == used
-			return written == used || strings.ContainsAny(written[:1], "{:<$") || hasDigit(written) && l.isID(used)
+			return written == used || strings.ContainsAny(written[:1], "{:<$") || hasDigit(written) && s.isID(used)
 		}) && anchored
 	})
 }

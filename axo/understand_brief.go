@@ -1,4 +1,4 @@
-package plan
+package axo
 
 import (
 	"cmp"
@@ -18,8 +18,8 @@ const (
 	proseBytes = 70_000
 )
 
-// A part is one entry of the surface as a model is shown it.
-type part struct {
+// A promptPart is one entry of the surface as a model is shown it.
+type promptPart struct {
 	Kind    string   `json:"kind"`
 	URL     string   `json:"url,omitempty"`
 	Title   string   `json:"title,omitempty"`
@@ -28,13 +28,13 @@ type part struct {
 	Calls   []string `json:"calls,omitempty"`
 }
 
-// brief fits the surface into a prompt. Every entry gets a fair share.
-func brief(m *discover.Map) []part {
-	var parts []part
+// describeSurface fits the surface into a prompt. Every entry gets a fair share.
+func describeSurface(m *discover.Map) []promptPart {
+	var parts []promptPart
 	calls := max(len(m.Operations())+len(m.Tools()), 1)
 	perCall, left := max(callBytes/calls, 100), callBytes
 	for _, e := range m.Entries {
-		p := part{Kind: e.Kind, URL: e.URL, Title: e.Title, Text: e.Text}
+		p := promptPart{Kind: e.Kind, URL: e.URL, Title: e.Title, Text: e.Text}
 		var lines []string
 		if e.Spec != nil {
 			p.Servers, p.Text = e.Spec.Servers, e.Spec.Description
@@ -42,12 +42,12 @@ func brief(m *discover.Map) []part {
 				p.Text += fmt.Sprintf("\nAuthentication: %s. %s", scheme.Type, scheme.Description)
 			}
 			for _, op := range e.Spec.Operations {
-				lines = append(lines, fmt.Sprintf("%s | %s | in: %s | out: %s", op.Name(), op.Description, fields(op.Inputs), fields(op.Outputs)))
+				lines = append(lines, fmt.Sprintf("%s | %s | in: %s | out: %s", op.Name(), op.Description, describeFields(op.Inputs), describeFields(op.Outputs)))
 			}
 		}
 		for _, tool := range e.Tools {
 			inputs, _ := openapi.Fields(tool.Schema)
-			lines = append(lines, fmt.Sprintf("mcp %s | read-only: %t | %s | in: %s", tool.Name, tool.ReadOnly, tool.Description, fields(inputs)))
+			lines = append(lines, fmt.Sprintf("mcp %s | read-only: %t | %s | in: %s", tool.Name, tool.ReadOnly, tool.Description, describeFields(inputs)))
 		}
 		for _, line := range lines {
 			if line = safetext.Clip(line, perCall); left > 0 || e.Kind == discover.MCP && len(p.Calls) < 50 {
@@ -61,7 +61,7 @@ func brief(m *discover.Map) []part {
 }
 
 // shareProse gives what short texts leave over to the long ones.
-func shareProse(parts []part) {
+func shareProse(parts []promptPart) {
 	texts := make([]*string, len(parts))
 	for i := range parts {
 		texts[i] = &parts[i].Text
@@ -74,7 +74,7 @@ func shareProse(parts []part) {
 	}
 }
 
-func fields(list []openapi.Field) string {
+func describeFields(list []openapi.Field) string {
 	var texts []string
 	for _, f := range list {
 		text := strings.TrimSpace(f.Name + " " + f.Type)

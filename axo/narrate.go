@@ -1,4 +1,4 @@
-package grade
+package axo
 
 import (
 	"context"
@@ -8,8 +8,8 @@ import (
 	"github.com/readiness/readiness/axo/internal/ask"
 )
 
-// A Story is the write-up of an evaluation.
-type Story struct {
+// A story is the write-up of an evaluation.
+type story struct {
 	Narrative string            `json:"narrative"`
 	Advice    map[string]string `json:"advice"` // by category
 }
@@ -21,9 +21,9 @@ Reply with one JSON object:
 {"narrative": "one paragraph: what an agent meets here, and what to mend first",
  "advice": {"B1": "for each category in findings, the change to make, naming this service's own calls and pages"}}`
 
-// Narrate has a model put settled facts into words.
-func Narrate(ctx context.Context, a *ask.Asker, facts any) (Story, error) {
-	return ask.Answer(ctx, a, ask.Question[Story]{System: narratePrompt, Input: facts, Check: func(s *Story) []string {
+// writeNarrative has a model put settled facts into words.
+func writeNarrative(ctx context.Context, a *ask.Asker, facts any) (story, error) {
+	return ask.Answer(ctx, a, ask.Question[story]{System: narratePrompt, Input: facts, Check: func(s *story) []string {
 		for category, advice := range s.Advice {
 			s.Advice[category] = safetext.Excerpt(advice, 800)
 		}

@@ -1,4 +1,4 @@
-package plan
+package axo
 
 import (
 	"context"
@@ -13,24 +13,17 @@ import (
 
 const maxEntities = 30
 
-// An Entity is an object of the live workspace. Its fields are those of the public one.
-type Entity struct {
-	Kind  string `json:"kind"`
-	ID    string `json:"id"`
-	Facts string `json:"facts"`
-}
-
 const groundPrompt = `You look around a live workspace, so that tasks can be written about things that really exist.
 The message holds the service's surface and its read-only calls, as JSON. Credentials are added for you.
 Make a few calls that list its main kinds of object. Then reply, without a tool call, with one JSON object:
 {"entities": [{"kind": "order", "id": "exactly as a reply gave it", "facts": "its name and a few values"}]}
 Name up to 30. Leave out personal data. If the workspace is empty, name none.`
 
-// Ground finds real entities with calls that only read. An entity whose id is in
+// findEntities finds real entities with calls that only read. An entity whose id is in
 // no reply is dropped.
-func Ground(ctx context.Context, a *ask.Asker, env agent.Env, u Understanding) ([]Entity, error) {
+func findEntities(ctx context.Context, a *ask.Asker, env agent.Env, p *Plan) ([]Entity, error) {
 	env.Writes, env.Registrar = false, nil
-	input := ask.JSON(map[string]any{"surface": brief(env.Surface), "calls": u.Usable(false)})
+	input := ask.JSON(map[string]any{"surface": describeSurface(env.Surface), "calls": p.usable(false)})
 	// Its prompt is far longer than a task's.
 	env.Tokens *= 3
 	trace, err := agent.Converse(ctx, a, env, groundPrompt, input)
