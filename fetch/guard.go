@@ -61,8 +61,8 @@ func blocked(format string, args ...any) *Error {
 // checkRequest judges all that can be judged before the host is resolved.
 func (p *Policy) checkRequest(req *Request) error {
 	target := *req.URL
-	if failure := normalize(&target); failure != nil {
-		return failure
+	if err := weburl.Normalize(&target); err != nil {
+		return urlError(err, "")
 	}
 	port := weburl.Port(&target)
 	number, err := strconv.ParseUint(port, 10, 16)

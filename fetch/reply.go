@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/internal/system/exchangeinfo"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // A Reply is where a [Query] ended, whatever the status. Each caller gets its
@@ -83,7 +84,7 @@ func (h Header) shortened() Header {
 		values := h.fields[name]
 		if name == "Location" && len(values) > 0 {
 			target, _, _ := strings.Cut(values[0], "#")
-			kept.Set(name, strings.Clone(target[:min(len(target), 4*maxURLBytes)])) // still too long once unescaped
+			kept.Set(name, strings.Clone(target[:min(len(target), weburl.MaxWritten+1)])) // a longer one stays too long
 		} else if size := exchangeinfo.HeaderBytes(http.Header{name: values}); size > 0 && size <= room && kept[name] == nil {
 			kept[name], room = slices.Clone(values), room-size
 		}

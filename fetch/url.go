@@ -1,7 +1,7 @@
 package fetch
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"net/netip"
 	"net/url"
@@ -13,10 +13,6 @@ import (
 	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/internal/weburl"
 )
-
-// maxURLBytes is the least that HTTP asks servers to accept, and keeps a
-// site's own URLs from swelling a report.
-const maxURLBytes = 8000
 
 // ParseURL reads a URL as a person types it: with or without a scheme, in any
 // case, with spaces around it, a fragment or an internationalised host. Without
@@ -41,12 +37,12 @@ func ParseURL(typed string) (u *url.URL, bare bool, err error) {
 	if at := strings.IndexAny(rest[2:], "@/?#"); at >= 0 && rest[2+at] == '@' {
 		return nil, false, &Error{Failure: ErrURL, Detail: "the URL holds a user name or password; send credentials in an Authorization header"}
 	}
-	u, err = url.Parse(scheme + ":" + escapeStray(rest))
-	if err != nil || !validHost(u) {
+	u, err = weburl.Base{}.Target(scheme + ":" + rest)
+	switch {
+	case errors.Is(err, weburl.ErrTooLong):
+		return nil, false, typedError(text, "is "+err.Error())
+	case err != nil || strings.HasPrefix(rest, "///") || !validHost(u):
 		return nil, false, typedError(text, "has no valid host and port")
-	}
-	if failure := normalize(u); failure != nil {
-		return nil, false, typedError(text, "is "+failure.Detail)
 	}
 	return u, bare, nil
 }
@@ -86,68 +82,30 @@ func validHost(u *url.URL) bool {
 
 // resolve reads a URL that a site or a check supplied. base may be nil.
 func resolve(base *url.URL, ref string) (*url.URL, *Error) {
-	u, err := url.Parse(escapeStray(strings.TrimSpace(ref)))
+	u, err := weburl.BaseAt(base).Resolve(ref)
 	if err != nil {
-		return nil, &Error{Failure: ErrURL, URL: withoutUserinfo(ref), Detail: ErrURL.Error()}
+		return nil, urlError(err, withoutUserinfo(ref))
 	}
-	if base != nil {
-		u = base.ResolveReference(u)
-	}
-	if failure := normalize(u); failure != nil {
+	if err := weburl.Normalize(u); err != nil {
 		u.User = nil
-		failure.URL = safetext.Clip(u.String(), 200)
-		return nil, failure
+		return nil, urlError(err, safetext.Clip(u.String(), 200))
 	}
 	return u, nil
 }
 
-// normalize gives equal URLs one spelling, or says why u is never requested.
-func normalize(u *url.URL) *Error {
+// urlError turns one of weburl's errors into ours.
+func urlError(err error, address string) *Error {
 	switch {
-	case u.Scheme != "" && u.Scheme != "http" && u.Scheme != "https":
-		return &Error{Failure: ErrBlocked, Detail: "not requested: only http and https are allowed"}
-	case !weburl.IsWeb(u):
-		return &Error{Failure: ErrURL, Detail: "not an absolute URL"}
-	case u.User != nil:
-		return &Error{Failure: ErrBlocked, Detail: "not requested: it holds a user name or password"}
-	case len(u.Host)+len(u.Path)+len(u.RawQuery) > maxURLBytes:
-		return &Error{Failure: ErrLimit, Detail: fmt.Sprintf("longer than the limit of %d bytes", maxURLBytes)}
+	case errors.Is(err, weburl.ErrScheme):
+		return &Error{Failure: ErrBlocked, URL: address, Detail: "not requested: only http and https are allowed"}
+	case errors.Is(err, weburl.ErrUserinfo):
+		return &Error{Failure: ErrBlocked, URL: address, Detail: "not requested: it holds a user name or password"}
+	case errors.Is(err, weburl.ErrRelative):
+		return &Error{Failure: ErrURL, URL: address, Detail: err.Error()}
+	case errors.Is(err, weburl.ErrTooLong):
+		return &Error{Failure: ErrLimit, URL: address, Detail: err.Error()}
 	}
-	if port := u.Port(); strings.HasPrefix(port, "0") {
-		u.Host = strings.TrimSuffix(u.Host, port) + cmp.Or(strings.TrimLeft(port, "0"), "0")
-	}
-	u.Host = weburl.Authority(u)
-	u.Fragment, u.RawFragment = "", ""
-	u.RawQuery = escapeWhere(u.RawQuery, func(s string, i int) bool { return s[i] <= ' ' || s[i] > '~' })
-	if u.Path == "" {
-		u.Path = "/"
-	}
-	return nil
-}
-
-// escapeStray escapes each % that starts no escape. Browsers let those pass.
-func escapeStray(ref string) string {
-	ref, _, _ = strings.Cut(ref, "#")
-	path, _, _ := strings.Cut(ref, "?")
-	const hex = "0123456789abcdefABCDEF"
-	return escapeWhere(path, func(s string, i int) bool {
-		return s[i] == '%' && (i+2 >= len(s) || strings.Trim(s[i+1:i+3], hex) != "")
-	}) + ref[len(path):]
-}
-
-func escapeWhere(s string, needsEscape func(s string, i int) bool) string {
-	var b strings.Builder
-	copied := 0
-	for i := range len(s) {
-		if needsEscape(s, i) {
-			fmt.Fprintf(&b, "%s%%%02X", s[copied:i], s[i])
-			copied = i + 1
-		}
-	}
-	if copied == 0 {
-		return s
-	}
-	return b.String() + s[copied:]
+	return &Error{Failure: ErrURL, URL: address, Detail: ErrURL.Error()}
 }
 
 // withoutUserinfo shortens a URL that did not parse, and may hold a password.

@@ -13,6 +13,7 @@ import (
 	"github.com/readiness/readiness/internal/system/task"
 	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/internal/visit/sizelimit"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // An endpointCheck requests the clean text of nodes, several at a time.
@@ -63,7 +64,7 @@ func (c *endpointCheck) plan(l *findingLog) int {
 		if n.ref == "" {
 			continue
 		}
-		address := n.ref[:min(len(n.ref), maxURLBytes+1)]
+		address := n.ref[:min(len(n.ref), weburl.MaxBytes+1)]
 		u, err := resolve(n.page.url, n.ref)
 		if err == nil {
 			address, err = u.String(), c.allowed.covers(u)

@@ -1,6 +1,7 @@
 package indexai
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
 	"strings"
@@ -10,7 +11,6 @@ import (
 )
 
 const (
-	maxURLBytes = 8000
 	// maxOrigins bounds the robots.txt files that a manifest can make us hold.
 	maxOrigins = 8
 
@@ -20,24 +20,15 @@ const (
 
 // resolve reads a reference in the document at base. The error is a refusal.
 func resolve(base *url.URL, ref string) (*url.URL, error) {
-	if len(ref) > maxURLBytes {
-		return nil, &refusal{cause: cause{fmt.Sprintf("a URL longer than the limit of %d bytes", maxURLBytes), true}}
+	switch u, err := weburl.BaseAt(base).Target(strings.TrimSpace(ref)); {
+	case err == nil:
+		return u, nil
+	case errors.Is(err, weburl.ErrTooLong):
+		return nil, &refusal{cause: cause{"a URL " + err.Error(), true}}
+	case errors.Is(err, weburl.ErrUserinfo), errors.Is(err, weburl.ErrInvalid) && strings.Contains(ref, "@"):
+		return nil, refuse(weburl.ErrUserinfo.Error())
 	}
-	ref, _, _ = strings.Cut(strings.TrimSpace(ref), "#")
-	u, err := base.Parse(ref)
-	if err != nil {
-		u, err = base.Parse(strings.ReplaceAll(ref, "%", "%25")) // as in "/100%.md"
-	}
-	switch {
-	case err != nil && strings.Contains(ref, "@"), err == nil && u.User != nil:
-		return nil, refuse("a URL with a user name or password")
-	case err != nil || !weburl.IsWeb(u):
-		return nil, refuse(quote(ref) + ", which is no http or https URL")
-	}
-	if u.Host = weburl.Authority(u); u.Path == "" {
-		u.Path = "/"
-	}
-	return u, nil
+	return nil, refuse(quote(ref) + ", which is no http or https URL")
 }
 
 // A scope is where a manifest may send an agent. It is immutable.

@@ -1,7 +1,6 @@
 package indexai
 
 import (
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -114,8 +113,9 @@ func parseTime(s string) (time.Time, bool) {
 
 // bareOrigin returns s normalised if it is http(s)://host[:port], and otherwise "".
 func bareOrigin(s string) string {
-	u, err := url.Parse(s)
-	if err != nil || !weburl.IsWeb(u) || s != u.Scheme+"://"+u.Host || strings.HasSuffix(s, ":") || strings.Contains(s, "*") {
+	u := weburl.ParseStrict(s)
+	isBareOrigin := u != nil && s == u.Scheme+"://"+u.Host
+	if !isBareOrigin || strings.HasSuffix(s, ":") || strings.Contains(s, "*") {
 		return ""
 	}
 	return weburl.Origin(u)

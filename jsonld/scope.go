@@ -3,6 +3,8 @@ package jsonld
 import (
 	"net/url"
 	"strings"
+
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // A scope is what the @context entries around an object define.
@@ -108,33 +110,27 @@ const (
 // A base resolves relative ids. Most are fragments, which need no parsing.
 type base struct {
 	text   string
-	parsed *url.URL
+	parsed weburl.Base // zero until it is needed
 }
 
 func (b *base) resolve(id string) string {
 	if b.text == "" || len(b.text) > maxIRI || len(id) > maxIRI || isAbsolute(id) {
 		return id
 	}
-	path, fragment := id, ""
-	if i := strings.IndexByte(id, '#'); i >= 0 {
-		path, fragment = id[:i], id[i:]
-	}
+	path, _, _ := strings.Cut(id, "#")
+	fragment := id[len(path):]
 	if path == "" {
 		document, _, _ := strings.Cut(b.text, "#")
 		return document + fragment
 	}
-	var err error
-	if b.parsed == nil {
-		if b.parsed, err = url.Parse(b.text); err != nil {
-			return id
-		}
+	if b.parsed == (weburl.Base{}) {
+		b.parsed = weburl.NewBase(b.text)
 	}
-	resolved, err := b.parsed.Parse(path)
+	address, err := b.parsed.Text(path)
 	if err != nil {
 		return id
 	}
-	address := resolved.String()
-	// String escapes letters that the same id, written in full, would keep.
+	// Resolving escapes letters that the same id, written in full, would keep.
 	if !strings.Contains(path, "%") && !strings.Contains(b.text, "%") {
 		if plain, err := url.PathUnescape(address); err == nil {
 			address = plain

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/readiness/readiness/internal/format/htmlscan"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // ErrUnsafe is wrapped by the error of [Page.Document] for a page whose tree
@@ -35,7 +36,7 @@ func (p *Page) Document() (*goquery.Document, error) {
 	}
 	doc := goquery.NewDocumentFromNode(root)
 	if p.url != "" {
-		doc.Url = baseOf(p.url, "")
+		doc.Url, _ = weburl.Parse(p.url)
 	}
 	return doc, nil
 }

@@ -3,12 +3,12 @@ package page
 import (
 	"context"
 	"iter"
-	"net/url"
 	"slices"
 	"sort"
 	"strings"
 
 	"github.com/readiness/readiness/internal/format/htmlscan"
+	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/page/internal/htmldecode"
 )
 
@@ -16,7 +16,7 @@ import (
 // concurrent use. The zero Page is an empty page.
 type Page struct {
 	url    string
-	base   *url.URL
+	base   weburl.Base
 	source string
 	limit  string
 	unsafe string // why no tree may be built

@@ -208,8 +208,7 @@ func judgeProfiles(ctx context.Context, site *check.Site) check.Result {
 func splitProfiles(node *jsonld.Node) (good, bad []jsonld.Value) {
 	seen := map[string]bool{}
 	for value := range node.Values("sameAs") {
-		u, err := url.Parse(strings.ReplaceAll(cmp.Or(value.Text(), value.Node().ID()), "%", "%25"))
-		if err != nil || !weburl.IsWeb(u) {
+		if u := weburl.ParseFull(cmp.Or(value.Text(), value.Node().ID())); u == nil {
 			bad = append(bad, value)
 		} else if key := weburl.Origin(u) + u.RequestURI() + "#" + u.Fragment; !seen[key] {
 			seen[key], good = true, append(good, value)

@@ -3,9 +3,7 @@ package legibility
 import (
 	"cmp"
 	"context"
-	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/internal/sitedata"
@@ -80,8 +78,7 @@ func hasAtLeast(org *jsonld.Node, atLeast int, properties ...string) observation
 func findProfile(ctx context.Context, site *check.Site, m markup, org *jsonld.Node) observation {
 	for value := range org.Values("sameAs") {
 		text := cmp.Or(value.Text(), value.Node().ID())
-		// Percent signs are escaped, since url.Parse refuses a stray one and browsers do not.
-		if u, err := url.Parse(strings.ReplaceAll(text, "%", "%25")); err == nil && weburl.IsWeb(u) && !site.SameHost(ctx, u) {
+		if u := weburl.ParseFull(text); u != nil && !site.SameHost(ctx, u) {
 			return observed(true, "sameAs leads to "+safetext.Excerpt(u.Hostname(), 60), m.at(value.Place(), text, "sameAs"))
 		}
 	}

@@ -1,7 +1,6 @@
 package legibility
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/jsonld"
 	"github.com/readiness/readiness/page"
 )
@@ -133,11 +133,7 @@ func alternates(ctx context.Context, site *check.Site) (list []alternate) {
 
 func (alt alternate) isPage(p *page.Page) bool {
 	u, err := p.Resolve(alt.href)
-	if err != nil {
-		return false
-	}
-	u.Fragment, u.RawFragment, u.Path = "", "", cmp.Or(u.Path, "/")
-	return u.String() == p.URL()
+	return err == nil && weburl.Normalize(u) == nil && u.String() == p.URL()
 }
 
 func (alt alternate) evidence(p *page.Page, note string) check.Evidence {

@@ -10,6 +10,7 @@ import (
 	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/internal/format/jsondoc"
 	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 const ardPath = wellKnown + "ard.json"
@@ -50,7 +51,7 @@ var resourceCatalog = check.Memo(func(ctx context.Context, site *check.Site) (fi
 	r := ardReview{review: home.review(site)}
 	rules, pointed := r.robotsFile(ctx), slices.Clone(home.resources)
 	for line := range rules.Rules.Lines("agentmap") {
-		if !isAbsolute(line.Value) {
+		if weburl.ParseStrict(line.Value) == nil {
 			r.warnAt(lineOf(rules, line), "the Agentmap line should hold an absolute URL")
 		}
 		if line.Value != "" {

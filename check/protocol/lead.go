@@ -3,7 +3,6 @@ package protocol
 import (
 	"context"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -66,22 +65,14 @@ func leadAt(v jsondoc.Value) lead {
 	return lead{url: resolve(v.URL(), v.Text()), from: place(v)}
 }
 
-// resolve leaves a ref that is no URL for the fetch to refuse.
+// resolve leaves a ref that is no URL as it is, for the fetch to refuse.
 func resolve(base, ref string) string {
-	u, err := url.Parse(base)
-	if err == nil {
-		u, err = u.Parse(strings.TrimSpace(ref))
-	}
+	u, err := weburl.NewBase(base).Resolve(strings.TrimSpace(ref))
 	if err != nil {
 		return ref
 	}
 	u.Fragment = ""
 	return u.String()
-}
-
-func isAbsolute(ref string) bool {
-	u, err := url.Parse(ref)
-	return err == nil && weburl.IsWeb(u)
 }
 
 // pathEnds reports whether ref's path ends in one of the names, in any case.
@@ -142,7 +133,7 @@ var announcements = check.Memo(func(ctx context.Context, site *check.Site) (anno
 	for link := range home.Links() {
 		if len(a.descriptions) < maxLeads && namesOpenAPI(link.Href) {
 			l := leadIn(home, link.Href, link.Line)
-			if u, err := url.Parse(l.url); err != nil || !site.SameHost(ctx, u) {
+			if u, err := weburl.Parse(l.url); err != nil || !site.SameHost(ctx, u) {
 				l.from = check.Evidence{} // it may be a code host's page, or somebody else's
 			}
 			a.descriptions = follow(a.descriptions, l)

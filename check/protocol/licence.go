@@ -11,6 +11,7 @@ import (
 	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/internal/text/textfile"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 const rslNamespace = "https://rslstandard.org/rsl"
@@ -33,7 +34,7 @@ func judgeLicence(ctx context.Context, site *check.Site) (check.Result, error) {
 	rules := r.robotsFile(ctx)
 	var leads []lead
 	for line := range rules.Rules.Lines("license") {
-		if isAbsolute(line.Value) {
+		if weburl.ParseStrict(line.Value) != nil {
 			leads = follow(leads, lead{url: line.Value, from: lineOf(rules, line)})
 		} else {
 			r.failAt(lineOf(rules, line), "the License line must hold an absolute http or https URL")

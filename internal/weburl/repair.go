@@ -8,7 +8,7 @@ func repair(ref, baseScheme string) (repaired string, needsHost bool) {
 	ref = tidy(ref)
 	scheme, rest := cutScheme(ref)
 	if scheme != "" && !isWebScheme(scheme) {
-		return escapeStrays(ref), strings.HasPrefix(rest, "//")
+		return escapeStrays(ref), false
 	}
 	if end := pathEnd(rest); strings.Contains(rest[:end], `\`) {
 		rest = strings.ReplaceAll(rest[:end], `\`, "/") + rest[end:]

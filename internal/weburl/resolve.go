@@ -119,6 +119,19 @@ func Parse(ref string) (*url.URL, error) {
 	return Base{}.Resolve(ref)
 }
 
+// ParseFull is Parse for a place where only a whole URL, from "http://" or
+// "https://" on, will do. It returns nil for anything else.
+func ParseFull(text string) *url.URL {
+	if _, rest := cutScheme(text); !strings.HasPrefix(rest, "//") {
+		return nil
+	}
+	u, err := Parse(text)
+	if err != nil || !IsWeb(u) {
+		return nil
+	}
+	return u
+}
+
 // ParseStrict forgives nothing, for formats that demand an absolute http or
 // https URL. It returns nil if text is not one, or is too long.
 func ParseStrict(text string) *url.URL {

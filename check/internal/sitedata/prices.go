@@ -127,10 +127,10 @@ func findPricingLink(ctx context.Context, site *check.Site, local bool) (byText 
 			continue
 		}
 		u, err := home.Resolve(l.Href)
-		if err != nil || !weburl.IsWeb(u) || !weburl.Same(self, u) || u.RequestURI() == self.RequestURI() {
+		if err != nil || weburl.Normalize(u) != nil || !weburl.Same(self, u) {
 			continue
 		}
-		if u.Fragment, u.RawFragment = "", ""; slices.Contains(ways, weburl.Origin(u)+u.RequestURI()) {
+		if isHome := u.RequestURI() == self.RequestURI() || slices.Contains(ways, u.String()); isHome {
 			continue
 		}
 		if inPath {

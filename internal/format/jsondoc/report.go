@@ -158,8 +158,8 @@ func (r *Report) URL(v Value) *url.URL {
 	if text == "" {
 		return nil
 	}
-	u, err := url.Parse(text)
-	if err != nil || !weburl.IsWeb(u) {
+	u := weburl.ParseStrict(text)
+	if u == nil {
 		r.Fail(v, "must be an absolute http or https URL")
 		return nil
 	}

@@ -157,7 +157,7 @@ func (v Value) IsErrorReply() bool {
 // Unreachable reports whether address is internal although the value's document is
 // public, as when a development setting was left in.
 func (v Value) Unreachable(address string) bool {
-	u, err := url.Parse(address)
+	u, err := weburl.Parse(address)
 	return err == nil && v.unreachable(u)
 }
 

@@ -2,7 +2,6 @@
 package linkheader
 
 import (
-	"net/url"
 	"strings"
 
 	"github.com/readiness/readiness/internal/weburl"
@@ -38,10 +37,7 @@ func Parse(lines []string, base string) []Link {
 	if len(lines) == 0 {
 		return nil
 	}
-	from, err := url.Parse(base)
-	if err != nil {
-		from = new(url.URL)
-	}
+	from := weburl.NewBase(base)
 	var links []Link
 	room := maxResolved
 	for _, line := range lines {
@@ -53,18 +49,18 @@ func Parse(lines []string, base string) []Link {
 			if room -= len(base); anchor != "" && !isSelf(from, anchor) {
 				continue
 			}
-			if target, err := from.Parse(link.Ref); err == nil {
-				link.URL = target.String()
-			}
+			link.URL, _ = from.Text(link.Ref)
 			links = append(links, link)
 		}
 	}
 	return links
 }
 
-func isSelf(base *url.URL, anchor string) bool {
-	u, err := base.Parse(anchor)
-	return err == nil && u.Fragment == "" && weburl.Origin(u) == weburl.Origin(base) && u.RequestURI() == base.RequestURI()
+func isSelf(base weburl.Base, anchor string) bool {
+	named, err := base.Target(anchor)
+	self, selfErr := base.Target("")
+	_, fragment, _ := strings.Cut(anchor, "#")
+	return err == nil && selfErr == nil && fragment == "" && named.String() == self.String()
 }
 
 const blanks = " \t\r\n"

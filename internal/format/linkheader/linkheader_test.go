@@ -55,7 +55,7 @@ func TestHostileHeaders(t *testing.T) {
 	}
 	// Each of these links would hold a copy of the base.
 	total := 0
-	for _, link := range Parse([]string{strings.Repeat("<>,", 80_000)}, base+strings.Repeat("a", 100_000)) {
+	for _, link := range Parse([]string{strings.Repeat("<>,", 80_000)}, base+strings.Repeat("a", 7000)) {
 		total += len(link.URL)
 	}
 	if total == 0 || total > 2*maxResolved {

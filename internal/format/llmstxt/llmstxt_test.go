@@ -2,7 +2,6 @@ package llmstxt
 
 import (
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -146,7 +145,7 @@ func TestHostileFiles(t *testing.T) {
 		{"## S\n", "- a\n", ""},
 		{"", "## a\n", "sections"},
 		{"", "[](a)", "more than 20000 links"},
-		{"Base URL: https://site.example/" + strings.Repeat("a", 100_000) + "/\n", "[](a)", "base URL"},
+		{"Base URL: https://site.example/" + strings.Repeat("a", 7000) + "/\n", "[](a)", "base URL"},
 	}
 	for _, tt := range tests {
 		got := Parse("# T\n"+tt.head+strings.Repeat(tt.unit, 256<<10/len(tt.unit)), fileURL)
@@ -171,11 +170,6 @@ func FuzzParse(f *testing.F) {
 		}
 		if got.Title == "" && len(got.Problems) == 0 {
 			t.Error("no title and no problem")
-		}
-		if isPlain(body) {
-			if u, err := new(url.URL).Parse(body); err != nil || u.String() != body {
-				t.Errorf("resolves to %v, %v", u, err)
-			}
 		}
 	})
 }

@@ -1,8 +1,9 @@
 package llmstxt
 
 import (
-	"net/url"
 	"strings"
+
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // maxResolved bounds the bytes of resolved URLs, each of which may hold a copy
@@ -12,13 +13,10 @@ const maxResolved = 4 << 20
 // resolve fills in each link's URL. It comes last, since a "Base URL:" line
 // also governs the links above it.
 func (p *parser) resolve(fileURL string) {
-	own, err := url.Parse(fileURL)
-	if err != nil {
-		own = new(url.URL)
-	}
+	own := weburl.NewBase(fileURL)
 	base := own
-	if declared, err := url.Parse(p.BaseURL); err == nil && declared.Host != "" {
-		base = declared
+	if declared := weburl.ParseStrict(p.BaseURL); declared != nil {
+		base = weburl.BaseAt(declared)
 	} else if p.BaseURL != "" {
 		p.BaseURL = ""
 		p.note(0, "the base URL is not a valid URL and was ignored")
@@ -37,21 +35,15 @@ func (p *parser) resolve(fileURL string) {
 	}
 }
 
-func (p *parser) resolveLink(link *Link, base *url.URL) {
+func (p *parser) resolveLink(link *Link, base weburl.Base) {
 	if link.Ref == "" {
 		p.note(link.Line, "the link has no address")
 		return
 	}
-	if isPlain(link.Ref) {
-		link.URL = link.Ref
-		return
+	var err error
+	if link.URL, err = base.Text(unescape(link.Ref)); err != nil {
+		p.note(link.Line, "the link's address is "+err.Error())
 	}
-	target, err := base.Parse(unescape(link.Ref))
-	if err != nil {
-		p.note(link.Line, "the link's address is not a valid URL")
-		return
-	}
-	link.URL = target.String()
 }
 
 // unescape drops the backslashes with which Markdown guards punctuation.
@@ -72,20 +64,4 @@ func unescape(ref string) string {
 func isAbsolute(ref string) bool {
 	scheme, _, ok := strings.Cut(ref[:min(len(ref), len("https://"))], "://")
 	return ok && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
-}
-
-// isPlain reports whether ref is absolute and would be its own resolution.
-// Most links are, and parsing them is most of what a file would cost.
-func isPlain(ref string) bool {
-	rest, ok := strings.CutPrefix(ref, "https://")
-	if !ok || rest == "" || rest[0] == '/' || strings.Contains(rest, "/.") {
-		return false
-	}
-	for i := range len(rest) {
-		c := rest[i]
-		if plain := 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '/' || c == '.' || c == '-' || c == '_'; !plain {
-			return false
-		}
-	}
-	return true
 }
