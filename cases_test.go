@@ -162,6 +162,9 @@ func TestRecordingReplaysByteForByte(t *testing.T) {
 		site := openCase(t, name)
 		recorder := fixture.NewRecorder(site)
 		live, err := readiness.Audit(t.Context(), site.URL, readiness.Options{Fetcher: recorder, Now: site.Now})
+		if wanted := slices.Contains(site.Lines("want"), "error"); wanted != (err != nil) {
+			t.Errorf("%s: an error is wanted: %t; the error is %v", name, wanted, err)
+		}
 		if err != nil {
 			continue
 		}

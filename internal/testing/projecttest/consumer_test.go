@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"golang.org/x/mod/module"
+	"golang.org/x/mod/sumdb/dirhash"
 	"golang.org/x/mod/zip"
 )
 
@@ -63,58 +64,74 @@ func fileURL(dir string) string {
 // module cache, read as a proxy, so nothing reaches the network.
 func TestOtherModulesCanUseThisOne(t *testing.T) {
 	if testing.Short() {
-		t.Skip("builds the module twice over")
+		t.Skip("builds the module again")
 	}
 	tree, err := filepath.Abs(root)
 	must(t, err)
-	release := module.Version{Path: modulePath, Version: "v1.0.0"}
-	var archive bytes.Buffer
-	must(t, zip.CreateFromDir(&archive, release, tree))
+	repo := filepath.Join(t.TempDir(), "repo")
+	must(t, zip.Unzip(repo, release, publish(t, tree, t.TempDir())))
+	must(t, os.RemoveAll(filepath.Join(repo, ".git"))) // in a linked work tree it is a file, which a zip keeps
 	proxy := t.TempDir()
-	versions := filepath.Join(proxy, modulePath, "@v")
-	write(t, filepath.Join(versions, "list"), "v1.0.0\n")
-	write(t, filepath.Join(versions, "v1.0.0.info"), `{"Version": "v1.0.0"}`)
-	write(t, filepath.Join(versions, "v1.0.0.mod"), read(t, filepath.Join(tree, "go.mod")))
-	write(t, filepath.Join(versions, "v1.0.0.zip"), archive.String())
+	archive := publish(t, repo, proxy)
 
 	output(t, tree, nil, "go", "list", "-deps", "./cmd/readiness") // fills the cache as a build would
 	cache := fileURL(filepath.Join(output(t, tree, nil, "go", "env", "GOMODCACHE"), "cache", "download"))
-	env := []string{"GOMODCACHE=" + t.TempDir(), "GOFLAGS=-modcacherw -mod=mod", "GOSUMDB=off", "GOWORK=off", "GOTOOLCHAIN=local"}
+	// With -trimpath, what was compiled from one module cache serves another.
+	env := func(more ...string) []string {
+		return append(more, "GOMODCACHE="+t.TempDir(), "GOFLAGS=-modcacherw -trimpath", "GOSUMDB=off", "GOWORK=off", "GOTOOLCHAIN=local")
+	}
 
 	t.Run("module zip", func(t *testing.T) {
-		bin := consume(t, tree, "v1.0.0", append(env, "GOPROXY="+fileURL(proxy)+","+cache, "GOPRIVATE=", "GONOPROXY=none"))
-		runWorkflow(t, bin, tree)
+		runWorkflow(t, consume(t, tree, env("GOPROXY="+fileURL(proxy)+","+cache, "GOPRIVATE=", "GONOPROXY=none")), tree)
 	})
-	t.Run("git", func(t *testing.T) {
+	t.Run("git gives the same module", func(t *testing.T) {
 		if _, err := exec.LookPath("git"); err != nil {
 			t.Skip("there is no git")
 		}
-		repo := filepath.Join(t.TempDir(), "repo")
-		must(t, zip.Unzip(repo, release, filepath.Join(versions, "v1.0.0.zip")))
 		config := filepath.Join(t.TempDir(), "gitconfig")
 		write(t, config, "[user]\nname = test\nemail = test@site.example\n[protocol]\nallow = never\n[protocol \"file\"]\nallow = always\n"+
 			"[url \""+fileURL(repo)+"\"]\ninsteadOf = https://"+modulePath+"\n")
-		env := append(env, "GIT_CONFIG_GLOBAL="+config, "GIT_CONFIG_NOSYSTEM=1", "GOPROXY="+cache, "GONOPROXY="+modulePath)
-		for _, step := range []string{"init -q", "add .", "commit -qm release", "tag v1.0.1"} {
+		env := env("GIT_CONFIG_GLOBAL="+config, "GIT_CONFIG_NOSYSTEM=1", "GOPROXY="+cache, "GONOPROXY="+modulePath)
+		for _, step := range []string{"init -q", "add -f .", "commit -qm release", "tag " + release.Version} {
 			output(t, repo, env, "git", strings.Fields(step)...)
 		}
-		consume(t, tree, "v1.0.1", env)
+		want, err := dirhash.HashZip(archive, dirhash.Hash1)
+		must(t, err)
+		if got := output(t, t.TempDir(), env, "go", "mod", "download", "-json", release.String()); !strings.Contains(got, want) {
+			t.Errorf("want the sum %s, got %s", want, got)
+		}
 	})
+}
+
+var release = module.Version{Path: modulePath, Version: "v1.0.0"}
+
+// publish puts the module in tree into a file proxy, and returns the path of its zip.
+func publish(t *testing.T, tree, proxy string) string {
+	t.Helper()
+	var archive bytes.Buffer
+	must(t, zip.CreateFromDir(&archive, release, tree))
+	name := filepath.Join(proxy, modulePath, "@v", release.Version)
+	write(t, filepath.Join(filepath.Dir(name), "list"), release.Version+"\n")
+	write(t, name+".info", `{"Version": "`+release.Version+`"}`)
+	write(t, name+".mod", read(t, filepath.Join(tree, "go.mod")))
+	write(t, name+".zip", archive.String())
+	return name + ".zip"
 }
 
 // consume builds a program that imports the module, installs the command, and
 // audits with both. It returns the command's path.
-func consume(t *testing.T, tree, version string, env []string) string {
+func consume(t *testing.T, tree string, env []string) string {
 	t.Helper()
 	dir, site := t.TempDir(), filepath.Join(tree, "examples", "site")
-	write(t, filepath.Join(dir, "go.mod"), "module consumer.example\n\ngo 1.26.0\n\nrequire "+modulePath+" "+version+"\n")
+	write(t, filepath.Join(dir, "go.mod"), "module consumer.example\n\ngo 1.26.0\n\nrequire "+modulePath+" "+release.Version+"\n")
 	write(t, filepath.Join(dir, "main.go"), consumerSource)
-	if got := output(t, dir, env, "go", "run", ".", site); got != "Discoverable" {
+	if got := output(t, dir, env, "go", "run", "-mod=mod", ".", site); got != "Discoverable" {
 		t.Errorf("the program printed %q", got)
 	}
-	output(t, dir, append(env, "GOBIN="+dir, "GOFLAGS=-modcacherw"), "go", "install", modulePath+"/cmd/readiness@"+version)
+	output(t, dir, append(env, "GOBIN="+dir), "go", "install", "-ldflags=-s -w", modulePath+"/cmd/readiness@"+release.Version)
 	bin := filepath.Join(dir, "readiness")
-	if got := output(t, dir, nil, bin, "audit", site) + output(t, dir, nil, bin, "--version"); !strings.Contains(got, "Discoverable") || !strings.HasSuffix(got, version) {
+	got := output(t, dir, nil, bin, "audit", site) + output(t, dir, nil, bin, "--version")
+	if !strings.Contains(got, "Discoverable") || !strings.HasSuffix(got, release.Version) {
 		t.Errorf("the command printed %q", got)
 	}
 	return bin

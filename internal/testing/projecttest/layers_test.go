@@ -73,17 +73,31 @@ func TestNoPackageReachesARowAboveItsOwn(t *testing.T) {
 	}
 }
 
+// modulesOf returns the outside modules that go list finds with these arguments.
+func modulesOf(t *testing.T, args ...string) []string {
+	t.Helper()
+	args = append([]string{"list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}}{{end}}{{end}}"}, args...)
+	return slices.Compact(slices.Sorted(strings.FieldsSeq(output(t, root, nil, "go", args...))))
+}
+
 func TestTheRootPackageLinksFewModules(t *testing.T) {
-	modules := strings.Fields(output(t, root, nil, "go", "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}}{{end}}{{end}}", "."))
-	modules = slices.Compact(slices.Sorted(slices.Values(modules)))
-	if len(modules) == 0 || len(modules) > 8 {
+	if modules := modulesOf(t, "."); len(modules) == 0 || len(modules) > 8 {
 		t.Errorf("want 1 to 8 modules, got %v", modules)
 	}
-	for _, module := range modules {
-		for _, heavy := range []string{"modelcontextprotocol", "kin-openapi", "anthropic", "go-openai", "cobra"} {
-			if strings.Contains(module, heavy) {
-				t.Errorf("the root package links %s", module)
-			}
+}
+
+// An importer's go.sum lists what the root package links, and also what the tests of
+// each of our packages among those import.
+func TestNoSDKReachesAnImportersGoSum(t *testing.T) {
+	linked := strings.Fields(output(t, root, nil, "go", "list", "-deps", "-f", "{{with .Module}}{{if .Main}}{{$.ImportPath}}{{end}}{{end}}", "."))
+	light := []string{
+		"github.com/PuerkitoBio/goquery", "github.com/andybalholm/brotli", "github.com/andybalholm/cascadia", "github.com/klauspost/compress",
+		"github.com/temoto/robotstxt", "go.yaml.in/yaml/v4", "golang.org/x/net", "golang.org/x/text",
+		"github.com/google/go-cmp", "github.com/spf13/pflag", "go.uber.org/goleak", "golang.org/x/tools", "pgregory.net/rapid", // in tests alone
+	}
+	for _, module := range modulesOf(t, append([]string{"-test"}, linked...)...) {
+		if !slices.Contains(light, module) {
+			t.Errorf("%s is imported by the root package, by one that it links, or by their tests; move such a test to internal/testing/sdktest", module)
 		}
 	}
 }

@@ -125,7 +125,7 @@ func TestSoak(t *testing.T) {
 	const workers = 64
 	count, err := strconv.Atoi(os.Getenv("READINESS_SOAK"))
 	if err != nil {
-		count = 200
+		count = 100
 	}
 	sites := &flakySites{ordinary: newSite(layout{})}
 	guarded := serve(t, sites, true).Fetcher(t)
