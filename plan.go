@@ -23,7 +23,7 @@ import (
 // Checks describes the built-in checks, in the order of a report, in a new slice.
 // The rules of index-ai are in [indexai.Rules].
 func Checks() []check.Info {
-	checks := builtIn(legibility.Options{})
+	checks := append(firstChecks(legibility.Options{}), laterChecks()...)
 	infos := make([]check.Info, len(checks))
 	for i, c := range checks {
 		infos[i] = c.Info()
@@ -32,8 +32,22 @@ func Checks() []check.Info {
 	return infos
 }
 
-func builtIn(opts legibility.Options) []check.Check {
+// firstChecks are those of the first release. A caller's check cannot take their ids.
+func firstChecks(opts legibility.Options) []check.Check {
 	return slices.Concat(instant.Checks(), capability.Checks(), legibility.Checks(opts), protocol.Checks())
+}
+
+// laterChecks were added since. A program may already use one of their ids, so each
+// gives way to a caller's check.
+func laterChecks() []check.Check {
+	return nil
+}
+
+// withoutDisplaced returns the later checks whose ids none of the caller's has.
+func withoutDisplaced(later []check.Check, own []check.Info) []check.Check {
+	return slices.DeleteFunc(later, func(c check.Check) bool {
+		return slices.ContainsFunc(own, func(info check.Info) bool { return strings.EqualFold(info.ID, c.Info().ID) })
+	})
 }
 
 // A plan is what a set of Options comes to, worked out before anything is fetched.
@@ -73,11 +87,16 @@ func buildPlan(opts Options) (*plan, error) {
 	if err := opts.Legibility.Validate(); err != nil {
 		return nil, err
 	}
-	checks := append(builtIn(opts.Legibility), opts.Checks...)
-	infos, err := describe(checks)
+	own, err := describe(opts.Checks)
 	if err != nil {
 		return nil, err
 	}
+	checks := append(firstChecks(opts.Legibility), withoutDisplaced(laterChecks(), own)...)
+	var infos []check.Info
+	for _, c := range checks {
+		infos = append(infos, c.Info())
+	}
+	checks, infos = append(checks, opts.Checks...), append(infos, own...)
 	var ids []string
 	for _, info := range infos {
 		ids = append(ids, info.ID)

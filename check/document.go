@@ -145,11 +145,11 @@ func loadHome(ctx context.Context, s *Site) (*homepage, error) {
 }
 
 func (s *Site) newHomepage(doc Document) *homepage {
-	base, err := url.Parse(doc.URL)
+	at, err := weburl.Parse(doc.URL)
 	if err != nil {
-		base = s.given
+		at = s.given
 	}
-	return &homepage{doc, base, weburl.Origin(base)}
+	return &homepage{doc, at, weburl.Origin(at)}
 }
 
 // resolve makes ref absolute. One that does not parse is left for the session to refuse.
@@ -157,8 +157,8 @@ func (h *homepage) resolve(ref string) string {
 	if strings.HasPrefix(ref, "/") && !strings.HasPrefix(ref, "//") && !strings.Contains(ref, "./") {
 		return h.origin + ref
 	}
-	if u, err := h.url.Parse(strings.TrimSpace(ref)); err == nil {
-		return u.String()
+	if address, err := weburl.BaseAt(h.url).Text(ref); err == nil {
+		return address
 	}
 	return ref
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/internal/weburl"
 )
 
@@ -11,7 +12,7 @@ import (
 // origin given. A right guess saves a round trip. A wrong one wastes these
 // requests, which is why they are few.
 var earlyPaths = []string{
-	robotsPath, MissingPath, "/llms.txt", "/index.md", "/.well-known/api-catalog",
+	visit.RobotsPath, MissingPath, "/llms.txt", "/index.md", "/.well-known/api-catalog",
 	"/.well-known/ucp", "/.well-known/mcp", "/.well-known/agent-card.json", "/.well-known/agent.json",
 }
 
@@ -21,18 +22,14 @@ func (s *Site) startEarly(q fetch.Query) {
 	plain := q.Method == "" && len(q.Header) == 0 && q.Attempt == 0 && !q.Page && q.Allow == nil && !q.Unshared
 	// A public http:// URL nearly always redirects. Only robots.txt is worth asking
 	// for even so, since the sitemaps wait on it.
-	likely := q.URL == robotsPath || s.given.Scheme == "https" || weburl.IsLoopback(s.given.Hostname())
+	likely := q.URL == visit.RobotsPath || s.given.Scheme == "https" || weburl.IsLoopback(s.given.Hostname())
 	if !plain || !likely || !slices.Contains(earlyPaths, q.URL) || begin(s, homeKey, loadHome).Ready() {
 		return
 	}
-	s.mu.Lock()
-	again := s.started[q.URL]
-	s.started[q.URL] = true
-	s.mu.Unlock()
-	if again {
+	if _, again := s.started.LoadOrStore(q.URL, true); again {
 		return
 	}
-	if q.URL != robotsPath {
+	if q.URL != visit.RobotsPath {
 		s.startEarly(fetch.Query{URL: MissingPath}) // any file that is there is compared with it
 	}
 	early := fetch.Query{URL: weburl.Origin(s.given) + q.URL, MaxBytes: q.MaxBytes}

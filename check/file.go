@@ -1,10 +1,10 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,11 +13,13 @@ import (
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/format/sniff"
 	"github.com/readiness/readiness/internal/system/task"
+	"github.com/readiness/readiness/internal/visit"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // MissingPath is a path that no site has. What a site gives for it shows whether
 // it has a catch-all route.
-const MissingPath = "/readiness-no-such-page-7d1f3a"
+const MissingPath = visit.MissingPath
 
 // batchSize bounds the bodies that one check can have on the way before its
 // byte budget is looked at again.
@@ -121,7 +123,7 @@ func newFile(asked string, reply fetch.Reply, err error) File {
 		file.Inconclusive = !errors.Is(err, fetch.ErrURL) && !errors.Is(err, fetch.ErrRedirects)
 	case reply.Status != http.StatusOK:
 		file.Problem = answered(reply.Status)
-		file.Inconclusive = reply.Status == http.StatusTooManyRequests || reply.Status >= http.StatusInternalServerError
+		file.Inconclusive = visit.IsBusy(reply.Status)
 	case reply.Cut != nil:
 		file.Found, file.Inconclusive, file.Problem = true, true, "read in part: "+detail(reply.Cut)
 	default:
@@ -150,53 +152,33 @@ func (f *File) reject(problem string) {
 
 // ruleOutCatchAll compares a file with the missing path, asked for in the same way.
 func (s *Site) ruleOutCatchAll(ctx context.Context, file *File, q fetch.Query) {
-	asked, _ := url.Parse(q.URL)
-	missing := fetch.Query{URL: s.Origin(ctx) + MissingPath, Header: q.Header, MaxBytes: s.Limits().FileBytes}
-	if len(q.Header) > 0 && q.MaxBytes > 0 {
-		missing.MaxBytes = q.MaxBytes // only the plain request is wanted whole by others
+	probeQuery := visit.MissingQuery(s.Origin(ctx), s.Limits())
+	if len(q.Header) > 0 {
+		// Only the plain request is wanted whole by others.
+		probeQuery.Header, probeQuery.MaxBytes = q.Header, cmp.Or(max(q.MaxBytes, 0), probeQuery.MaxBytes)
 	}
-	reply, err := s.session.Do(ctx, missing)
-	switch probe := newFile(missing.URL, reply, err); {
-	case brokeOff(file.Reply): // how far it got is chance
-	case probe.Found && brokeOff(reply):
+	reply, err := s.session.Do(ctx, probeQuery)
+	missing, probe := visit.Missing{Reply: reply}, newFile(probeQuery.URL, reply, err)
+	switch {
+	case visit.BrokeOff(file.Reply): // how far it got is chance
+	case probe.Found && visit.BrokeOff(reply):
 		if strings.HasPrefix(file.Body, reply.Body) || strings.HasPrefix(reply.Body, file.Body) {
 			file.doubtCatchAll(probe)
 		}
-	case err == nil && sameBody(file.Reply, reply):
+	case missing.SameBytes(file.Reply):
 		file.reject("answered 200 with the same bytes as a path that does not exist")
-	case probe.Found && asked != nil && len(asked.Path) > 1 && echoes(file.Body, asked.Path, reply.Body):
+	case missing.SameButForPath(file.Body, weburl.Path(q.URL)):
 		file.reject("answered 200 with the same text as a path that does not exist")
 	case probe.Inconclusive && !probe.Found:
 		file.doubtCatchAll(probe)
 	}
 }
 
-// brokeOff reports whether a body was ended by an outage, and not by its size.
-func brokeOff(r fetch.Reply) bool { return r.Cut != nil && !errors.Is(r.Cut, fetch.ErrLimit) }
-
 func (f *File) doubtCatchAll(probe File) {
 	if !f.Inconclusive {
 		f.Inconclusive = true
 		f.Problem = "answered 200, but a catch-all route cannot be ruled out: for a path that does not exist, " + probe.Problem
 	}
-}
-
-// sameBody compares as much as was read of both.
-func sameBody(a, b fetch.Reply) bool {
-	if len(a.Body) > len(b.Body) {
-		a, b = b, a
-	}
-	return a.Body == b.Body || errors.Is(a.Cut, fetch.ErrLimit) && a.Body != "" && strings.HasPrefix(b.Body, a.Body)
-}
-
-// echoes reports whether body is the missing path's, but for naming its own path.
-func echoes(body, path, missing string) bool {
-	const maxEchoBytes = 64 << 10
-	if len(missing) > maxEchoBytes || len(body) > maxEchoBytes || !strings.Contains(missing, MissingPath[1:]) {
-		return false
-	}
-	return strings.ReplaceAll(strings.ReplaceAll(body, `\/`, "/"), path[1:], "") ==
-		strings.ReplaceAll(strings.ReplaceAll(missing, `\/`, "/"), MissingPath[1:], "")
 }
 
 func answered(status int) string { return "answered " + strconv.Itoa(status) }

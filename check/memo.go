@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"sync"
 
 	"github.com/readiness/readiness/internal/system/task"
 )
@@ -29,6 +30,12 @@ type memoKey struct {
 	name  string
 }
 
+// A memoTable holds the values of one page. The zero value is empty.
+type memoTable struct {
+	mu      sync.Mutex
+	entries map[memoKey]memoEntry
+}
+
 // A memoEntry is a *task.Future of some memoValue.
 type memoEntry interface{ Ready() bool }
 
@@ -45,13 +52,17 @@ func remembered[T any](ctx context.Context, s *Site, key memoKey, compute func(c
 
 // begin starts the computation under key, unless it has been started.
 func begin[T any](s *Site, key memoKey, compute func(context.Context, *Site) (T, error)) *task.Future[memoValue[T]] {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if future, ok := s.memos[key].(*task.Future[memoValue[T]]); ok {
+	table := s.values
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	if future, ok := table.entries[key].(*task.Future[memoValue[T]]); ok {
 		return future
 	}
 	future := task.NewFuture[memoValue[T]]()
-	s.memos[key] = future
+	if table.entries == nil {
+		table.entries = map[memoKey]memoEntry{}
+	}
+	table.entries[key] = future
 	s.session.Go(func() {
 		view := s.newView()
 		task.Protect(func() (T, error) { return compute(s.session.Context(), view) }, func(value T, err error) {

@@ -2,14 +2,11 @@ package check
 
 import (
 	"context"
-	"errors"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/text/textfile"
+	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/robots"
 )
-
-const robotsPath = "/robots.txt"
 
 // Robots is the site's robots.txt.
 type Robots struct {
@@ -23,30 +20,26 @@ type Robots struct {
 
 // Robots returns the robots.txt of the homepage's origin.
 func (s *Site) Robots(ctx context.Context) Robots {
-	r, err := remembered(ctx, s, memoKey{name: robotsPath}, loadRobots)
+	r, err := remembered(ctx, s, memoKey{name: visit.RobotsPath}, loadRobots)
 	if err != nil {
-		return Robots{File: newFile(s.Origin(ctx)+robotsPath, fetch.Reply{}, err), Rules: new(robots.File), Unavailable: true}
+		return Robots{File: newFile(s.Origin(ctx)+visit.RobotsPath, fetch.Reply{}, err), Rules: new(robots.File), Unavailable: true}
 	}
 	r.ownErrors()
 	return r
 }
 
 func loadRobots(ctx context.Context, s *Site) (Robots, error) {
-	q := fetch.Query{URL: robotsPath, MaxBytes: s.Limits().RobotsBytes}
-	s.startEarly(q)
-	q.URL = s.Origin(ctx) + robotsPath
+	s.startEarly(visit.RobotsQuery("", s.Limits()))
+	origin := s.Origin(ctx)
+	q := visit.RobotsQuery(origin, s.Limits())
 	reply, err := s.session.Do(ctx, q)
-	r := Robots{File: newFile(q.URL, reply, err), Rules: new(robots.File)}
-	tooLong := r.Found && errors.Is(r.Cut, fetch.ErrLimit)
-	if r.Unavailable = r.Inconclusive && !tooLong; r.Unavailable || !r.Found {
+	read := visit.ReadRobots(origin, reply, err)
+	r := Robots{File: newFile(q.URL, reply, err), Rules: new(robots.File), Unavailable: read.Unreachable || visit.IsBusy(reply.Status)}
+	if r.Unavailable || !r.Found {
 		r.Found = false
 		return r, nil
 	}
-	body := r.Body
-	if tooLong {
-		body = textfile.WholeLines(body)
-	}
-	if r.Rules = robots.Parse(body); r.Rules.Recognized() {
+	if r.Rules = read.Rules; r.Rules.Recognized() {
 		return r, nil
 	}
 	if r.judgeBody(); r.Found {

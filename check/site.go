@@ -22,24 +22,25 @@ type Options struct {
 	Localized bool
 }
 
-// A Site is a lazy, read-only view of one site, safe for concurrent use. Work is
-// shared between checks and runs for as long as the session does: the context
-// given to a method ends only that caller's wait, which then gets an empty,
-// inconclusive value.
+// A Site is a lazy, read-only view of one page together with its origin, safe for
+// concurrent use. Work is shared between checks and runs for as long as the session
+// does: the context given to a method ends only that caller's wait, which then gets
+// an empty, inconclusive value.
 type Site struct {
-	*shared
+	*origin
+	// values holds what was worked out about this page, and goes when the page does.
+	values  *memoTable
 	account account
 }
 
-// shared is what all the checks of one audit have in common.
-type shared struct {
+// An origin is what all the pages of one audit have in common.
+type origin struct {
 	session *fetch.Session
 	given   *url.URL
 	opts    Options
-
-	mu      sync.Mutex
-	memos   map[memoKey]memoEntry
-	started map[string]bool // URLs asked for ahead of need
+	// givenValues are those of the given page, and of the root files, which follow it.
+	givenValues memoTable
+	started     sync.Map // of URLs asked for ahead of need
 }
 
 // NewSite returns the view of a session's site. It makes no request, and is of no
@@ -49,12 +50,13 @@ func NewSite(session *fetch.Session, opts Options) *Site {
 		opts.Now = time.Now()
 	}
 	opts.Now = opts.Now.UTC().Truncate(time.Second)
-	given, _ := url.Parse(session.URL()) // the session has parsed it before
-	return &Site{shared: &shared{session: session, given: given, opts: opts, memos: map[memoKey]memoEntry{}, started: map[string]bool{}}}
+	given, _ := weburl.Parse(session.URL()) // the session has parsed it before
+	o := &origin{session: session, given: given, opts: opts}
+	return &Site{origin: o, values: &o.givenValues}
 }
 
-// newView returns the same site with a new account.
-func (s *Site) newView() *Site { return &Site{shared: s.shared} }
+// newView returns the same page with a new account.
+func (s *Site) newView() *Site { return &Site{origin: s.origin, values: s.values} }
 
 // URL returns the URL that the audit was given, normalised.
 func (s *Site) URL() string { return s.session.URL() }

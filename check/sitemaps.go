@@ -90,10 +90,8 @@ func (w *sitemapWalk) add(base, ref string, entry Sitemap) {
 	if entry.URL = strings.TrimSpace(ref); entry.URL == "" {
 		return
 	}
-	if from, err := url.Parse(base); err == nil {
-		if u, err := from.Parse(entry.URL); err == nil && u.User == nil && weburl.IsWeb(u) {
-			entry.URL = weburl.Origin(u) + u.RequestURI()
-		}
+	if u, err := weburl.NewBase(base).Target(entry.URL); err == nil {
+		entry.URL = u.String()
 	}
 	if !w.claimed[entry.URL] {
 		w.claimed[entry.URL] = true

@@ -10,6 +10,7 @@ import (
 	"github.com/readiness/readiness/internal/format/jsonview"
 	"github.com/readiness/readiness/internal/format/linkheader"
 	"github.com/readiness/readiness/internal/system/task"
+	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/page"
 )
@@ -31,17 +32,17 @@ type attempt struct {
 	alias  *attempt // made together with a canonical one
 }
 
-func (v *visit) try(address string, profile Profile) *attempt {
+func (v *visitor) try(address string, profile Profile) *attempt {
 	a := &attempt{url: address, profile: profile}
 	a.reply, a.err = v.Session.Do(v.ctx, fetch.Query{URL: address, MaxBytes: maxManifestBytes, MaxRedirects: maxRedirects, Allow: v.allow})
-	a.absent = isGone(a.reply.Status)
+	a.absent = visit.IsGone(a.reply.Status)
 	if a.reply.Status == http.StatusOK && a.reply.MediaType() == "text/html" {
 		a.absent = !v.isJSON(a.reply)
 	}
 	return a
 }
 
-func (v *visit) isJSON(reply fetch.Reply) bool {
+func (v *visitor) isJSON(reply fetch.Reply) bool {
 	if text := strings.TrimLeft(reply.Body, "\uFEFF \t\r\n"); reply.Cut != nil || strings.HasPrefix(text, "<") {
 		return strings.HasPrefix(text, "{")
 	}
@@ -51,7 +52,7 @@ func (v *visit) isJSON(reply fetch.Reply) bool {
 
 // tryUsualPaths asks for the canonical path and the alias at once, as the alias is
 // needed whatever the other answers, and returns the one that counts.
-func (v *visit) tryUsualPaths(site *url.URL) *attempt {
+func (v *visitor) tryUsualPaths(site *url.URL) *attempt {
 	target := &url.URL{Scheme: site.Scheme, Host: site.Host, Path: canonicalURLPath}
 	origin := weburl.Origin(site)
 	if err := v.allow(target); err != nil {
@@ -69,7 +70,7 @@ func (v *visit) tryUsualPaths(site *url.URL) *attempt {
 }
 
 // search returns the attempt that ended the search for a manifest.
-func (v *visit) search() *attempt {
+func (v *visitor) search() *attempt {
 	scoped := ""
 	if v.page.Path != "/" {
 		if scoped = v.advertised(); scoped != "" {
@@ -103,7 +104,7 @@ func (v *visit) search() *attempt {
 
 // advertised returns the URL in the page's link tag, or else in its Link header,
 // unless it is one of the usual two.
-func (v *visit) advertised() string {
+func (v *visitor) advertised() string {
 	for _, pointers := range []iter.Seq[pointer]{v.linkTags, v.linkHeaders} {
 		for p := range pointers {
 			if p.url == nil {
@@ -120,13 +121,13 @@ func (v *visit) advertised() string {
 
 // discover returns the reply that is to be judged as the manifest, or nil.
 func (v *validation) discover() *attempt {
-	l, a := v.findingLog, v.visit.search()
+	l, a := v.findingLog, v.visitor.search()
 	if r := refusalIn(a.err); r != nil && r.byRobots {
 		l.addCause(manifestRobots, r.at, r.cause, expectedRobots)
 		return nil
 	}
 	l.judged(manifestRobots, manifestFound)
-	c, failed := v.visit.whyNot200(a.reply, a.err)
+	c, failed := v.visitor.whyNot200(a.reply, a.err)
 	switch {
 	case failed:
 	case a.absent:
@@ -139,7 +140,7 @@ func (v *validation) discover() *attempt {
 	expected := "a manifest with status 200"
 	if a.absent && a.profile == Canonical {
 		expected = "a manifest at " + canonicalURLPath + " or " + aliasURLPath + ", or one named by a link tag or Link header"
-		if outage, _ := v.visit.whyNot200(v.visit.home, v.visit.homeErr); outage.inconclusive {
+		if outage, _ := v.visitor.whyNot200(v.visitor.home, v.visitor.homeErr); outage.inconclusive {
 			c = cause{c.found + ", and " + outage.found + " for the page that could name another place", true}
 		}
 	}
@@ -159,10 +160,10 @@ func newPointer(kind, ref string, base *url.URL, at place) pointer {
 	return pointer{kind, u, at}
 }
 
-func (v *visit) hasPage() bool { return v.homeErr == nil && v.home.Status/100 == 2 }
+func (v *visitor) hasPage() bool { return v.homeErr == nil && v.home.Status/100 == 2 }
 
 // linkTags is not for concurrent use: it parses the page when first called.
-func (v *visit) linkTags(yield func(pointer) bool) {
+func (v *visitor) linkTags(yield func(pointer) bool) {
 	if !v.hasPage() {
 		return
 	}
@@ -186,7 +187,7 @@ func (v *visit) linkTags(yield func(pointer) bool) {
 	}
 }
 
-func (v *visit) linkHeaders(yield func(pointer) bool) {
+func (v *visitor) linkHeaders(yield func(pointer) bool) {
 	for _, link := range linkheader.Parse(v.home.Header.Values("Link"), v.home.URL) {
 		if link.Has(relation) && !yield(newPointer("the Link header", link.Ref, v.page, place{url: v.home.URL})) {
 			return

@@ -35,7 +35,7 @@ func (v *validation) lookUp(manifest *url.URL) dnsAnswer {
 	if _, system := v.Resolver.(*net.Resolver); system {
 		name += "." // or the machine's search domains would be tried too
 	}
-	session := v.visit.Session
+	session := v.visitor.Session
 	limit := min(maxLookupTime, session.Limits().Request)
 	if deadline, ok := session.Context().Deadline(); ok {
 		limit = min(limit, time.Until(deadline)/2)

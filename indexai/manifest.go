@@ -122,7 +122,7 @@ func (v *validation) judgeManifest(address, body string, tooLarge bool) *manifes
 	c := manifestCheck{fieldCheck{findingLog: l, rule: manifestFields, url: address}, v, &manifest{address: address}}
 	c.judge(root.Fields())
 	v.scanJSON(&c.fieldCheck, root)
-	if v.visit == nil {
+	if v.visitor == nil {
 		c.manifest.noteHint(l, cause{found: "not looked up"})
 	}
 	return c.manifest

@@ -83,11 +83,11 @@ func (c *pointerCheck) follow(p pointer) cause {
 		return wrong
 	}
 	usual := p.url.Path == canonicalURLPath || p.url.Path == aliasURLPath
-	if !usual || c.tried == maxOtherManifests || !weburl.Same(p.url, c.visit.page) && !weburl.Same(p.url, c.manifest.url) {
+	if !usual || c.tried == maxOtherManifests || !weburl.Same(p.url, c.visitor.page) && !weburl.Same(p.url, c.manifest.url) {
 		return cause{found: quote(address)}
 	}
 	c.tried++
-	wrong := c.whyNoManifest(c.visit.try(address, Canonical))
+	wrong := c.whyNoManifest(c.visitor.try(address, Canonical))
 	if wrong.found != "" {
 		wrong.found = quote(address) + ", which gave " + wrong.found
 	}
@@ -96,7 +96,7 @@ func (c *pointerCheck) follow(p pointer) cause {
 }
 
 func (c *pointerCheck) whyNoManifest(a *attempt) cause {
-	wrong, failed := c.visit.whyNot200(a.reply, a.err)
+	wrong, failed := c.visitor.whyNot200(a.reply, a.err)
 	if !failed && a.absent {
 		wrong.found = "a web page"
 	}
@@ -104,7 +104,7 @@ func (c *pointerCheck) whyNoManifest(a *attempt) cause {
 }
 
 func (c *pointerCheck) judgePage() {
-	v, none := c.visit, cause{found: "none"}
+	v, none := c.visitor, cause{found: "none"}
 	if !v.hasPage() {
 		none, _ = v.whyNot200(v.home, v.homeErr)
 		none.found += " for the page"
@@ -120,38 +120,36 @@ func (c *pointerCheck) judgePage() {
 }
 
 func (c *pointerCheck) judgeRobots() {
-	f, none := c.visit.robotsOf(c.visit.origin), cause{found: "none"}
-	base, err := url.Parse(f.url)
-	switch {
+	f, none := c.visitor.policy.Of(c.visitor.ctx, c.visitor.origin), cause{found: "none"}
+	base, err := url.Parse(f.URL)
+	switch why := c.visitor.whyNoRobots(f); {
 	case err != nil:
 		return
-	case f.outage != nil:
-		none = *f.outage
-	case f.absence.inconclusive:
-		none = f.absence
-	case f.File == nil:
+	case f.Unreachable || why.inconclusive && f.Rules == nil:
+		none = why
+	case f.Rules == nil:
 		none.found = "no robots.txt"
 	}
 	c.judgeAll(robotsPointer, func(yield func(pointer) bool) {
-		for line := range f.Lines(relation) {
-			if line.Value != "" && !yield(newPointer("robots.txt", line.Value, base, place{url: f.url, line: line.Number})) {
+		for line := range f.Rules.Lines(relation) {
+			if line.Value != "" && !yield(newPointer("robots.txt", line.Value, base, place{url: f.URL, line: line.Number})) {
 				return
 			}
 		}
-	}, place{url: f.url}, none, "an Agent-Manifest line")
+	}, place{url: f.URL}, none, "an Agent-Manifest line")
 }
 
 // getLLMs asks for an llms.txt. It returns false if it may not be requested.
 func (c *pointerCheck) getLLMs(address string) (reply fetch.Reply, wrong cause, asked bool) {
-	q := fetch.Query{URL: address, Allow: c.visit.allow}
-	if address != c.visit.origin+"/llms.txt" {
-		q.MaxBytes = sizelimit.Card(c.visit.Session.Limits()) // only its kind matters
+	q := fetch.Query{URL: address, Allow: c.visitor.allow}
+	if address != c.visitor.origin+"/llms.txt" {
+		q.MaxBytes = sizelimit.Card(c.visitor.Session.Limits()) // only its kind matters
 	}
-	reply, err := c.visit.Session.Do(c.ctx, q)
+	reply, err := c.visitor.Session.Do(c.ctx, q)
 	if r := refusalIn(err); r != nil && r.byRobots {
 		return reply, wrong, false
 	}
-	wrong, failed := c.visit.whyNot200(reply, err)
+	wrong, failed := c.visitor.whyNot200(reply, err)
 	if !failed && sniff.IsHTML(reply.Body) {
 		wrong.found = "a web page"
 	}
@@ -159,7 +157,7 @@ func (c *pointerCheck) getLLMs(address string) (reply fetch.Reply, wrong cause, 
 }
 
 func (c *pointerCheck) judgeLLMsPointer() {
-	address := c.visit.origin + "/llms.txt"
+	address := c.visitor.origin + "/llms.txt"
 	reply, none, asked := c.getLLMs(address)
 	if !asked {
 		return
@@ -173,7 +171,7 @@ func (c *pointerCheck) judgeLLMsPointer() {
 		if link := llmstxt.Parse(reply.Body, reply.URL).Manifest; link.Line > 0 {
 			p := pointer{kind: "llms.txt", at: place{url: reply.URL, line: link.Line}}
 			if link.URL != "" {
-				p.url, _ = resolve(c.visit.page, link.URL)
+				p.url, _ = resolve(c.visitor.page, link.URL)
 			}
 			pointers = append(pointers, p)
 		}

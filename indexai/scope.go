@@ -33,13 +33,13 @@ func resolve(base *url.URL, ref string) (*url.URL, error) {
 
 // A scope is where a manifest may send an agent. It is immutable.
 type scope struct {
-	*visit
+	*visitor
 	// origins is false for those listed past maxOrigins.
 	origins map[string]bool
 }
 
 func (v *validation) newScope(m *manifest) *scope {
-	s := &scope{visit: v.visit, origins: map[string]bool{weburl.Origin(m.url): true}}
+	s := &scope{visitor: v.visitor, origins: map[string]bool{weburl.Origin(m.url): true}}
 	for _, origin := range v.origins {
 		s.origins[origin] = true
 	}
@@ -67,7 +67,7 @@ func (s *scope) allow(u *url.URL) error {
 	if err := s.covers(u); err != nil {
 		return err
 	}
-	return s.visit.allow(u)
+	return s.visitor.allow(u)
 }
 
 func (s *scope) query(address string) fetch.Query {

@@ -79,7 +79,7 @@ func (c *serverCheck) failed(r rule, err error, expected string) {
 	case errors.Is(err, mcpprobe.ErrCursorLoop):
 		wrong.inconclusive = false
 	case errors.As(err, &reply):
-		wrong = c.v.visit.statusCause(reply.Reply)
+		wrong = c.v.visitor.statusCause(reply.Reply)
 		if reply.Code != 0 || reply.Reply.Status/100 == 2 {
 			wrong.found = reply.Error()
 		}

@@ -47,14 +47,14 @@ func ValidateSite(ctx context.Context, site Site, opts Options) (*Report, error)
 	if err != nil {
 		return nil, err
 	}
-	if v.visit, err = newVisit(ctx, site, v.origins); err != nil {
+	if v.visitor, err = newVisitor(ctx, site, v.origins); err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
 	if site.Page != nil {
-		v.indexBytes = int(min(maxIndexBytes, sizelimit.Index(site.Session.Limits(), len(v.visit.home.Body))))
-		v.visit.fileBytes = sizelimit.File(site.Session.Limits(), len(v.visit.home.Body))
+		v.indexBytes = int(min(maxIndexBytes, sizelimit.Index(site.Session.Limits(), len(v.visitor.home.Body))))
+		v.visitor.fileBytes = sizelimit.File(site.Session.Limits(), len(v.visitor.home.Body))
 	}
-	v.report.URL = cleanURL(v.visit.page.String())
+	v.report.URL = cleanURL(v.visitor.page.String())
 	if found := v.discover(); found != nil {
 		if m := v.judgeServedManifest(found); m != nil {
 			v.followManifest(found, m)
@@ -68,7 +68,7 @@ func ValidateSite(ctx context.Context, site Site, opts Options) (*Report, error)
 type validation struct {
 	*settings
 	ctx        context.Context
-	visit      *visit // nil if there are only bytes
+	visitor    *visitor // nil if there are only bytes
 	findingLog *findingLog
 	report     *Report
 	// indexBytes bounds all pages of the index together.
@@ -164,8 +164,8 @@ func ValidateBytes(ctx context.Context, files Files, opts Options) (*Report, err
 
 // auditedHost is the one internal address that a site may name.
 func (v *validation) auditedHost() string {
-	if v.visit == nil {
+	if v.visitor == nil {
 		return ""
 	}
-	return strings.TrimSuffix(v.visit.page.Hostname(), ".")
+	return strings.TrimSuffix(v.visitor.page.Hostname(), ".")
 }

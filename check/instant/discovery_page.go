@@ -11,10 +11,10 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/check/instant/internal/robotstag"
 	"github.com/readiness/readiness/check/internal/sitedata"
 	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/internal/format/date"
+	"github.com/readiness/readiness/internal/format/robotstag"
 	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/internal/weburl"

@@ -12,7 +12,6 @@ import (
 	"github.com/readiness/readiness/check/internal/price"
 	"github.com/readiness/readiness/check/internal/sitedata"
 	"github.com/readiness/readiness/check/internal/snippet"
-	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/format/sniff"
 	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/internal/text/safetext"
@@ -50,10 +49,7 @@ func whyNoPage(ctx context.Context, site *check.Site, doc check.Document) string
 	if !sniff.IsHTML(doc.Body) && !sniff.IsText(doc.Body) {
 		return "is a PDF or another binary file, not a web page"
 	}
-	probe := fetch.Query{URL: check.MissingPath, MaxBytes: site.Limits().FileBytes}
-	reply, err := site.Fetch(ctx, probe)
-	sameBytes := err == nil && reply.Body != "" && reply.Body == doc.Body
-	if sameBytes && reply.URL != doc.URL {
+	if missing := sitedata.Missing(ctx, site); missing.URL != doc.URL && doc.Body != "" && missing.SameBytes(doc.Reply) {
 		return "answered 200 with the same bytes as a path that does not exist"
 	}
 	return ""

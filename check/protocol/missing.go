@@ -2,11 +2,10 @@ package protocol
 
 import (
 	"context"
-	"net/http"
 	"strconv"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/visit"
 )
 
 func missingCheck() check.Check {
@@ -23,7 +22,7 @@ func missingCheck() check.Check {
 }
 
 func judgeMissing(ctx context.Context, site *check.Site) (check.Result, error) {
-	file := site.Files(ctx, fetch.Query{URL: check.MissingPath, MaxBytes: site.Limits().FileBytes})[0]
+	file := site.Files(ctx, visit.MissingQuery("", site.Limits()))[0]
 	succeeded := file.Status/100 == 2
 	if succeeded {
 		file.Found, file.Inconclusive = false, false // the status is all that matters
@@ -39,7 +38,7 @@ func judgeMissing(ctx context.Context, site *check.Site) (check.Result, error) {
 	}
 	result := check.Result{Status: warn, Evidence: []check.Evidence{{URL: site.Origin(ctx) + check.MissingPath, Note: outcome}}}
 	switch result.Message = "A path that does not exist " + outcome; {
-	case file.Status == http.StatusNotFound || file.Status == http.StatusGone:
+	case visit.IsGone(file.Status):
 		result.Status, result.Message = pass, result.Message+"."
 	case succeeded:
 		result.Status, result.Message = fail, result.Message+", so every address seems to exist."

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/check/internal/sitedata"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/format/jsondoc"
-	"github.com/readiness/readiness/internal/format/sniff"
 	"github.com/readiness/readiness/internal/text/textfile"
 	"github.com/readiness/readiness/internal/visit/sizelimit"
 	"github.com/readiness/readiness/internal/visit/wall"
@@ -146,25 +146,14 @@ func (r *review) first(ctx context.Context, leads []lead, judge func(index int, 
 	r.offered = before
 }
 
-// missingPage is what the site gives for a path that it cannot have.
-func missingPage(ctx context.Context, site *check.Site) (fetch.Reply, error) {
-	return site.Fetch(ctx, fetch.Query{URL: check.MissingPath, MaxBytes: site.Limits().FileBytes})
-}
-
-// catchAll returns the body of a catch-all route that is not HTML. Site.Files
-// has seen through any other, and any whose bytes stay the same.
-func catchAll(ctx context.Context, site *check.Site) (body string, ok bool) {
-	reply, err := missingPage(ctx, site)
-	return reply.Body, err == nil && reply.Status == http.StatusOK && strings.TrimSpace(reply.Body) != "" && !sniff.IsHTML(reply.Body)
-}
-
 // isStrayJSON reports whether a guess at a JSON document hit something that was
 // not put there as one. root and err come from parsing the file.
 func isStrayJSON(ctx context.Context, site *check.Site, file check.File, root jsondoc.Value, err error) bool {
 	if err != nil && !opensJSON(file.Body) && !strings.HasSuffix(file.MediaType(), "json") {
 		return true
 	}
-	if body, ok := catchAll(ctx, site); ok {
+	if missing := sitedata.Missing(ctx, site); missing.CatchesAllWithText() {
+		body := missing.Body
 		// A route that stamps its replies keeps their shape.
 		if other, _ := jsondoc.Parse("", body); opensJSON(body) == opensJSON(file.Body) && other.Kind() == root.Kind() && sameMembers(root, other) {
 			return true
@@ -211,20 +200,6 @@ func isStrayText(ctx context.Context, site *check.Site, file check.File, marked 
 			return true
 		}
 	}
-	body, ok := catchAll(ctx, site)
-	return ok && (!marked || differByAStamp(file.Body, body))
-}
-
-// differByAStamp reports whether two texts are the same but for one short
-// stretch, such as a time or a request's id.
-func differByAStamp(a, b string) bool {
-	shorter, longer := min(len(a), len(b)), max(len(a), len(b))
-	head, tail := 0, 0
-	for head < shorter && a[head] == b[head] {
-		head++
-	}
-	for head+tail < shorter && a[len(a)-1-tail] == b[len(b)-1-tail] {
-		tail++
-	}
-	return longer-head-tail <= min(80, longer/2)
+	missing := sitedata.Missing(ctx, site)
+	return missing.CatchesAllWithText() && (!marked || missing.SameButForStamp(file.Body))
 }

@@ -11,9 +11,7 @@ import (
 	"sync"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/text/textfile"
-	"github.com/readiness/readiness/internal/weburl"
-	"github.com/readiness/readiness/robots"
+	"github.com/readiness/readiness/internal/visit"
 
 	"github.com/readiness/readiness/axo/internal/gateway"
 )
@@ -53,7 +51,7 @@ type crawler struct {
 	texts     map[string]bool // digests, to tell copies and catch-all pages
 	catchAll  string          // the title of the page that a missing path gets with a 200
 	endpoints int
-	robots    sync.Map // origin to func() *robots.File
+	policy    visit.Policy
 }
 
 func newCrawler(g *gateway.Gateway, conn *gateway.Conn, root string) *crawler {
@@ -64,6 +62,9 @@ func newCrawler(g *gateway.Gateway, conn *gateway.Conn, root string) *crawler {
 	return &crawler{
 		Map: Map{Root: root}, gateway: g, conn: conn, root: u,
 		linked: map[string]target{}, visited: map[string]bool{root: true}, texts: map[string]bool{},
+		policy: visit.Policy{Agent: visit.Token(g.UserAgent()), Get: func(ctx context.Context, origin string) (fetch.Reply, error) {
+			return conn.Do(ctx, visit.RobotsQuery(origin, g.Limits()))
+		}},
 	}
 }
 
@@ -189,28 +190,11 @@ func (c *crawler) get(ctx context.Context, address string, large bool) (fetch.Re
 }
 
 func (c *crawler) allowed(ctx context.Context, u *url.URL) error {
-	origin := weburl.Origin(u)
-	read, _ := c.robots.LoadOrStore(origin, sync.OnceValues(func() (*robots.File, error) { return c.readRobots(ctx, origin) }))
-	file, err := read.(func() (*robots.File, error))()
-	agent, _, _ := strings.Cut(c.gateway.UserAgent(), "/")
-	if err == nil && !file.Allowed(agent, u.RequestURI()) {
+	switch decision, file := c.policy.Decide(ctx, u); {
+	case file.Unreachable:
+		return cmp.Or[error](file.Err, file.Reply.Cut, &fetch.Error{Failure: fetch.ErrFailed, Detail: "robots.txt answered with a server error"})
+	case !decision.Allowed:
 		return errRobots
 	}
-	return err
-}
-
-// readRobots follows RFC 9309: no file allows everything, and an outage nothing.
-func (c *crawler) readRobots(ctx context.Context, origin string) (*robots.File, error) {
-	reply, err := c.conn.Do(ctx, fetch.Query{URL: origin + "/robots.txt", MaxBytes: c.gateway.Limits().RobotsBytes})
-	switch {
-	case gateway.IsOutage(err):
-		return nil, err
-	case reply.Status >= http.StatusInternalServerError:
-		return nil, &fetch.Error{Failure: fetch.ErrFailed, Detail: "robots.txt answered with a server error"}
-	case reply.Status != http.StatusOK:
-		return nil, nil
-	case reply.Cut != nil:
-		return robots.Parse(textfile.WholeLines(reply.Body)), nil
-	}
-	return robots.Parse(reply.Body), nil
+	return nil
 }

@@ -2,16 +2,14 @@ package discover
 
 import (
 	"context"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/readiness/readiness/axo/internal/gateway"
+	"github.com/readiness/readiness/internal/visit"
+	"github.com/readiness/readiness/internal/weburl"
 )
-
-// missingPath is asked for to learn what the site answers for no page.
-const missingPath = "/axo-no-such-page"
 
 // IsWellKnown reports whether a standard or a common convention fixes the path,
 // so that asking for it is no guess.
@@ -47,7 +45,8 @@ func (c *crawler) tryGuesses(ctx context.Context, pages int) {
 		return path
 	}
 	if len(c.Of(Docs)) == 0 {
-		if reply, err := c.get(ctx, c.root.ResolveReference(&url.URL{Path: missingPath}).String(), false); err == nil && reply.Status == http.StatusOK {
+		reply, _ := c.get(ctx, weburl.Origin(c.root)+visit.MissingPath, false)
+		if (visit.Missing{Reply: reply}).CatchesAll() {
 			content := Read(ctx, reply)
 			c.texts[Hash(content.Text)], c.catchAll = true, content.Title
 		}

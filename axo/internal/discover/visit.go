@@ -11,6 +11,7 @@ import (
 
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/internal/visit/wall"
 	"github.com/readiness/readiness/page"
 
@@ -42,7 +43,7 @@ func (c *crawler) visitRoot(ctx context.Context, reply fetch.Reply) {
 	c.Title = safetext.Excerpt(c.gateway.Secrets.Redact(content.Title), 120)
 	if sign, found := wall.Detect(ctx, reply.Status, reply.Header.Get, reply.Body, content.page); found {
 		c.incomplete("the root URL answered with a bot challenge of %s", sign.Vendor)
-	} else if isBusy(reply.Status) || gateway.IsOutage(reply.Cut) {
+	} else if visit.IsBusy(reply.Status) || gateway.IsOutage(reply.Cut) {
 		c.incomplete("the root URL answered %d, or its reply broke off", reply.Status)
 	} else if reply.Status != http.StatusOK {
 		c.note("the root URL answered %d", reply.Status)
@@ -56,10 +57,6 @@ func (c *crawler) visitRoot(ctx context.Context, reply fetch.Reply) {
 	}
 }
 
-func isBusy(status int) bool {
-	return status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
-}
-
 // visit takes in the reply for one target.
 func (c *crawler) visit(ctx context.Context, t target, reply fetch.Reply, err error) {
 	if t.priority == endpoint {
@@ -70,7 +67,7 @@ func (c *crawler) visit(ctx context.Context, t target, reply fetch.Reply, err er
 			return
 		}
 	}
-	if err != nil || isBusy(reply.Status) || gateway.IsOutage(reply.Cut) {
+	if err != nil || visit.IsBusy(reply.Status) || gateway.IsOutage(reply.Cut) {
 		c.noteFailure(t, reply, err)
 		return
 	}
@@ -120,7 +117,7 @@ func (c *crawler) noteFailure(t target, reply fetch.Reply, err error) {
 	if err = cmp.Or(err, reply.Cut); err != nil {
 		cause = gateway.Cause(err)
 	}
-	outage := gateway.IsOutage(err) || isBusy(reply.Status)
+	outage := gateway.IsOutage(err) || visit.IsBusy(reply.Status)
 	switch {
 	case t.from == "" || t.priority < section:
 	case outage && t.priority >= guide:

@@ -8,6 +8,7 @@ import (
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/format/linkheader"
+	"github.com/readiness/readiness/internal/visit"
 )
 
 // SampleBytes is as much of a body as is read when only its kind matters.
@@ -30,4 +31,10 @@ func MarkdownQuery() fetch.Query {
 // HeaderLinks returns the links in the homepage's Link header.
 func HeaderLinks(ctx context.Context, site *check.Site) []linkheader.Link {
 	return linkheader.Parse(site.Header(ctx).Values("Link"), site.Homepage(ctx).URL)
+}
+
+// Missing returns what the site gives for a path that it cannot have.
+func Missing(ctx context.Context, site *check.Site) visit.Missing {
+	reply, _ := site.Fetch(ctx, visit.MissingQuery("", site.Limits())) // no reply matches nothing
+	return visit.Missing{Reply: reply}
 }

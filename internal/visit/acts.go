@@ -1,0 +1,76 @@
+package visit
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// actingNames are path segments, parameters and their values that change something
+// when fetched. They are in lower case, without separators.
+var actingNames = strings.Fields(`
+	cart basket addtocart addtobasket addtobag addtowishlist addtocompare removeitem removefromcart removefromwishlist undoitem emptycart
+	checkout checkouts order placeorder reorder orderagain cancelorder buy buynow purchase pay paynow
+	subscribe unsubscribe optout logout logoff signout customerlogout delete upvote downvote
+	warenkorb kasse bestellen abmelden panier commander deconnexion carrito carrinho carrello winkelwagen uitloggen koszyk wyloguj`)
+
+// actingParameters act whatever their value. A nonce guards a request that does.
+var actingParameters = strings.Fields("wpnonce nonce csrf csrftoken sesskey formkey")
+
+// verbParameters hold the name of an action, and actingVerbs act only there.
+var (
+	verbParameters = strings.Fields("action act do op cmd task mode route eddaction wcajax")
+	actingVerbs    = strings.Fields("add remove cancel confirm approve vote like trash")
+)
+
+// readingSections hold pages about actions, as /docs/checkout and /help/order are.
+var readingSections = strings.Fields("docs doc documentation reference guide guides manual help faq blog news wiki tag tags category articles")
+
+// goodsSections are followed by the name of a product, which may be a basket.
+var goodsSections = strings.Fields("product products collections")
+
+// CouldAct reports whether fetching u might change something: fill a cart, place an
+// order, subscribe, log out. Such a link is never followed, whatever robots.txt says.
+func CouldAct(u *url.URL) bool {
+	for pair := range strings.SplitSeq(u.RawQuery, "&") {
+		name, value, _ := strings.Cut(pair, "=")
+		if name = bare(name); name != "" && parameterActs(name, value) {
+			return true
+		}
+	}
+	previous := ""
+	for segment := range strings.SplitSeq(u.Path, "/") {
+		stem, _, _ := strings.Cut(segment, ".")
+		name := bare(stem)
+		namesGoods := slices.Contains(goodsSections, previous) && !strings.HasPrefix(name, "addto")
+		switch previous = name; {
+		case namesGoods:
+		case slices.Contains(readingSections, name):
+			return false
+		case slices.Contains(actingNames, name):
+			return true
+		}
+	}
+	return false
+}
+
+func parameterActs(name, value string) bool {
+	if slices.Contains(verbParameters, name) {
+		value, _ = url.QueryUnescape(value)
+		return slices.ContainsFunc(strings.Split(value, "/"), func(verb string) bool {
+			return slices.Contains(actingNames, bare(verb)) || slices.Contains(actingVerbs, bare(verb))
+		})
+	}
+	// ?order=asc only sorts.
+	return name != "order" && slices.Contains(actingNames, name) || slices.Contains(actingParameters, name)
+}
+
+func bare(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r == '_' {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
+}
