@@ -59,15 +59,15 @@ func Compare(before, after *Report) *Diff {
 		Comparable:  trusted(before.Score) && trusted(after.Score) && before.Score.Version == after.Score.Version,
 		Regressions: []Change{}, Improvements: []Change{}, Inconclusive: []Change{}, Other: []Change{},
 	}
-	olds, news := before.standings(), after.standings()
+	olds, news := before.verdicts(), after.verdicts()
 	if before.IndexAI != nil && after.IndexAI != nil && before.IndexAI.Absent() && after.IndexAI.Absent() {
 		// Why a site has no manifest can change, as when robots.txt opens, with nothing lost.
-		isRule := func(s standing) bool { return s.rule }
+		isRule := func(s verdict) bool { return s.rule }
 		olds, news = slices.DeleteFunc(olds, isRule), slices.DeleteFunc(news, isRule)
 	}
 	for _, now := range news {
-		var was standing
-		if i := slices.IndexFunc(olds, func(s standing) bool { return s.ID == now.ID }); i >= 0 {
+		var was verdict
+		if i := slices.IndexFunc(olds, func(s verdict) bool { return s.ID == now.ID }); i >= 0 {
 			was = olds[i]
 			olds = slices.Delete(olds, i, i+1)
 		}
@@ -79,7 +79,7 @@ func Compare(before, after *Report) *Diff {
 	return d
 }
 
-func (d *Diff) add(was, now standing) {
+func (d *Diff) add(was, now verdict) {
 	change := Change{ID: now.ID, Title: now.Title, Old: was.Status, New: now.Status, Message: now.Message, Fix: now.Fix}
 	trend := rank(now.Status) - rank(was.Status)
 	if was.Status == now.Status && was.grade != now.grade {
@@ -111,9 +111,9 @@ func rank(status check.Status) int {
 	return 2
 }
 
-// A standing is a result in the form that diffs and gates judge, whichever part
+// A verdict is a result in the form that diffs and gates judge, whichever part
 // of a report it is from.
-type standing struct {
+type verdict struct {
 	Result
 	// grade orders results of one status; higher is better.
 	grade     int
@@ -121,15 +121,15 @@ type standing struct {
 	rule      bool // of index-ai
 }
 
-func (s standing) doubtful() bool { return s.Inconclusive || s.Status == check.Error }
+func (s verdict) doubtful() bool { return s.Inconclusive || s.Status == check.Error }
 
 // indexAILevelID stands for the level reached, which can fall with no rule failing.
 const indexAILevelID = "IAI-LEVEL"
 
-func (r *Report) standings() []standing {
-	var all []standing
+func (r *Report) verdicts() []verdict {
+	var all []verdict
 	for _, result := range r.Checks {
-		s := standing{Result: result, gradeName: "not critical"}
+		s := verdict{Result: result, gradeName: "not critical"}
 		if result.Critical {
 			s.grade, s.gradeName = -1, "critical"
 		}
@@ -143,18 +143,18 @@ func (r *Report) standings() []standing {
 		all = append(all, s)
 	}
 	if r.IndexAI != nil {
-		all = append(all, indexAIStandings(r.IndexAI)...)
+		all = append(all, indexAIVerdicts(r.IndexAI)...)
 	}
 	return all
 }
 
-func indexAIStandings(report *indexai.Report) []standing {
-	level := standing{Result: Result{ID: indexAILevelID, Title: "index-ai level"}, gradeName: "level " + string(report.Level)}
+func indexAIVerdicts(report *indexai.Report) []verdict {
+	level := verdict{Result: Result{ID: indexAILevelID, Title: "index-ai level"}, gradeName: "level " + string(report.Level)}
 	level.Status, level.Inconclusive = check.Pass, report.Inconclusive
 	level.grade = slices.Index([]indexai.Level{indexai.LevelNone, indexai.Level1, indexai.Level2a, indexai.Level2b, indexai.Level3}, report.Level)
-	all := []standing{level}
+	all := []verdict{level}
 	for _, rule := range indexai.Rules() {
-		s := standing{Result: Result{ID: rule.ID, Title: rule.Title}, rule: true}
+		s := verdict{Result: Result{ID: rule.ID, Title: rule.Title}, rule: true}
 		i := slices.IndexFunc(report.Findings, func(f indexai.Finding) bool { return f.ID == rule.ID })
 		switch {
 		case rule.Severity == indexai.Note:

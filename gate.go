@@ -57,9 +57,9 @@ func (m Miss) String() string { return safetext.Terminal(m.Message) }
 // not met or missed: the error is [ErrInconclusive], beside any certain misses. For
 // a gate that cannot be applied to r the error is [ErrOptions].
 func (g Gate) Missed(r *Report) ([]Miss, error) {
-	standings := r.standings()
+	verdicts := r.verdicts()
 	var ran []string
-	for _, s := range standings {
+	for _, s := range verdicts {
 		ran = append(ran, s.ID)
 	}
 	watched, err := idmatch.Expand(g.FailOn, ran)
@@ -75,7 +75,7 @@ func (g Gate) Missed(r *Report) ([]Miss, error) {
 	}
 
 	missed, doubts := g.judgeScore(r)
-	for _, s := range standings {
+	for _, s := range verdicts {
 		switch {
 		case waived[s.ID]:
 		case s.doubtful() && (watched[s.ID] || g.Baseline != nil && s.Scored):
@@ -93,7 +93,7 @@ func (g Gate) Missed(r *Report) ([]Miss, error) {
 			}
 		}
 		for _, c := range diff.Inconclusive {
-			if !waived[c.ID] && (c.New != check.Pass || slices.ContainsFunc(standings, func(s standing) bool { return s.ID == c.ID && s.doubtful() })) {
+			if !waived[c.ID] && (c.New != check.Pass || slices.ContainsFunc(verdicts, func(s verdict) bool { return s.ID == c.ID && s.doubtful() })) {
 				doubts = append(doubts, c.ID)
 			}
 		}
@@ -126,7 +126,7 @@ func (g Gate) judgeScore(r *Report) (missed []Miss, doubts []string) {
 	if r.Score.Inconclusive {
 		doubts = []string{"the score"}
 		for _, result := range r.Checks {
-			if result.Scored && (standing{Result: result}).doubtful() {
+			if result.Scored && (verdict{Result: result}).doubtful() {
 				doubts = append(doubts, result.ID)
 			}
 		}
