@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"net/textproto"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -182,12 +181,4 @@ type releasingBody struct {
 func (b releasingBody) Close() error {
 	defer b.release()
 	return b.ReadCloser.Close()
-}
-
-// stringBody returns a request body, which must be nil if it is empty.
-func stringBody(body string) io.Reader {
-	if body == "" {
-		return nil
-	}
-	return strings.NewReader(body)
 }

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"net"
 	"net/netip"
@@ -58,9 +59,6 @@ func (d *dialer) dial(ctx context.Context, network, hostPort string) (net.Conn, 
 	if err != nil {
 		return nil, err
 	}
-	if conn == nil {
-		return nil, &Error{Failure: ErrFailed, Detail: "Dial returned neither a connection nor an error"}
-	}
 	if conn = d.track(hostPort, conn); life.Err() != nil {
 		_ = conn.Close()
 		return nil, net.ErrClosed
@@ -116,46 +114,40 @@ func alternateFamilies(addrs []netip.Addr) []netip.Addr {
 	return addrs[:min(len(addrs), maxAddresses)]
 }
 
-// race returns the first connection made, or else the first address's error.
+// race returns the first connection made, or else the first address's error. Each
+// address is tried when the one before it has failed or had fallbackDelay.
 func (d *dialer) race(ctx context.Context, network string, addrs []netip.Addr, port string) (net.Conn, error) {
-	target := net.JoinHostPort(addrs[0].Unmap().String(), port)
-	if len(addrs) == 1 {
-		return d.connect(ctx, network, target)
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	firstCtx, stopFirst := context.WithCancel(ctx)
-	defer stopFirst()
-
-	var other net.Conn
-	firstEnded, othersEnded := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(othersEnded)
-		select {
-		case <-firstEnded:
-		case <-time.After(fallbackDelay):
+	ctx, stopOthers := context.WithCancel(ctx)
+	defer stopOthers()
+	var attempts sync.WaitGroup
+	conns, errs := make([]net.Conn, len(addrs)), make([]error, len(addrs))
+	for i, addr := range addrs {
+		ended := make(chan struct{})
+		attempts.Go(func() {
+			defer close(ended)
+			if conns[i], errs[i] = d.connect(ctx, network, net.JoinHostPort(addr.Unmap().String(), port)); errs[i] == nil {
+				stopOthers()
+			}
+		})
+		if task.Within(ended, fallbackDelay); ctx.Err() != nil {
+			break
 		}
-		if ctx.Err() != nil {
-			return
+	}
+	attempts.Wait()
+	var winner net.Conn
+	for i, conn := range conns {
+		switch {
+		case errs[i] != nil || conn == nil:
+		case winner == nil:
+			winner = conn
+		default:
+			_ = conn.Close()
 		}
-		if conn, err := d.race(ctx, network, addrs[1:], port); err == nil {
-			other = conn
-			stopFirst()
-		}
-	}()
-	conn, err := d.connect(firstCtx, network, target)
-	if err == nil {
-		cancel()
 	}
-	close(firstEnded)
-	<-othersEnded
-	if other == nil {
-		return conn, err
+	if winner == nil {
+		return nil, cmp.Or[error](errs[0], &Error{Failure: ErrFailed, Detail: "Dial returned neither a connection nor an error"})
 	}
-	if err == nil && conn != nil {
-		_ = conn.Close()
-	}
-	return other, nil
+	return winner, nil
 }
 
 type trackedConn struct {

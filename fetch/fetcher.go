@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strings"
 )
 
 // A Fetcher makes one HTTP exchange. It follows no redirect, need not unpack
@@ -52,7 +53,7 @@ type Response struct {
 
 // httpRequest returns the request in the form of net/http.
 func (r *Request) httpRequest(ctx context.Context) (*http.Request, error) {
-	req, err := http.NewRequestWithContext(ctx, r.Method, "", stringBody(r.Body))
+	req, err := http.NewRequestWithContext(ctx, r.Method, "", strings.NewReader(r.Body))
 	if err != nil {
 		return nil, &Error{Failure: ErrURL, Detail: "not a valid request", Err: err}
 	}

@@ -72,42 +72,35 @@ func (s staticHost) send(w http.ResponseWriter, status int, name string) {
 	}
 }
 
-// staticType has its own table because package mime's depends on the machine.
-// No charset is named, so a page's own declaration holds.
+// mediaTypes, by extension, stands in for package mime's table, which depends on the
+// machine. No charset is named, so a page's own declaration holds.
+var mediaTypes = map[string]string{
+	".css":      "text/css",
+	".gz":       "application/gzip",
+	".htm":      "text/html",
+	".html":     "text/html",
+	".js":       "text/javascript",
+	".json":     "application/json",
+	".jsonld":   "application/ld+json",
+	".markdown": "text/markdown",
+	".md":       "text/markdown",
+	".mjs":      "text/javascript",
+	".svg":      "image/svg+xml",
+	".txt":      "text/plain",
+	".xml":      "application/xml",
+	".yaml":     "application/yaml",
+	".yml":      "application/yaml",
+}
+
 func staticType(name string) string {
-	switch name {
-	case ".well-known/api-catalog":
+	extension := strings.ToLower(path.Ext(name))
+	switch {
+	case name == ".well-known/api-catalog":
 		return "application/linkset+json"
-	case ".well-known/http-message-signatures-directory":
+	case name == ".well-known/http-message-signatures-directory":
 		return "application/http-message-signatures-directory+json"
-	}
-	switch strings.ToLower(path.Ext(name)) {
-	case ".html", ".htm":
-		return "text/html"
-	case ".txt":
-		return "text/plain"
-	case ".md", ".markdown":
-		return "text/markdown"
-	case ".json":
+	case extension == "" && strings.HasPrefix(name, ".well-known/"):
 		return "application/json"
-	case ".jsonld":
-		return "application/ld+json"
-	case ".xml":
-		return "application/xml"
-	case ".yaml", ".yml":
-		return "application/yaml"
-	case ".gz":
-		return "application/gzip"
-	case ".css":
-		return "text/css"
-	case ".js", ".mjs":
-		return "text/javascript"
-	case ".svg":
-		return "image/svg+xml"
-	case "":
-		if strings.HasPrefix(name, ".well-known/") {
-			return "application/json"
-		}
 	}
-	return ""
+	return mediaTypes[extension]
 }

@@ -49,17 +49,7 @@ func (h Header) Get(name string) string { return h.fields.Get(name) }
 func (h Header) Values(name string) []string { return slices.Clone(h.fields.Values(name)) }
 
 // All yields each header line, sorted by name.
-func (h Header) All() iter.Seq2[string, string] {
-	return func(yield func(string, string) bool) {
-		for _, name := range slices.Sorted(maps.Keys(h.fields)) {
-			for _, value := range h.fields[name] {
-				if !yield(name, value) {
-					return
-				}
-			}
-		}
-	}
-}
+func (h Header) All() iter.Seq2[string, string] { return exchangeinfo.SortedFields(h.fields) }
 
 // keptHeader takes a Fetcher's headers, which may be of any size. A session holds
 // those of every hop, so only a page may have them as large as the limit allows.
@@ -102,7 +92,7 @@ func readOnly(fields http.Header) Header {
 		return Header{fields}
 	}
 	respelled := make(http.Header, len(fields))
-	for name, value := range (Header{fields}).All() {
+	for name, value := range exchangeinfo.SortedFields(fields) {
 		respelled.Add(name, value)
 	}
 	return Header{respelled}

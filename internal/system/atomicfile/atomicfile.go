@@ -4,6 +4,7 @@ package atomicfile
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io"
@@ -73,28 +74,15 @@ func replace(name string, old fs.FileInfo, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	renamed := false
-	defer func() {
-		if !renamed {
-			_ = file.Close()
-			_ = os.Remove(file.Name())
-		}
-	}()
+	defer os.Remove(file.Name()) // there is nothing to remove once it is renamed
+	defer file.Close()
 	if old != nil {
 		_ = file.Chmod(mode) // undoes the umask, on file systems that have permissions
 	}
-	if err := buffered(file, write); err != nil {
+	if err := cmp.Or(buffered(file, write), file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	if err := file.Sync(); err != nil {
-		return err
-	}
-	if err := file.Close(); err != nil {
-		return err
-	}
-	err = os.Rename(file.Name(), name)
-	renamed = err == nil
-	return err
+	return os.Rename(file.Name(), name)
 }
 
 func writeInPlace(name string, write func(io.Writer) error) error {
@@ -102,11 +90,7 @@ func writeInPlace(name string, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	if err := buffered(file, write); err != nil {
-		_ = file.Close()
-		return err
-	}
-	return file.Close()
+	return cmp.Or(buffered(file, write), file.Close())
 }
 
 func buffered(file io.Writer, write func(io.Writer) error) error {

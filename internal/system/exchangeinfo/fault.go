@@ -2,7 +2,10 @@ package exchangeinfo
 
 import (
 	"fmt"
+	"iter"
+	"maps"
 	"net/http"
+	"slices"
 
 	"github.com/readiness/readiness/internal/text/safetext"
 )
@@ -36,4 +39,17 @@ func HeaderBytes(header http.Header) (size int) {
 		}
 	}
 	return size
+}
+
+// SortedFields yields each header line, sorted by name.
+func SortedFields(header http.Header) iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		for _, name := range slices.Sorted(maps.Keys(header)) {
+			for _, value := range header[name] {
+				if !yield(name, value) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"sync"
 	"time"
 
@@ -84,8 +83,8 @@ func (r *run) count(ctx context.Context) error {
 		return nil
 	}
 	start, err := seeker.Seek(0, io.SeekCurrent)
-	if err != nil || isDevice(r.List) {
-		return nil // a pipe is counted as it is read
+	if err != nil {
+		return nil // a pipe or a terminal is counted as it is read
 	}
 	var total int64
 	for _, err := range sitelist.Read(r.List, sitelist.Options{Column: r.Column}) {
@@ -101,16 +100,6 @@ func (r *run) count(ctx context.Context) error {
 	r.progress.total.Store(total)
 	_, err = seeker.Seek(start, io.SeekStart)
 	return err
-}
-
-// isDevice reports whether list is a terminal or the like, which may pretend to seek.
-func isDevice(list io.Reader) bool {
-	file, ok := list.(*os.File)
-	if !ok {
-		return false
-	}
-	info, err := file.Stat()
-	return err != nil || !info.Mode().IsRegular()
 }
 
 func (r *run) open(ctx context.Context) (*batchfile.Writer, error) {
