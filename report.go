@@ -95,7 +95,7 @@ func ReadReport(r io.Reader) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, _ := textfile.Decode(string(raw))
+	text := textfile.Decode(string(raw))
 	data := []byte(text)
 	var report Report
 	var syntax *json.SyntaxError

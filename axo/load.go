@@ -56,7 +56,7 @@ func LoadDir(dir string) ([]*Result, error) {
 
 // decodeResult returns an error that is worded to follow a file's name, as in "is damaged".
 func decodeResult(data []byte) (*Result, error) {
-	text, _ := textfile.Decode(string(data))
+	text := textfile.Decode(string(data))
 	var head struct {
 		SchemaVersion int             `json:"schema_version"`
 		Runs          json.RawMessage `json:"runs"`

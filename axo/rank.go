@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/text/safetext"
@@ -73,12 +74,15 @@ func ReadFieldRecords(r io.Reader) ([]FieldRecord, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, _ := textfile.Decode(string(data))
+	text := textfile.Decode(string(data))
 	var records []FieldRecord
 	number := 0
 	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
 		if number++; strings.Trim(line, " \t\n\x1a\uFEFF") == "" {
 			continue
+		}
+		if !utf8.ValidString(line) {
+			return nil, fmt.Errorf("line %d: it is not UTF-8; save the file as UTF-8", number)
 		}
 		record, err := parseFieldRecord([]byte(strings.TrimPrefix(line, "\uFEFF")))
 		if err != nil {

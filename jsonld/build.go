@@ -3,10 +3,12 @@ package jsonld
 import (
 	"slices"
 	"strings"
+
+	"github.com/readiness/readiness/internal/format/jsonview"
 )
 
 // A builder makes nodes and entries of the tokens. It recurses over nesting,
-// which the scanner has bounded, and never over references.
+// which the parser has bounded, and never over references.
 type builder struct {
 	*Graph
 	work    *meter
@@ -27,9 +29,9 @@ func (g *Graph) build(work *meter, baseURL string) {
 	objects, scalars := 0, 0
 	for i := range g.tokens {
 		switch t := &g.tokens[i]; {
-		case t.kind == kindObject:
+		case t.kind == jsonview.Object:
 			objects++
-		case t.kind != kindArray && t.key != "@type" && t.key != "@id" && t.key != "@context":
+		case t.kind != jsonview.Array && t.key != "@type" && t.key != "@id" && t.key != "@context":
 			scalars++
 		}
 	}
@@ -61,7 +63,7 @@ func (b *builder) child(container, at int32) int32 {
 }
 
 func (b *builder) after(at int32) int32 {
-	if b.tokens[at].kind >= kindArray {
+	if b.tokens[at].kind >= jsonview.Array {
 		return b.tokens[at].end
 	}
 	return at + 1
@@ -70,23 +72,20 @@ func (b *builder) after(at int32) int32 {
 // text returns a scalar without surrounding white space, and "" for the rest.
 func (b *builder) text(at int32) string {
 	t := &b.tokens[at]
-	if t.kind == kindNull || t.kind >= kindArray {
+	if t.kind == jsonview.Null || t.kind >= jsonview.Array {
 		return ""
 	}
 	text := b.sources[t.block].text[t.start:t.end]
-	if t.kind == kindEscaped {
-		text = unescape(b.work, text)
-	}
-	return strings.TrimSpace(text)
+	return strings.TrimSpace(jsonview.Unescape(b.work.ctx, text))
 }
 
 func (b *builder) value(at int32, h holder, s *scope) {
 	switch b.tokens[at].kind {
-	case kindArray:
+	case jsonview.Array:
 		for item := b.first(at); item != none; item = b.next(item) {
 			b.value(item, h, s)
 		}
-	case kindObject:
+	case jsonview.Object:
 		b.object(at, h, s)
 	default:
 		if text := b.text(at); text != "" {
@@ -141,7 +140,7 @@ func (b *builder) outline(object int32, s *scope) outline {
 		}
 	}
 	// schema.org's context makes "id" and "type" aliases of the keywords.
-	if s.schemaOrg && o.id == none && plainID != none && b.tokens[plainID].kind != kindNumber {
+	if s.schemaOrg && o.id == none && plainID != none && b.tokens[plainID].kind != jsonview.Number {
 		o.id = plainID
 		others--
 	}
@@ -203,9 +202,9 @@ func (b *builder) members(object, self int32, o outline, inGraph holder, s *scop
 		case member == o.id || member == o.typ || name == "@context":
 		case name == "@graph":
 			b.value(member, inGraph, s)
-		case name == "@nest" && b.tokens[member].kind == kindObject:
+		case name == "@nest" && b.tokens[member].kind == jsonview.Object:
 			b.members(member, self, o, inGraph, s)
-		case name == "@reverse" && b.tokens[member].kind == kindObject:
+		case name == "@reverse" && b.tokens[member].kind == jsonview.Object:
 			for prop := b.first(member); prop != none; prop = b.next(prop) {
 				b.value(prop, holder{owner: self, prop: s.name(b.tokens[prop].key), reversed: true}, s)
 			}
@@ -260,11 +259,11 @@ func (b *builder) enlist(self, at int32) {
 
 func (b *builder) addTypes(node *Node, at int32, s *scope) {
 	switch b.tokens[at].kind {
-	case kindArray:
+	case jsonview.Array:
 		for item := b.first(at); item != none; item = b.next(item) {
 			b.addTypes(node, item, s)
 		}
-	case kindString, kindEscaped:
+	case jsonview.String:
 		if name := s.name(b.text(at)); name != "" {
 			b.addType(node, name)
 		}

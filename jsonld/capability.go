@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/cases"
 
+	"github.com/readiness/readiness/internal/format/jsonview"
 	"github.com/readiness/readiness/internal/text/safetext"
 )
 
@@ -162,7 +163,7 @@ func (c targetCache) of(action *Node) target {
 func (c targetCache) read(v Value) target {
 	entry := v.Node()
 	if entry == nil {
-		if kind := v.graph.tokens[v.graph.entries[v.entry].token].kind; kind == kindBool || kind == kindNumber {
+		if kind := v.graph.tokens[v.graph.entries[v.entry].token].kind; kind == jsonview.Bool || kind == jsonview.Number {
 			return target{}
 		}
 		return target{address: field(v.Text())}

@@ -1,12 +1,15 @@
 package jsonld
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/readiness/readiness/internal/format/jsonview"
 	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/text/textfile"
 )
 
 // A fault is where a block stops being JSON, and the likely cause.
@@ -16,48 +19,43 @@ type fault struct {
 	limit  bool
 }
 
-// An expectation is what the scanner wanted and did not find.
-type expectation uint8
-
-const (
-	wantBlock expectation = iota
-	wantValue
-	wantKey
-	wantColon
-	wantComma
-	wantText
-	wantEscape
-	wantDigit
-	wantEnd
-)
-
-func (s *scanner) exceed(limit string) bool {
-	s.fault = &fault{offset: s.pos, reason: limit, limit: true}
-	return false
+// notAContainer explains a block that starts with neither a brace nor a bracket.
+func notAContainer(text string) string {
+	switch {
+	case text == "":
+		return "the block is blank"
+	case hasOpening(text):
+		return "a comment or CDATA wrapper that is not closed, or a second one"
+	case hasPrefix(text, `"{`, `"[`):
+		return "the block is one string: the JSON was encoded twice"
+	}
+	return cmp.Or(foreignSyntax(jsonview.WantValue, "", text), "the block is not a JSON object or array")
 }
 
-func (s *scanner) fail(want expectation) bool {
-	before, rest := strings.TrimRight(s.text[:s.pos], jsonSpace), s.text[s.pos:]
-	s.fault = &fault{offset: s.pos}
-	switch {
-	case s.text == "":
-		s.fault.reason = "the block is blank"
-	case rest == "" && want == wantText:
-		s.fault.reason = "the block ends inside a string: it is cut short, or the string holds </script>"
-	case rest == "":
-		s.fault.reason = "the block ends before its brackets are closed"
-	case want == wantText || want == wantEscape:
-		s.fault.reason = stringFault(rest)
-	case want == wantDigit:
-		s.fault.reason = "a malformed number, such as 007 or 5., which must be mended or put in quotes"
-	case strings.HasSuffix(before, ",") && (rest[0] == '}' || rest[0] == ']'):
-		s.fault = &fault{offset: len(before) - 1, reason: fmt.Sprintf("a trailing comma before %q", rest[:1])}
-	default:
-		if s.fault.reason = foreignSyntax(want, before, rest); s.fault.reason == "" {
-			s.fault.reason = misplaced(want, before, rest, len(before) == s.pos)
-		}
+// explain gives the likely cause of a syntax error, in a site owner's terms.
+func explain(text string, err *jsonview.SyntaxError) *fault {
+	f, want := &fault{offset: err.Offset, limit: err.Limit}, err.Want
+	if want == jsonview.WantEscape {
+		f.offset-- // back to the backslash
 	}
-	return false
+	before, rest := strings.TrimRight(text[:f.offset], jsonSpace), text[f.offset:]
+	switch {
+	case err.Limit:
+		f.reason = depthLimit
+	case rest == "" && want == jsonview.WantText:
+		f.reason = "the block ends inside a string: it is cut short, or the string holds </script>"
+	case rest == "":
+		f.reason = "the block ends before its brackets are closed"
+	case want == jsonview.WantText || want == jsonview.WantEscape:
+		f.reason = stringFault(rest)
+	case want == jsonview.WantDigit:
+		f.reason = "a malformed number, such as 007 or 5., which must be mended or put in quotes"
+	case strings.HasSuffix(before, ",") && hasPrefix(rest, "}", "]"):
+		f.offset, f.reason = len(before)-1, fmt.Sprintf("a trailing comma before %q", rest[:1])
+	default:
+		f.reason = cmp.Or(foreignSyntax(want, before, rest), misplaced(want, before, rest, len(before) == f.offset))
+	}
+	return f
 }
 
 func stringFault(rest string) string {
@@ -79,15 +77,13 @@ func stringFault(rest string) string {
 }
 
 // foreignSyntax recognises HTML, JavaScript, templates and word processors.
-func foreignSyntax(want expectation, before, rest string) string {
+func foreignSyntax(want jsonview.Want, before, rest string) string {
 	r, _ := utf8.DecodeRuneInString(rest)
 	switch {
 	case hasPrefix(rest, "&quot;", "&#", "&amp;", "&apos;", "&lt;", "&nbsp;", "&ldquo;"):
 		return "HTML entities such as &quot; in place of JSON's own characters: the block must not be HTML-escaped"
-	case hasPrefix(rest, "{{", "{%", "<?", "<%", "${"), want == wantKey && strings.HasSuffix(before, "{") && hasPrefix(rest, "{", "%"):
+	case hasPrefix(rest, "{{", "{%", "<?", "<%", "${"), want == jsonview.WantKey && strings.HasSuffix(before, "{") && hasPrefix(rest, "{", "%"):
 		return "a template placeholder that was never filled in"
-	case want == wantBlock && hasOpening(rest):
-		return "a comment or CDATA wrapper that is not closed, or a second one"
 	case hasPrefix(rest, "//", "/*", "<!--", "#"):
 		return "a comment, which JSON does not allow"
 	case r == '<':
@@ -112,31 +108,27 @@ func hasOpening(s string) bool {
 
 // misplaced explains a fault of JSON's own punctuation. touching says that no
 // white space parts rest from before.
-func misplaced(want expectation, before, rest string, touching bool) string {
+func misplaced(want jsonview.Want, before, rest string, touching bool) string {
 	r, _ := utf8.DecodeRuneInString(rest)
 	inWord := unicode.IsLetter(r) || unicode.IsDigit(r)
 	switch {
-	case want == wantBlock && hasPrefix(rest, `"{`, `"[`):
-		return "the block is one string: the JSON was encoded twice"
-	case want == wantBlock:
-		return "the block is not a JSON object or array"
-	case want == wantEnd && hasPrefix(rest, "{", "[", ","):
+	case want == jsonview.WantEnd && hasPrefix(rest, "{", "[", ","):
 		return "more after the first value: several objects need an array, or a block each"
-	case want == wantEnd:
+	case want == jsonview.WantEnd:
 		return fmt.Sprintf("a stray %q after the end of the JSON", string(r))
-	case r == ',' && want != wantColon && !strings.HasSuffix(before, ":"):
+	case r == ',' && want != jsonview.WantColon && !strings.HasSuffix(before, ":"):
 		return "a comma with nothing before it"
-	case want == wantKey && isDigit(rest[0]) && len(before) > 1 && isDigit(before[len(before)-2]):
+	case want == jsonview.WantKey && unicode.IsDigit(r) && len(before) > 1 && unicode.IsDigit(rune(before[len(before)-2])):
 		return "a comma inside a number: write 1299.50, without grouping"
-	case want == wantKey && (inWord || r == '@'):
+	case want == jsonview.WantKey && (inWord || r == '@'):
 		return "a property name without double quotes"
-	case want == wantKey:
+	case want == jsonview.WantKey:
 		return fmt.Sprintf("%q where a property name should be", string(r))
-	case want == wantColon:
+	case want == jsonview.WantColon:
 		return "no colon after a property name"
-	case want == wantValue && hasPrefix(rest, ",", "}", "]"):
+	case want == jsonview.WantValue && hasPrefix(rest, ",", "}", "]"):
 		return "a missing value"
-	case want == wantValue:
+	case want == jsonview.WantValue:
 		return "a value that is not JSON: text needs double quotes, and the only bare words are true, false and null"
 	case r == '}' || r == ']':
 		return fmt.Sprintf("a %q that does not match the bracket it closes", string(r))
@@ -164,7 +156,7 @@ func (f *fault) describe(block int, src source) BlockError {
 	start, end := max(f.offset-margin, 0), min(f.offset+margin, len(src.text))
 	return BlockError{
 		Block:   block,
-		Line:    src.line + countLines(src.text[:f.offset]),
+		Line:    src.line + textfile.LineBreaks(src.text[:f.offset]),
 		Reason:  f.reason,
 		Excerpt: safetext.Excerpt(strings.ToValidUTF8(src.text[start:end], ""), 2*margin),
 		Limit:   f.limit,

@@ -1,6 +1,10 @@
 package jsonld
 
-import "hash/maphash"
+import (
+	"hash/maphash"
+
+	"github.com/readiness/readiness/internal/format/jsonview"
+)
 
 // An index finds a token or an entry by its owner and name, in constant time
 // however many names the owner has. It is an open-addressing table of positions
@@ -33,7 +37,7 @@ func (g *Graph) dropRepeatedKeys(work *meter) {
 		if !work.spend(stepCost) {
 			return
 		}
-		if t.parent == none || g.tokens[t.parent].kind != kindObject {
+		if t.parent == none || g.tokens[t.parent].kind != jsonview.Object {
 			continue
 		}
 		slot := g.index.slot(t.parent, t.key, func(other int32) bool {

@@ -1,6 +1,10 @@
 package jsonld
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/readiness/readiness/internal/format/jsonview"
+)
 
 // Node is one entity: an object, merged with all others of the same @id. Each
 // entity has one *Node, so pointers can be compared. The methods of a nil or
@@ -170,7 +174,7 @@ func (v Value) Node() *Node {
 
 // IsNumber reports whether the value is a JSON number: 19, but not "19".
 func (v Value) IsNumber() bool {
-	return v.graph != nil && v.graph.tokens[v.graph.entries[v.entry].token].kind == kindNumber
+	return v.graph != nil && v.graph.tokens[v.graph.entries[v.entry].token].kind == jsonview.Number
 }
 
 // Place returns where the value is written.

@@ -4,11 +4,13 @@ import (
 	"context"
 	"math"
 	"strings"
+
+	"github.com/readiness/readiness/internal/format/jsonview"
 )
 
 // The limits, each with the phrase that names it.
 const (
-	maxDepth   = 100
+	maxDepth   = jsonview.MaxDepth
 	maxBlocks  = 10_000
 	maxValues  = 150_000
 	maxNodes   = 50_000
@@ -66,15 +68,15 @@ func Parse(ctx context.Context, base string, blocks []Block) (*Graph, error) {
 	g.dropRepeatedKeys(work)
 	g.build(work, base)
 	g.link(work)
-	if work.err != nil {
-		return nil, work.err
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	return g, nil
 }
 
 // scan turns the blocks into tokens, and errors.
 func (g *Graph) scan(work *meter, blocks []Block) {
-	s := scanner{work: work, tokens: make([]token, 0, countValues(blocks))}
+	s := recorder{ctx: work.ctx, tokens: make([]token, 0, countValues(blocks))}
 	g.sources = make([]source, len(blocks))
 	for i, block := range blocks {
 		text, skipped := unwrap(block.Text)

@@ -30,7 +30,7 @@ func (g *Graph) pointer(at int32) string {
 	}
 	pointer := make([]byte, 0, 128)
 	for i := len(path) - 1; i >= 0 && len(pointer)+len(path[i].key) < maxPointer; i-- {
-		if t := path[i]; g.tokens[t.parent].kind == kindArray {
+		if t := path[i]; g.tokens[t.parent].kind == jsonview.Array {
 			pointer = strconv.AppendInt(append(pointer, '/'), int64(t.position), 10)
 		} else {
 			pointer = append(pointer, jsonview.PointerStep(t.key)...)

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/readiness/readiness/internal/format/jsonview"
 	"github.com/readiness/readiness/internal/weburl"
 )
 
@@ -24,13 +25,13 @@ func (b *builder) enter(outer *scope, at int32) *scope {
 
 func (b *builder) define(s *scope, at int32) {
 	switch b.tokens[at].kind {
-	case kindNull:
+	case jsonview.Null:
 		*s = scope{base: s.base}
-	case kindArray:
+	case jsonview.Array:
 		for item := b.first(at); item != none; item = b.next(item) {
 			b.define(s, item)
 		}
-	case kindObject:
+	case jsonview.Object:
 		for member := b.first(at); member != none; member = b.next(member) {
 			b.defineTerm(s, member)
 		}
@@ -43,7 +44,7 @@ func (b *builder) define(s *scope, at int32) {
 
 func (b *builder) defineTerm(s *scope, at int32) {
 	term, meaning := b.tokens[at].key, b.text(at)
-	if b.tokens[at].kind == kindObject {
+	if b.tokens[at].kind == jsonview.Object {
 		for member := b.first(at); member != none; member = b.next(member) {
 			if b.tokens[member].key == "@id" {
 				meaning = b.text(member)

@@ -3,6 +3,8 @@ package jsonld
 import (
 	"strings"
 	"unicode"
+
+	"github.com/readiness/readiness/internal/text/textfile"
 )
 
 // unwrap removes white space, a byte order mark and one comment or CDATA
@@ -16,10 +18,10 @@ func unwrap(text string) (json string, skipped int) {
 		}
 		rest = trimStart(rest)
 		if inner, closed := cutClosing(trimEnd(rest), markers[1]); closed {
-			return trimEnd(inner), countLines(text[:len(text)-len(rest)])
+			return trimEnd(inner), textfile.LineBreaks(text[:len(text)-len(rest)])
 		}
 	}
-	return trimEnd(json), countLines(text[:len(text)-len(json)])
+	return trimEnd(json), textfile.LineBreaks(text[:len(text)-len(json)])
 }
 
 func cutOpening(s, marker string) (string, bool) {
@@ -51,12 +53,3 @@ func trimEnd(s string) string {
 	return strings.TrimRightFunc(strings.TrimRight(s, jsonSpace), isPadding)
 }
 func isPadding(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }
-
-// countLines counts line breaks as HTML does: LF, CRLF or a lone CR.
-func countLines(s string) int {
-	n := strings.Count(s, "\n")
-	if returns := strings.Count(s, "\r"); returns > 0 {
-		n += returns - strings.Count(s, "\r\n")
-	}
-	return n
-}

@@ -31,7 +31,7 @@ func TestAmbiguities(t *testing.T) {
 		{"space before colon", all + "Disallow : /", 2, "do not apply"},
 		{"delay among names", "User-agent: Claude-User\nCrawl-delay: 5\n\nUser-agent: b\nDisallow: /", 2, "end the group"},
 		{"two records on a line", "User-agent: * Disallow /", 1, "more than one record"},
-		{"UTF-16", strings.Join(strings.Split(all+"Disallow: /\n", ""), "\x00") + "\x00", 2, "UTF-16"},
+		{"UTF-16", "\xff\xfe" + strings.Join(strings.Split(all+"Disallow: /\n", ""), "\x00") + "\x00", 2, "UTF-16"},
 		{"stray rule", "# hi\r\nDisallow: /tmp\r\n" + all, 2, "reject the whole file"},
 		{"stray delay", "Crawl-delay: 1\n" + all, 1, "reject the whole file"},
 		{"delay with a unit", all + "Allow: /\nCrawl-delay: 10s", 3, "plain number"},

@@ -34,7 +34,7 @@ const (
 	reasonOddSpace  = "read despite a no-break or other unusual space; most crawlers skip the line"
 )
 
-// Parse reads the body of a robots.txt, in UTF-8, UTF-16 or Windows-1252, in
+// Parse reads the body of a robots.txt, in UTF-8, Windows-1252 or marked UTF-16, in
 // time and memory linear in its size. The RFC lets a caller stop reading after
 // 500 KiB; one that does should drop the last, unfinished line.
 func Parse(body string) *File {
@@ -66,12 +66,14 @@ func (p *parser) decode(body string) string {
 	if len(text) < len(body) {
 		p.note(Line{}, reasonBOM)
 	}
-	text, encoding := decodeText(text)
-	switch encoding {
-	case textfile.UTF16:
-		p.wide = true
+	switch {
+	case textfile.IsUTF16(text):
+		text, p.wide = textfile.Decode(text), true
 		p.note(Line{}, reasonUTF16)
-	case textfile.Windows1252:
+	case strings.Contains(text[:min(len(text), 2)], "\x00"):
+		p.note(Line{}, reasonUTF16)
+	case !utf8.ValidString(text):
+		text = decodeLegacyLines(text)
 		p.note(Line{}, reasonLegacy)
 	}
 	if !strings.Contains(text, "\n") && strings.Contains(text, "\r") {
@@ -90,24 +92,17 @@ func trimMarks(body string) string {
 	return body
 }
 
-// decodeText is textfile.Decode, except that a stray legacy byte, most often in
-// a comment, does not garble the UTF-8 paths on other lines.
-func decodeText(body string) (text, encoding string) {
-	if utf8.ValidString(body) && textfile.Wide(body) == nil {
-		return body, textfile.UTF8
-	}
-	if text, encoding = textfile.Decode(body); encoding != textfile.Windows1252 {
-		return text, encoding
-	}
+// decodeLegacyLines goes line by line, so that a stray byte in a comment does not
+// garble the UTF-8 paths on other lines.
+func decodeLegacyLines(body string) string {
 	var b strings.Builder
-	b.Grow(len(text))
 	for line := range strings.Lines(body) {
 		if !utf8.ValidString(line) {
 			line, _ = charmap.Windows1252.NewDecoder().String(line) // every byte has a meaning
 		}
 		b.WriteString(line)
 	}
-	return b.String(), encoding
+	return b.String()
 }
 
 // holdsRecords tells records inside a web page from the look-alikes in its

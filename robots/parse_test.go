@@ -32,19 +32,19 @@ func TestFilesAsSaved(t *testing.T) {
 		body string
 		want []string
 	}{
-		"clean":           {clean, nil},
-		"CRLF":            {strings.ReplaceAll(clean, "\n", "\r\n"), nil},
-		"padded":          {" " + strings.NewReplacer(": ", " :\t", "\n", " \n\t").Replace(clean), nil},
-		"CR":              {strings.ReplaceAll(clean, "\n", "\r"), []string{reasonCR}},
-		"BOM":             {"\uFEFF" + clean, []string{reasonBOM}},
-		"two BOMs":        {"\uFEFF\uFEFF" + clean, []string{reasonBOM}},
-		"part of a BOM":   {"\xef\xbb" + clean, []string{reasonBOM}},
-		"re-encoded BOM":  {"ï»¿" + clean, []string{reasonBOM}},
-		"UTF-16LE":        {encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)), []string{reasonUTF16}},
-		"UTF-16BE no BOM": {encode(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)), []string{reasonUTF16}},
-		"Windows-1252":    {encode(charmap.Windows1252), []string{reasonLegacy}},
-		"no-break space":  {strings.Replace(clean, " ", "\u00a0", 1), []string{reasonOddSpace}},
-		"one stray byte":  {clean + "# \xa9 2026\n", []string{reasonLegacy}},
+		"clean":          {clean, nil},
+		"CRLF":           {strings.ReplaceAll(clean, "\n", "\r\n"), nil},
+		"padded":         {" " + strings.NewReplacer(": ", " :\t", "\n", " \n\t").Replace(clean), nil},
+		"CR":             {strings.ReplaceAll(clean, "\n", "\r"), []string{reasonCR}},
+		"BOM":            {"\uFEFF" + clean, []string{reasonBOM}},
+		"two BOMs":       {"\uFEFF\uFEFF" + clean, []string{reasonBOM}},
+		"part of a BOM":  {"\xef\xbb" + clean, []string{reasonBOM}},
+		"re-encoded BOM": {"ï»¿" + clean, []string{reasonBOM}},
+		"UTF-16LE":       {encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)), []string{reasonUTF16}},
+		"UTF-16BE":       {encode(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)), []string{reasonUTF16}},
+		"Windows-1252":   {encode(charmap.Windows1252), []string{reasonLegacy}},
+		"no-break space": {strings.Replace(clean, " ", "\u00a0", 1), []string{reasonOddSpace}},
+		"one stray byte": {clean + "# \xa9 2026\n", []string{reasonLegacy}},
 	}
 	want := Decision{Rule: Line{4, "Disallow", "/café"}, Group: Line{1, "User-agent", "a"}}
 	for name, tt := range tests {

@@ -12,8 +12,7 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
-
-	"github.com/readiness/readiness/internal/text/textfile"
+	"golang.org/x/text/encoding/unicode"
 )
 
 const gzipMagic = "\x1f\x8b"
@@ -126,9 +125,12 @@ func (p *parser) unwrap() error {
 		packed := &members{in: bufio.NewReader(p.detach())}
 		p.r = &layer{source: &p.source, r: packed, left: p.source.limit, unpacked: true}
 	}
-	p.need(4)
-	if enc := textfile.Wide(string(p.buf[p.pos:min(p.pos+4, len(p.buf))])); enc != nil {
-		p.transcode(enc)
+	// XML tells its encoding by a byte-order mark or by its first character (XML 1.0, appendix F).
+	switch {
+	case p.has("\xff\xfe"), p.has("<\x00"):
+		p.transcode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM))
+	case p.has("\xfe\xff"), p.has("\x00<"):
+		p.transcode(unicode.UTF16(unicode.BigEndian, unicode.UseBOM))
 	}
 	return nil
 }

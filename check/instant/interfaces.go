@@ -143,7 +143,7 @@ func judgeLLMsText(ctx context.Context, site *check.Site) check.Result {
 	file := site.File(ctx, "/llms.txt")
 	if file.Found && sniff.IsText(file.Body) {
 		r := passByFile("/llms.txt is there, as text.", file)
-		text, _ := textfile.Decode(file.Body[:min(len(file.Body), 512)])
+		text := strings.ToValidUTF8(textfile.Decode(file.Body[:min(len(file.Body), 512)]), "\uFFFD")
 		r.Evidence[0].Excerpt, _, _ = strings.Cut(strings.TrimSpace(text), "\n")
 		return r
 	}
@@ -199,7 +199,7 @@ func judgeAgentProtocol(ctx context.Context, site *check.Site) check.Result {
 }
 
 func isFilledObject(body string) bool {
-	text, _ := textfile.Decode(body)
+	text := textfile.Decode(body)
 	inside, isObject := strings.CutPrefix(strings.TrimSpace(text), "{")
 	return isObject && !strings.HasPrefix(strings.TrimSpace(inside), "}") && json.Valid([]byte(text))
 }

@@ -38,7 +38,8 @@ func FuzzReaders(f *testing.F) {
 		r.readPreferences(check.Evidence{}, "Content-Usage", text, new(statements))
 		r.readLicence(file)
 		r.readTerms(file)
-		api.readYAML(file)
+		converted, err := parseYAML(t.Context(), file.URL, file.Body)
+		api.readYAML(file, converted, err)
 		if root, err := jsondoc.Parse(file.URL, text); err == nil {
 			r.readLinkset(root.Get("linkset"), nil)
 			r.readAgentCard(root, false)
@@ -53,7 +54,7 @@ func FuzzReaders(f *testing.F) {
 			servers.readCard(root)
 			servers.readDraft(root)
 			catalog.read(root)
-			api.readJSON(root)
+			api.readDescription(root)
 		}
 		for _, r := range []review{r, servers.review, catalog.review, api.review} {
 			result := r.result("It", "None.")

@@ -24,6 +24,9 @@ func (f files) Fetch(_ context.Context, req *fetch.Request) (*fetch.Response, er
 	if req.URL.Path == "/" {
 		body, ok, mediaType = "<!doctype html><title>Site</title>"+body, true, "text/html"
 	}
+	if strings.HasSuffix(req.URL.Path, ".yaml") {
+		mediaType = "application/yaml"
+	}
 	if !ok {
 		return &fetch.Response{Status: http.StatusNotFound}, nil
 	}
@@ -142,18 +145,27 @@ func TestCatchAllThatStampsItsReplies(t *testing.T) {
 func TestFilesAsEditorsSaveThem(t *testing.T) {
 	const document = "{\n\"protocol\": {\"name\": \"acp\", \"version\": \"2026-04-17\", \"supported_versions\": [\"2026-04-17\"]},\n" +
 		"\"transports\": [\"rest\"], \"capabilities\": {\"services\": [\"checkout\"]},\n\"api_base_url\": 7}\n"
-	const yaml = "openapi: 3.0.0\ninfo:\n  title: API\npaths:\n"
+	const yaml = "openapi: 3.0.0\ninfo:\n  {title: API, version: one}\npaths:\n"
 	for name, save := range map[string]func(string) string{
-		"BOM":    func(s string) string { return "\uFEFF" + s },
-		"CRLF":   func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
-		"CR":     func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
-		"UTF-16": func(s string) string { return "\xff\xfe" + strings.Join(strings.Split(s, ""), "\x00") + "\x00" },
+		"BOM":  func(s string) string { return "\uFEFF" + s },
+		"CRLF": func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
+		"CR":   func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
 	} {
 		results := run(t, files{documents["PRO-13"]: save(document), "/openapi.yaml": save(yaml)}, protocol.Checks()).results
 		for _, r := range []check.Result{results["PRO-13"], results["PRO-08"]} {
 			if !strings.Contains(r.Message, "has 1 error") || r.Evidence[0].Line != 4 {
 				t.Errorf("%s: %s\n%s", name, r.Message, shown(r))
 			}
+		}
+	}
+}
+
+func TestJSONMustBeUTF8AndYAMLNeedNot(t *testing.T) {
+	wide := func(s string) string { return "\xff\xfe" + strings.Join(strings.Split(s, ""), "\x00") + "\x00" }
+	for body, want := range map[string]string{wide(`{"a": 1}`): "it is UTF-16", "{\"a\": \"caf\xe9\"}": "a byte that is not UTF-8"} {
+		results := run(t, files{documents["PRO-13"]: body, "/openapi.yaml": wide("openapi: 3.1.0\ninfo: {title: A, version: one}\nwebhooks: {a: {}}")}, protocol.Checks()).results
+		if r := results["PRO-13"]; r.Status != check.Fail || !strings.Contains(r.Message, want) || results["PRO-08"].Status != check.Pass {
+			t.Errorf("%q: %s; YAML: %s", body, r.Message, results["PRO-08"].Message)
 		}
 	}
 }

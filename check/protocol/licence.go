@@ -73,7 +73,7 @@ var errDeepXML = errors.New("nested more than 100 levels deep")
 
 // xmlRoot reads a whole document, and returns its root element and that one's line.
 func xmlRoot(body string) (root xml.Name, line int, err error) {
-	text, _ := textfile.Decode(body)
+	text := strings.ToValidUTF8(textfile.Decode(body), "\uFFFD") // only the markup is read
 	decoder := xml.NewDecoder(strings.NewReader(text))
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	for depth := 0; depth <= 100; {

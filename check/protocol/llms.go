@@ -69,9 +69,7 @@ func (r *review) readGuide(file check.File, guide llmstxt.File, whole bool) {
 		r.failAt(check.Evidence{URL: file.URL, Line: 1, Excerpt: opening}, `it has no title, a line such as "# Name", which is the one part that the format requires`)
 	}
 	for _, p := range guide.Problems {
-		if !strings.HasPrefix(p.Reason, "there is no title") {
-			r.warnAt(check.Evidence{URL: file.URL, Line: p.Line}, p.Reason)
-		}
+		r.warnAt(check.Evidence{URL: file.URL, Line: p.Line}, p.Reason)
 	}
 	if len(guide.Links) == 0 && whole {
 		r.warnAt(at, "it links to no page")

@@ -2,7 +2,6 @@ package protocol
 
 import (
 	"context"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -19,7 +18,7 @@ func openAPICheck() check.Check {
 	return define(check.Info{
 		ID: "PRO-08", Title: "OpenAPI document",
 		Rule: "Reads what the homepage, the API catalog or a plugin manifest links to, or else /openapi.json and /openapi.yaml. " +
-			"Pass: it has the required parts; of YAML only the top-level keys are judged. Warn: no operations, some without an id or a description, " +
+			"Pass: it is JSON, or YAML of up to 512 KiB, and has the required parts. Warn: no operations, some without an id or a description, " +
 			"a $ref to a component that is not there, or only local servers. Fail: a required part is missing or wrong, or a link to it is dead. NA: there is none.",
 		Why:    "Agents turn each operation into a tool, named by its id and chosen by its description.",
 		Fix:    "Give the document its version, info and paths, and each operation a unique operationId, a summary and its responses.",
@@ -98,43 +97,12 @@ var openAPI = check.Memo(func(ctx context.Context, site *check.Site) (apiFinding
 	return apiFinding{finding{result: r.result("The OpenAPI document", "There is no OpenAPI document."), unread: r.unread}, r.paid}, err
 })
 
-func (r *apiReview) read(ctx context.Context, l lead, file check.File) {
-	// A service-desc link may lead to any kind of description.
-	claimed := namesOpenAPI(l.url) || strings.Contains(l.mediaType, "openapi")
-	if !claimed && file.Status == http.StatusOK && !file.Inconclusive && !declaresOpenAPI(file.Body) {
-		r.dismiss(lead{}, file, "something other than OpenAPI")
-		return
-	}
-	switch yaml := pathEnds(file.URL, ".yaml", ".yml") || strings.Contains(file.MediaType(), "yaml"); {
-	case !file.Found || opensJSON(file.Body) || !yaml && !declaresOpenAPI(file.Body):
-		if root, ok := r.object(ctx, l, file); ok {
-			r.readJSON(root)
-		}
-	case !r.arrived(l, file):
-	case l.guessed() && !declaresOpenAPI(file.Body) && (len(yamlKeys(file.Body)) == 0 || isStrayText(ctx, r.site, file, false)):
-		r.dismiss(l, file, "something other than OpenAPI")
-	case r.fresh(file):
-		r.readYAML(file)
-	}
-}
-
-func declaresOpenAPI(body string) bool {
-	if !opensJSON(body) {
-		keys := yamlKeys(body)
-		return keys["openapi"].line > 0 || keys["swagger"].line > 0
-	}
-	if root, err := jsondoc.Parse("", body); err == nil {
-		return root.Has("openapi", "swagger")
-	}
-	return strings.Contains(body, `"openapi"`) || strings.Contains(body, `"swagger"`)
-}
-
 // isEarly reports whether a version is from before 3.1, which made paths and responses optional.
 func isEarly(version string) bool { return version == "2.0" || strings.HasPrefix(version, "3.0") }
 
 func isKnownVersion(version string) bool { return version == "2.0" || strings.HasPrefix(version, "3.") }
 
-func (r *apiReview) readJSON(root jsondoc.Value) {
+func (r *apiReview) readDescription(root jsondoc.Value) {
 	at := root.Get("openapi")
 	if swagger := root.Get("swagger"); !at.Exists() && swagger.Exists() {
 		at = swagger

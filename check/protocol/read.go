@@ -100,6 +100,11 @@ func (r *review) object(ctx context.Context, l lead, file check.File) (jsondoc.V
 		return jsondoc.Value{}, false
 	}
 	root, err := jsondoc.Parse(file.URL, file.Body)
+	return root, r.holdsObject(ctx, l, file, root, err)
+}
+
+// holdsObject is object for a file that has been parsed, with root and err as the result.
+func (r *review) holdsObject(ctx context.Context, l lead, file check.File, root jsondoc.Value, err error) bool {
 	switch {
 	case root.IsErrorReply() || root.Has("jsonrpc"):
 		r.dismiss(l, file, "an error message")
@@ -109,9 +114,9 @@ func (r *review) object(ctx context.Context, l lead, file check.File) (jsondoc.V
 	case errors.Is(err, jsondoc.ErrDepth):
 		r.unread = append(r.unread, check.Evidence{URL: file.URL, Note: err.Error()})
 	default:
-		return root, !r.Syntax(file.URL, err) && r.Is(root, jsondoc.Object)
+		return !r.Syntax(file.URL, err) && r.Is(root, jsondoc.Object)
 	}
-	return jsondoc.Value{}, false
+	return false
 }
 
 // each judges every JSON object that the leads yield.
@@ -174,8 +179,7 @@ func isStrayJSON(ctx context.Context, site *check.Site, file check.File, root js
 const wellKnown = "/.well-known/"
 
 func opensJSON(body string) bool {
-	text, _ := textfile.Decode(body)
-	text = strings.TrimSpace(text)
+	text := strings.TrimSpace(textfile.Decode(body[:min(len(body), 1<<10)]))
 	return strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
 }
 

@@ -45,7 +45,7 @@ func decodeReport(name string, data []byte) (*readiness.Report, error) {
 // decodeValidation returns the report of the indexai command, or nil if data is not one.
 func decodeValidation(data []byte) *indexai.Report {
 	var report indexai.Report
-	text, _ := textfile.Decode(string(data))
+	text := textfile.Decode(string(data))
 	if json.Unmarshal([]byte(text), &report) != nil || report.Findings == nil || report.Evaluated == nil {
 		return nil
 	}

@@ -135,7 +135,7 @@ func refresh(p *page.Page) (string, bool) {
 }
 
 func (c *Content) readText(reply fetch.Reply) {
-	c.Text, _ = textfile.Decode(reply.Body)
+	c.Text = strings.ToValidUTF8(textfile.Decode(reply.Body), "\uFFFD")
 	var tree any
 	if len(c.Text) <= scanBytes && json.Unmarshal([]byte(c.Text), &tree) == nil {
 		c.readJSON(tree, "", 0)

@@ -71,7 +71,7 @@ type Get func(ctx context.Context, url string) (string, error)
 
 // Resembles cheaply tells whether body is worth parsing.
 func Resembles(body string) bool {
-	text, _ := textfile.Decode(body)
+	text := textfile.Decode(body)
 	if strings.HasPrefix(strings.TrimSpace(text), "{") {
 		return strings.Contains(text, `"openapi"`) || strings.Contains(text, `"swagger"`)
 	}
@@ -98,7 +98,7 @@ func Parse(ctx context.Context, body, address string, get Get) (spec *Spec, err 
 	if err != nil {
 		return nil, err
 	}
-	tree, err := decodeTree(body, nil)
+	tree, err := decodeTree(ctx, body, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -97,7 +97,7 @@ func (r *reader) file(name string) any {
 	r.work += len(body) + strings.Count(body, "$ref")*len(address)
 	var tree any
 	if err == nil && r.work <= maxWork {
-		tree, err = decodeTree(body, u)
+		tree, err = decodeTree(r.ctx, body, u)
 	}
 	if err != nil {
 		r.problem("%s was not read: %v", safetext.Clip(address, 120), err)

@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 
@@ -94,7 +95,7 @@ func Fields(schema string) (fields []Field, typed bool) {
 			fields, typed = nil, false
 		}
 	}()
-	tree, err := decodeTree(schema, nil)
+	tree, err := decodeTree(context.Background(), schema, nil)
 	if err != nil {
 		return nil, false
 	}

@@ -1,130 +1,42 @@
 package openapi
 
 import (
+	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"math"
 	"net/url"
 	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
-
+	"github.com/readiness/readiness/internal/format/yamljson"
 	"github.com/readiness/readiness/internal/text/textfile"
 )
 
 const (
-	maxDepth = 100
-	// A YAML file may grow by this much through its aliases.
-	aliasAllowance = 4 << 20
-	// The YAML parser keeps some hundred bytes for each byte of the densest input.
+	maxDepth     = 100
 	maxYAMLBytes = 8 << 20
 )
 
-var (
-	errDepth = fmt.Errorf("it is nested more than %d levels deep", maxDepth)
-	errAlias = errors.New("its YAML aliases expand beyond all proportion")
-)
+var errDepth = fmt.Errorf("it is nested more than %d levels deep", maxDepth)
 
 type object = map[string]any
 
 // decodeTree reads JSON or YAML into plain values, with every $ref made absolute.
-func decodeTree(body string, base *url.URL) (any, error) {
-	text, _ := textfile.Decode(body)
+func decodeTree(ctx context.Context, body string, base *url.URL) (any, error) {
+	text := textfile.Decode(body)
 	var tree any
-	err := json.Unmarshal([]byte(text), &tree)
-	if err != nil {
-		jsonErr := err
-		if tree, err = decodeYAML(text); err != nil && strings.HasPrefix(strings.TrimSpace(text), "{") {
+	if jsonErr := json.Unmarshal([]byte(text), &tree); jsonErr != nil {
+		converted, err := yamljson.Convert(ctx, text, maxYAMLBytes)
+		if err == nil {
+			err = json.Unmarshal([]byte(converted), &tree)
+		} else if strings.HasPrefix(strings.TrimSpace(text), "{") {
 			err = jsonErr
 		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	return tree, prepare(tree, base, "", "", 0)
-}
-
-func decodeYAML(text string) (any, error) {
-	if len(text) > maxYAMLBytes {
-		return nil, fmt.Errorf("it is YAML of more than %d MiB", maxYAMLBytes>>20)
-	}
-	// Decoding into a Node expands no alias.
-	var root yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &root); err != nil {
-		return nil, err
-	}
-	e := expander{left: 8*len(text) + aliasAllowance}
-	return e.value(&root, 0)
-}
-
-type expander struct{ left int }
-
-func (e *expander) value(n *yaml.Node, depth int) (any, error) {
-	if e.left -= 8 + len(n.Value); e.left < 0 {
-		return nil, errAlias
-	}
-	if depth > maxDepth {
-		return nil, errDepth
-	}
-	switch n.Kind {
-	case yaml.AliasNode:
-		return e.value(n.Alias, depth+1)
-	case yaml.MappingNode:
-		return e.mapping(n, depth)
-	case yaml.DocumentNode, yaml.SequenceNode:
-		list := make([]any, len(n.Content))
-		for i, child := range n.Content {
-			var err error
-			if list[i], err = e.value(child, depth+1); err != nil {
-				return nil, err
-			}
-		}
-		if n.Kind == yaml.DocumentNode && len(list) > 0 {
-			return list[0], nil
-		}
-		return list, nil
-	}
-	return scalar(n), nil
-}
-
-func (e *expander) mapping(n *yaml.Node, depth int) (any, error) {
-	fields := make(object, len(n.Content)/2)
-	for i := 0; i+1 < len(n.Content); i += 2 {
-		key := n.Content[i].Value
-		e.left -= len(key)
-		value, err := e.value(n.Content[i+1], depth+1)
 		if err != nil {
 			return nil, err
 		}
-		if key != "<<" {
-			fields[key] = value
-			continue
-		}
-		for _, merged := range append(asList(value), value) {
-			for name, inherited := range asObject(merged) {
-				if _, own := fields[name]; !own {
-					fields[name] = inherited
-				}
-			}
-		}
 	}
-	return fields, nil
-}
-
-func scalar(n *yaml.Node) any {
-	switch n.ShortTag() {
-	case "!!null":
-		return nil
-	case "!!bool":
-		return strings.EqualFold(n.Value, "true")
-	case "!!int", "!!float":
-		if f, err := strconv.ParseFloat(n.Value, 64); err == nil && !math.IsInf(f, 0) && !math.IsNaN(f) {
-			return f
-		}
-	}
-	return n.Value
+	return tree, prepare(tree, base, "", "", 0)
 }
 
 // prepare bounds the depth, makes references absolute, and drops the keywords

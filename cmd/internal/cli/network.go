@@ -89,7 +89,7 @@ func trustAlso(name string) (*x509.CertPool, error) {
 	}
 	if cert, err := x509.ParseCertificate(data); err == nil {
 		roots.AddCert(cert)
-	} else if text, _ := textfile.Decode(string(data)); !roots.AppendCertsFromPEM([]byte(text)) {
+	} else if text := textfile.Decode(string(data)); !roots.AppendCertsFromPEM([]byte(text)) {
 		return nil, fmt.Errorf("%s holds no PEM or DER certificate", name)
 	}
 	return roots, nil

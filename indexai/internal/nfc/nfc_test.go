@@ -15,6 +15,15 @@ func whole(t testing.TB, text string) string {
 	return strings.Join(slices.Collect(Pieces(t.Context(), text)), "")
 }
 
+// If this fails, package norm can take this package's place.
+func TestNormGivesAnotherCount(t *testing.T) {
+	text := "q" + strings.Repeat("\u0301", 31) // already NFC
+	ours, theirs := utf8.RuneCountInString(whole(t, text)), utf8.RuneCountInString(norm.NFC.String(text))
+	if ours != 32 || theirs != 33 {
+		t.Errorf("we count %d characters and norm %d; want 32 and 33", ours, theirs)
+	}
+}
+
 func TestLongRunsOfMarks(t *testing.T) {
 	const acute, dotBelow, graveBelow = "\u0301", "\u0323", "\u0316"
 	for _, n := range []int{29, 30, 31, 100, pieceBytes + 1} {

@@ -27,34 +27,32 @@ func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line,
 
 type document struct{ url, text string }
 
-// Parse checks body, found at url, and returns its root. A byte-order mark and
-// UTF-16 are read through. The error is [ErrDepth] or a [*SyntaxError].
+// Parse checks body, found at url, and returns its root. The body must be UTF-8, as
+// RFC 8259 demands, and may start with a byte-order mark. The error is [ErrDepth] or a
+// [*SyntaxError].
 func Parse(url, body string) (Value, error) {
-	text, _ := textfile.Decode(body)
-	root, err := jsonview.Parse(context.Background(), text)
-	if syntax, ok := errors.AsType[*jsonview.SyntaxError](err); ok && syntax.Limit {
+	if textfile.IsUTF16(body) {
+		return Value{}, &SyntaxError{Line: 1, Reason: "it is UTF-16, and JSON must be UTF-8"}
+	}
+	text := strings.TrimPrefix(body, "\uFEFF")
+	root, err := jsonview.Parse(context.Background(), body)
+	fault, failed := errors.AsType[*jsonview.SyntaxError](err)
+	switch {
+	case !failed:
+		return Value{doc: &document{url, text}, at: root}, nil
+	case fault.Limit:
 		return Value{}, ErrDepth
 	}
-	if err != nil || strings.HasPrefix(text, "\uFEFF") { // no client skips a second mark
-		return Value{}, syntaxError(text)
-	}
-	return Value{doc: &document{url, text}, at: root}, nil
+	return Value{}, syntaxError(text, fault)
 }
 
 // syntaxError words the fault in text as a Go client would meet it.
-func syntaxError(text string) *SyntaxError {
-	err := json.Unmarshal([]byte(text), new(json.RawMessage))
-	at := len(text)
-	var syntax *json.SyntaxError
-	if errors.As(err, &syntax) {
-		at = min(max(0, int(syntax.Offset)-1), at)
+func syntaxError(text string, fault *jsonview.SyntaxError) *SyntaxError {
+	at, reason := fault.Offset, "it has a byte that is not UTF-8, as JSON must be" // the one fault that encoding/json lets by
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
+		at, reason = min(max(0, int(syntax.Offset)-1), len(text)), syntax.Error()
 	}
 	from := max(strings.LastIndexAny(text[:at], "\r\n")+1, at-40)
 	excerpt, _, _ := strings.Cut(text[from:min(len(text), at+40)], "\n")
-	return &SyntaxError{Line: lineAt(text, at), Reason: fmt.Sprint(err), Excerpt: excerpt}
-}
-
-func lineAt(text string, offset int) int {
-	before := text[:offset]
-	return 1 + strings.Count(before, "\n") + strings.Count(before, "\r") - strings.Count(before, "\r\n")
+	return &SyntaxError{Line: 1 + textfile.LineBreaks(text[:at]), Reason: reason, Excerpt: excerpt}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/internal/format/jsonview"
+	"github.com/readiness/readiness/internal/text/textfile"
 	"github.com/readiness/readiness/internal/weburl"
 )
 
@@ -126,7 +127,7 @@ func (v Value) Line() int {
 	if v.doc == nil {
 		return 0
 	}
-	return lineAt(v.doc.text, v.at.Offset())
+	return 1 + textfile.LineBreaks(v.doc.text[:v.at.Offset()])
 }
 
 // Pointer returns the value's RFC 6901 pointer: "" for the root.

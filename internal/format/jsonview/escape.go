@@ -1,15 +1,36 @@
 package jsonview
 
 import (
+	"context"
 	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
 
-// Escape reads what follows a backslash in a string. A bad escape has size 0,
+// Unescape decodes what stands between the quotes of a checked string. Without an
+// escape it shares the memory of raw. It stops short if ctx ends.
+func Unescape(ctx context.Context, raw string) string {
+	if strings.IndexByte(raw, '\\') < 0 {
+		return raw
+	}
+	var b strings.Builder
+	b.Grow(len(raw))
+	for ctx.Err() == nil {
+		before, after, found := strings.Cut(raw, `\`)
+		if b.WriteString(before); !found {
+			break
+		}
+		r, size := readEscape(after)
+		b.WriteRune(r)
+		raw = after[size:]
+	}
+	return b.String()
+}
+
+// readEscape reads what follows a backslash in a string. A bad escape has size 0,
 // and half a surrogate pair is U+FFFD.
-func Escape(s string) (r rune, size int) {
+func readEscape(s string) (r rune, size int) {
 	if s == "" {
 		return 0, 0
 	}

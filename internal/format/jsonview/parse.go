@@ -13,6 +13,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/readiness/readiness/internal/text/textfile"
 )
 
 const (
@@ -21,16 +23,6 @@ const (
 	// longSpan is the most that is scanned between looks at the context.
 	longSpan = 16 << 10
 )
-
-// A SyntaxError says why a text was not read. It quotes one character at most.
-type SyntaxError struct {
-	Line   int
-	Reason string
-	// Limit is true if the text may be valid, but nests too deeply.
-	Limit bool
-}
-
-func (e *SyntaxError) Error() string { return fmt.Sprintf("%s on line %d", e.Reason, e.Line) }
 
 type document struct {
 	ctx  context.Context
@@ -44,30 +36,59 @@ type document struct {
 // Parse checks that text is one JSON value in UTF-8, after an optional
 // byte-order mark. The error is a [*SyntaxError] or that of ctx.
 func Parse(ctx context.Context, text string) (Value, error) {
-	p := parser{document: &document{ctx: ctx, text: strings.TrimPrefix(text, "\uFEFF")}}
-	if len(text) >= 2 && (text[:2] == "\xff\xfe" || text[:2] == "\xfe\xff" || text[0] == 0 || text[1] == 0) {
+	if textfile.IsUTF16(text) || len(text) >= 2 && (text[0] == 0 || text[1] == 0) {
 		return Value{}, &SyntaxError{Line: 1, Reason: "UTF-16 or binary data in place of UTF-8"}
 	}
-	p.space()
-	start := p.pos
-	p.value(0)
-	end := p.pos
-	if p.space(); p.pos < len(p.text) {
-		p.unexpected("the end of the text")
-	}
+	doc := &document{ctx: ctx, text: strings.TrimPrefix(text, "\uFEFF")}
+	p := parser{document: *doc, inString: plain}
+	start, end := p.whole()
 	if p.err != nil {
 		return Value{}, p.err
 	}
-	p.root = Value{doc: p.document, start: start, end: end}
-	return p.root, nil
+	doc.long, doc.root = p.long, Value{doc: doc, start: start, end: end}
+	return doc.root, nil
+}
+
+// A Visitor is told of a text's values in the order in which they are written.
+// Positions are offsets into the text, and a string's span includes its quotes.
+type Visitor interface {
+	// Key comes before the value of an object's member.
+	Key(start, end int)
+	Scalar(kind Kind, start, end int)
+	// Open and Close come around the values of an array or object.
+	Open(kind Kind, start int)
+	Close()
+}
+
+// Walk checks text as [Parse] does, for a reader that keeps its own record of the values.
+// It takes the text to be decoded already, and so does not check that it is UTF-8.
+// The visitor may have been told of values before an error.
+func Walk(ctx context.Context, text string, v Visitor) error {
+	p := parser{document: document{ctx: ctx, text: text}, inString: plain | beyondASCII, visitor: v}
+	p.whole()
+	return p.err
 }
 
 // A parser that has failed stands at the end of its text, which ends every loop.
 type parser struct {
-	*document
+	document
+	visitor    Visitor // or nil
+	inString   class   // the bytes of a string that need no second look
 	pos        int
 	checkpoint int
 	err        error
+}
+
+// whole reads the text's one value, and returns its span.
+func (p *parser) whole() (start, end int) {
+	p.space()
+	start = p.pos
+	p.value(0)
+	end = p.pos
+	if p.space(); p.pos < len(p.text) {
+		p.unexpected(WantEnd, "the end of the text")
+	}
+	return start, end
 }
 
 type class uint8
@@ -76,6 +97,7 @@ const (
 	spaces class = 1 << iota
 	digits
 	plain // ASCII that stands for itself in a string
+	beyondASCII
 )
 
 var classes = func() (table [256]class) {
@@ -89,6 +111,9 @@ var classes = func() (table [256]class) {
 	}
 	for c := '0'; c <= '9'; c++ {
 		table[c] |= digits
+	}
+	for c := utf8.RuneSelf; c < len(table); c++ {
+		table[c] = beyondASCII
 	}
 	return table
 }()
@@ -109,29 +134,6 @@ func (p *parser) run(of class) bool {
 			p.stop(err)
 		}
 	}
-}
-
-func (p *parser) stop(err error) {
-	if p.err == nil {
-		p.err = err
-	}
-	p.pos = len(p.text)
-}
-
-func (p *parser) fail(reason string, limit bool) {
-	if p.err == nil {
-		p.stop(&SyntaxError{Line: 1 + strings.Count(p.text[:p.pos], "\n"), Reason: reason, Limit: limit})
-	}
-}
-
-func (p *parser) unexpected(wanted string) {
-	found := "the end of the text"
-	if r, size := utf8.DecodeRuneInString(p.text[p.pos:]); r == utf8.RuneError && size == 1 {
-		found = "a byte that is not UTF-8"
-	} else if size > 0 {
-		found = fmt.Sprintf("%q", r)
-	}
-	p.fail(found+" in place of "+wanted, false)
 }
 
 func (p *parser) take(c byte) bool {
@@ -160,66 +162,85 @@ func (p *parser) remember(start int) {
 }
 
 func (p *parser) space() {
+	if p.pos < len(p.text) && p.text[p.pos] > ' ' && p.pos < p.checkpoint {
+		return
+	}
 	start := p.pos
 	p.run(spaces)
 	p.remember(start)
 }
 
 func (p *parser) value(depth int) {
-	start := p.pos
+	start, kind := p.pos, Number
+	if start < len(p.text) {
+		kind = kindAt(p.text[start])
+	}
 	switch {
+	case kind >= Array:
+		p.container(kind, depth+1)
 	case p.take('"'):
 		p.restOfString()
-	case p.take('{'):
-		p.container('}', depth+1)
-	case p.take('['):
-		p.container(']', depth+1)
-	case p.takeWord("true"), p.takeWord("false"), p.takeWord("null"):
-	default:
+	case kind == Number:
 		p.number()
+	case !p.takeWord("true") && !p.takeWord("false") && !p.takeWord("null"):
+		p.unexpected(WantValue, "a value")
 	}
 	p.remember(start)
+	if kind < Array && p.visiting() {
+		p.visitor.Scalar(kind, start, p.pos)
+	}
 }
 
-func (p *parser) container(closer byte, depth int) {
+func (p *parser) visiting() bool { return p.visitor != nil && p.err == nil }
+
+func (p *parser) container(kind Kind, depth int) {
 	if depth > MaxDepth {
-		p.fail(fmt.Sprintf("nesting deeper than the limit of %d levels", MaxDepth), true)
+		p.fail(SyntaxError{Reason: fmt.Sprintf("nesting deeper than the limit of %d levels", MaxDepth), Limit: true})
 		return
 	}
-	if p.space(); p.take(closer) {
-		return
+	if p.visiting() {
+		p.visitor.Open(kind, p.pos)
 	}
-	for p.err == nil {
-		if closer == '}' {
+	closer := byte(']')
+	if kind == Object {
+		closer = '}'
+	}
+	p.pos++
+	p.space()
+	for first := true; p.err == nil && !p.take(closer); first = false {
+		if !first && !p.take(',') {
+			p.unexpected(WantComma, "',' or '"+string(closer)+"'")
+		}
+		if p.space(); kind == Object {
 			p.key()
 		}
 		p.value(depth)
-		if p.space(); p.take(closer) {
-			return
-		}
-		if !p.take(',') {
-			p.unexpected("',' or '" + string(closer) + "'")
-		}
 		p.space()
+	}
+	if p.visiting() {
+		p.visitor.Close()
 	}
 }
 
 func (p *parser) key() {
 	start := p.pos
 	if !p.take('"') {
-		p.unexpected("a key in double quotes")
+		p.unexpected(WantKey, "a key in double quotes")
 	}
 	p.restOfString()
 	p.remember(start)
+	if p.visiting() {
+		p.visitor.Key(start, p.pos)
+	}
 	if p.space(); !p.take(':') {
-		p.unexpected("':'")
+		p.unexpected(WantColon, "':'")
 	}
 	p.space()
 }
 
 func (p *parser) restOfString() {
 	for p.err == nil {
-		if p.run(plain); p.take('"') {
+		if p.run(p.inString); p.take('"') {
 			return
 		}
 		if p.take('\\') {
@@ -228,7 +249,7 @@ func (p *parser) restOfString() {
 		}
 		_, size := utf8.DecodeRuneInString(p.text[p.pos:])
 		if size < 2 {
-			p.unexpected("the rest of a string")
+			p.unexpected(WantText, "the rest of a string")
 			return
 		}
 		p.pos += size
@@ -236,26 +257,34 @@ func (p *parser) restOfString() {
 }
 
 func (p *parser) escape() {
-	_, size := Escape(p.text[p.pos:])
+	_, size := readEscape(p.text[p.pos:])
 	if p.pos += size; size == 0 {
-		p.unexpected("a valid escape")
+		p.unexpected(WantEscape, "a valid escape")
 	}
 }
 
 func (p *parser) number() {
-	p.take('-')
-	if !p.take('0') && !p.run(digits) {
-		p.unexpected("a value")
+	signed := p.take('-')
+	switch {
+	case p.take('0'):
+		if p.pos < len(p.text) && classes[p.text[p.pos]]&digits != 0 {
+			p.unexpected(WantDigit, "the end of a number that starts with 0")
+		}
+	case p.run(digits):
+	case signed:
+		p.unexpected(WantDigit, "a digit")
+	default:
+		p.unexpected(WantValue, "a value")
 	}
 	if p.take('.') && !p.run(digits) {
-		p.unexpected("a digit")
+		p.unexpected(WantDigit, "a digit")
 	}
 	if p.take('e') || p.take('E') {
 		if !p.take('+') {
 			p.take('-')
 		}
 		if !p.run(digits) {
-			p.unexpected("a digit")
+			p.unexpected(WantDigit, "a digit")
 		}
 	}
 }

@@ -34,7 +34,12 @@ func (v Value) Kind() Kind {
 	if v.start == v.end {
 		return Missing
 	}
-	switch v.doc.text[v.start] {
+	return kindAt(v.doc.text[v.start])
+}
+
+// kindAt returns the kind of the value that starts with a byte.
+func kindAt(first byte) Kind {
+	switch first {
 	case '"':
 		return String
 	case '{':
@@ -58,6 +63,14 @@ func (v Value) Raw() string {
 		return ""
 	}
 	return v.doc.text[v.start:v.end]
+}
+
+// DocumentBytes returns the size of the whole text, which holding v keeps in memory.
+func (v Value) DocumentBytes() int {
+	if v.doc == nil {
+		return 0
+	}
+	return len(v.doc.text)
 }
 
 // Float returns a number's value, if a float64 can hold it.
@@ -85,25 +98,7 @@ func (v Value) Text() string {
 	if v.Kind() != String {
 		return ""
 	}
-	return v.doc.decode(v.doc.text[v.start+1 : v.end-1])
-}
-
-func (d *document) decode(raw string) string {
-	if strings.IndexByte(raw, '\\') < 0 {
-		return raw
-	}
-	var b strings.Builder
-	b.Grow(len(raw))
-	for d.ctx.Err() == nil {
-		before, after, found := strings.Cut(raw, `\`)
-		if b.WriteString(before); !found {
-			break
-		}
-		r, size := Escape(after)
-		b.WriteRune(r)
-		raw = after[size:]
-	}
-	return b.String()
+	return Unescape(v.doc.ctx, v.doc.text[v.start+1:v.end-1])
 }
 
 // Elements yields an array's elements.
@@ -167,7 +162,7 @@ func (v Value) Get(name string) Value {
 		keyEnd := d.endOf(i)
 		start := v.next(keyEnd)
 		end := d.endOf(start)
-		if key := d.text[i+1 : keyEnd-1]; len(key) >= len(name) && d.decode(key) == name {
+		if key := d.text[i+1 : keyEnd-1]; len(key) >= len(name) && Unescape(d.ctx, key) == name {
 			found = Value{doc: d, start: start, end: end}
 		}
 		i = v.next(end)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/internal/text/textfile"
@@ -27,7 +28,7 @@ type File struct {
 	Manifest  Link   // from the first "Agent-Manifest:" line; Line is 0 without one
 	Sections  []Section
 	Links     []Link    // every Markdown link outside code, and each item that is a bare URL
-	Problems  []Problem // the first 100, in the file's order
+	Problems  []Problem // the first 100, in the file's order; a missing title shows in TitleLine alone
 	Limit     string    // empty, or the limit that kept the rest from being read
 }
 
@@ -54,13 +55,13 @@ type Problem struct {
 	Reason string
 }
 
-// Parse reads the llms.txt that was served from url, in UTF-8, UTF-16 or
-// Windows-1252. It never fails, and takes time linear in the body's size.
+// Parse reads the llms.txt that was served from url. It never fails, and takes
+// time linear in the body's size.
 func Parse(body, url string) File {
 	var p parser
-	text, encoding := textfile.Decode(body)
-	if encoding != textfile.UTF8 {
-		p.note(0, "the file is "+encoding+"; save it as UTF-8")
+	text := strings.ToValidUTF8(textfile.Decode(body), "\uFFFD")
+	if !utf8.ValidString(body) {
+		p.note(0, "the file is not UTF-8; save it as UTF-8")
 	}
 	if strings.Contains(text, "\r") {
 		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
@@ -76,9 +77,6 @@ func Parse(body, url string) File {
 		p.note(p.skipLine, "this code block or comment is never closed, so it hides the rest of the file")
 	}
 	p.resolve(url)
-	if p.TitleLine == 0 {
-		p.Problems = append(p.Problems, Problem{0, `there is no title: the file must start with a line such as "# Name"`})
-	}
 	slices.SortStableFunc(p.Problems, func(a, b Problem) int { return a.Line - b.Line })
 	p.Problems = p.Problems[:min(len(p.Problems), maxProblems)]
 	p.Summary = safetext.Excerpt(string(p.summary), maxSummary)

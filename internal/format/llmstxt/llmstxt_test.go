@@ -54,7 +54,10 @@ func TestParse(t *testing.T) {
 		"padded": strings.ReplaceAll(sample, "\n", " \n\t"),
 	} {
 		if want.Problems = nil; body == wide || body == legacy {
-			want.Problems = []Problem{{0, "the file is " + name + "; save it as UTF-8"}}
+			want.Problems = []Problem{{0, "the file is not UTF-8; save it as UTF-8"}}
+		}
+		if want.Title = "Café Example"; body == legacy {
+			want.Title = "Caf\uFFFD Example"
 		}
 		if diff := cmp.Diff(want, Parse(body, fileURL)); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", name, diff)
@@ -115,7 +118,6 @@ func TestProblems(t *testing.T) {
 		line   int
 		reason string
 	}{
-		{"", 0, "no title"},
 		{"Welcome\n\n# T", 1, "before the title"},
 		{"# T\n# U", 2, "second title"},
 		{"# T\n#", 2, "empty"},
@@ -167,9 +169,6 @@ func FuzzParse(f *testing.F) {
 				t.Errorf("bad link %+v after line %d", link, last)
 			}
 			last = link.Line
-		}
-		if got.Title == "" && len(got.Problems) == 0 {
-			t.Error("no title and no problem")
 		}
 	})
 }

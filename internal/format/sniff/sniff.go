@@ -19,8 +19,8 @@ const (
 
 // head returns the start of body without a byte-order mark, decoded if it is UTF-16.
 func head(body string) string {
-	if textfile.Wide(body) != nil {
-		body, _ = textfile.Decode(body[:min(len(body), maxWideBytes)&^1])
+	if textfile.IsUTF16(body) {
+		body = textfile.Decode(body[:min(len(body), maxWideBytes)&^1])
 	}
 	return strings.TrimLeft(body[:min(len(body), maxBytes)], "\uFEFF")
 }

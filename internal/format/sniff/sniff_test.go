@@ -12,7 +12,7 @@ var documents = []string{
 	"<!doctype html><p># Not a heading\n\n# Nor this",
 	"\uFEFF \r\n<!DOCTYPE HTML PUBLIC \"-//W3C//DTD HTML 4.01//EN\">",
 	"\xff\xfe<\x00h\x00t\x00m\x00l\x00>\x00",
-	"\x00<\x00b\x00o\x00d\x00y\x00>",
+	"\xfe\xff\x00<\x00b\x00o\x00d\x00y\x00>",
 	"<!-- built today -->\n<HTML lang=en>",
 	`<?xml version="1.0"?><html xmlns="http://www.w3.org/1999/xhtml">`,
 	"<title>Not found</title>\n\nSorry",

@@ -1,21 +1,20 @@
 package textfile
 
-import "testing"
+import (
+	"io"
+	"strings"
+	"testing"
+)
 
 func TestDecode(t *testing.T) {
-	for _, tc := range []struct{ raw, text, name string }{
-		{"café", "café", UTF8},
-		{"\xef\xbb\xbfcafé", "café", UTF8},
-		{"\xff\xfea\x00\xe9\x00", "aé", UTF16},
-		{"\xfe\xff\x00a\x00\xe9", "aé", UTF16},
-		{"a\x00b\x00", "ab", UTF16},
-		{"caf\xe9", "café", Windows1252},
-		{"5 \x80 each", "5 € each", Windows1252},
-		{"日本\xe8\xaa", "日本\uFFFD", UTF8},
-		{"", "", UTF8},
+	for raw, want := range map[string]string{
+		"": "", "a": "a", "café": "café", "\xef\xbb\xbfcafé": "café",
+		"\xff\xfea\x00\xe9\x00": "aé", "\xfe\xff\x00a\x00\xe9": "aé", "\xff\xfea\x00b": "a\uFFFD",
+		"caf\xe9": "caf\xe9", "a\x00b\x00": "a\x00b\x00",
 	} {
-		if text, name := Decode(tc.raw); text != tc.text || name != tc.name {
-			t.Errorf("Decode(%q) = %q, %s; want %q, %s", tc.raw, text, name, tc.text, tc.name)
+		streamed, err := io.ReadAll(NewReader(strings.NewReader(raw)))
+		if got := Decode(raw); got != want || string(streamed) != want || err != nil {
+			t.Errorf("%q gives %q, and as a stream %q, %v; want %q", raw, got, streamed, err, want)
 		}
 	}
 }

@@ -48,8 +48,8 @@ func announced(ctx context.Context, body, contentType string) (string, encoding.
 	if rest, ok := strings.CutPrefix(body, "\uFEFF"); ok {
 		return rest, unicode.UTF8
 	}
-	if enc := textfile.Wide(body); enc != nil {
-		return body, enc
+	if textfile.IsUTF16(body) {
+		return body, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
 	}
 	if enc := lookup(charsetIn(contentType)); enc != nil {
 		return body, enc

@@ -17,7 +17,6 @@ var cases = []struct{ name, contentType, body, wantEnd string }{
 	{"mark over header", "text/html; charset=koi8-r", "\uFEFFé", "é"},
 	{"UTF-16LE", "text/html; charset=utf-8", "\xff\xfe<\x00\xe9\x00", "<é"},
 	{"UTF-16BE", "", "\xfe\xff\x00<\x00\xe9", "<é"},
-	{"UTF-16 without a mark", "", "<\x00p\x00", "<p"},
 	{"UTF-16 by header", "text/html;charset=utf-16", "\x42\x30", "あ"},
 	{"header over meta", `text/html; Charset="Windows-1251"`, "<meta charset=utf-8>\xe4\xe0", "да"},
 	{"malformed header", "text/html;; charset = cp1251, text/html", "\xe4\xe0", "да"},

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding/charmap"
+
 	"github.com/readiness/readiness/internal/text/textfile"
 )
 
@@ -52,8 +54,10 @@ func openLines(r io.Reader) (*lines, error) {
 	case "\xff\xfe\x00\x00", "\x00\x00\xfe\xff":
 		return nil, errors.New("this is UTF-32; save the list as UTF-8")
 	}
-	if wide := textfile.Wide(string(head)); wide != nil {
-		in = bufio.NewReader(wide.NewDecoder().Reader(in))
+	if textfile.IsUTF16(string(head)) {
+		in = bufio.NewReader(textfile.NewReader(in))
+	} else if bytes.Contains(head, []byte{0}) {
+		return nil, errors.New("this is binary, or UTF-16 without a byte-order mark; save the list as UTF-8")
 	}
 	return &lines{in: in}, nil
 }
@@ -110,7 +114,7 @@ func (l *lines) keep() {
 		next.text = strings.Clone(next.text[:maxExcerpt])
 	}
 	if next.legacy = !utf8.ValidString(next.text); next.legacy {
-		next.text, _ = textfile.Decode(next.text)
+		next.text, _ = charmap.Windows1252.NewDecoder().String(next.text) // as Excel saves CSV; every byte has a meaning
 	}
 	l.ahead = append(l.ahead, next)
 }

@@ -93,7 +93,7 @@ func TestListsInEveryEncoding(t *testing.T) {
 		"CRLF":     func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
 		"CR":       func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
 		"UTF-16LE": wide(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16BE": wide(unicode.BigEndian, unicode.IgnoreBOM),
+		"UTF-16BE": wide(unicode.BigEndian, unicode.UseBOM),
 		"gzip":     packed,
 	} {
 		for _, tc := range lists {
@@ -131,6 +131,7 @@ func TestDamagedLists(t *testing.T) {
 		{strings.NewReader("PK\x03\x04…"), "this is a workbook or an archive, not text; save or unpack the list as CSV"},
 		{strings.NewReader("a.example\nhttps://b.example/" + strings.Repeat("x", 1<<20) + "\nc.example"), "1:a.example 2! 3:c.example"},
 		{io.MultiReader(strings.NewReader("a.example\nb.exam"), iotest.ErrReader(errors.New("gone"))), "1:a.example line 2: gone"},
+		{strings.NewReader("a\x00.\x00"), "this is binary, or UTF-16 without a byte-order mark; save the list as UTF-8"},
 		{strings.NewReader(strings.TrimSuffix(packed("a.example\n"), "\x00")), "1:a.example line 2: unexpected EOF"},
 		{strings.NewReader("a.example\n\uFEFFb.example\n"), "1:a.example 2:b.example"},
 	} {
