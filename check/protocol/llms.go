@@ -74,8 +74,8 @@ func (r *review) readGuide(file check.File, guide llmstxt.File, whole bool) {
 	if len(guide.Links) == 0 && whole {
 		r.warnAt(at, "it links to no page")
 	}
-	r.describe(at, "an llms.txt with "+prose.Count(len(guide.Links), "link")+" in "+prose.Count(len(guide.Sections), "section"))
-	if guide.Summary == "" {
+	r.describe(at, "an llms.txt with "+prose.Count(len(guide.Links), "link")+" in "+prose.Count(guide.Sections, "section"))
+	if !guide.HasSummary {
 		r.note(check.Evidence{URL: file.URL}, "it has no summary, which is optional")
 	}
 }

@@ -14,39 +14,29 @@ import (
 // Bounds on what a hostile file can cost.
 const (
 	maxLinks    = 20_000
-	maxSections = 10_000
 	maxProblems = 100
-	maxSummary  = 4096
+	maxTitle    = 4096
 )
 
 // A File is what an llms.txt says. All its text is the site's own.
 type File struct {
-	Title     string // the H1, the only part that the format requires
-	TitleLine int
-	Summary   string // the blockquote below the title, on one line
-	BaseURL   string // from a "Base URL:" line
-	Manifest  Link   // from the first "Agent-Manifest:" line; Line is 0 without one
-	Sections  []Section
-	Links     []Link    // every Markdown link outside code, and each item that is a bare URL
-	Problems  []Problem // the first 100, in the file's order; a missing title shows in TitleLine alone
-	Limit     string    // empty, or the limit that kept the rest from being read
-}
-
-// A Section is an H2 and what follows it.
-type Section struct {
-	Name  string
-	Line  int
-	Links int // how many of the file's links are in it
+	Title      string // the H1, the only part that the format requires
+	TitleLine  int
+	HasSummary bool      // a blockquote stands above the sections
+	BaseURL    string    // from a "Base URL:" line
+	Manifest   Link      // from the first "Agent-Manifest:" line; Line is 0 without one
+	Sections   int       // how many H2 headings there are
+	Links      []Link    // every Markdown link outside code, and each item that is a bare URL
+	Problems   []Problem // the first 100, in the file's order; a missing title shows in TitleLine alone
+	Limit      string    // empty, or the limit that kept the rest from being read
 }
 
 // A Link is a link and where it stands.
 type Link struct {
-	Name    string
-	URL     string // Ref resolved against the base URL or the file's; empty if Ref is no URL
-	Ref     string // as written
-	Notes   string // what follows the link that opens a list item
-	Section string // empty above the first section
-	Line    int
+	Name string
+	URL  string // Ref resolved against the base URL or the file's; empty if Ref is no URL
+	Ref  string // as written
+	Line int
 }
 
 // A Problem is a departure from the format.
@@ -79,20 +69,17 @@ func Parse(body, url string) File {
 	p.resolve(url)
 	slices.SortStableFunc(p.Problems, func(a, b Problem) int { return a.Line - b.Line })
 	p.Problems = p.Problems[:min(len(p.Problems), maxProblems)]
-	p.Summary = safetext.Excerpt(string(p.summary), maxSummary)
 	return p.File
 }
 
 type parser struct {
 	File
-	line        int
-	firstLine   int    // the first that holds anything
-	fence       string // the run that opened the code block being read
-	inComment   bool
-	skipLine    int  // where that block or comment opened
-	underline   bool // the next line underlines a heading
-	summary     []byte
-	summaryLine int // the summary's last line so far
+	line      int
+	firstLine int    // the first that holds anything
+	fence     string // the run that opened the code block being read
+	inComment bool
+	skipLine  int  // where that block or comment opened
+	underline bool // the next line underlines a heading
 }
 
 // read takes one line; rest is the text after it.
@@ -113,11 +100,11 @@ func (p *parser) read(line, rest string) {
 	case level == 1:
 		p.title(text)
 	case level == 2:
-		p.section(text)
+		p.Sections++
 	case line[0] == '#' && level == 0 && len(line)-len(strings.TrimLeft(line, "#")) <= 2:
 		p.note(p.line, `not a heading: a space must follow the "#"`)
 	case line[0] == '>':
-		p.quote(strings.TrimSpace(line[1:]))
+		p.HasSummary = p.HasSummary || p.Sections == 0 && strings.TrimSpace(line[1:]) != ""
 	case p.field(item):
 	case isItem:
 		p.item(item)
@@ -155,28 +142,10 @@ func (p *parser) title(text string) {
 	case p.TitleLine > 0:
 		p.note(p.line, `a second title: sections start with "## "`)
 	default:
-		p.Title, p.TitleLine = safetext.Excerpt(text, maxSummary), p.line
+		p.Title, p.TitleLine = safetext.Excerpt(text, maxTitle), p.line
 		if p.firstLine < p.line {
 			p.note(p.firstLine, "text comes before the title")
 		}
-	}
-}
-
-func (p *parser) section(name string) {
-	if len(p.Sections) == maxSections {
-		p.Limit = fmt.Sprintf("more than %d sections", maxSections)
-		return
-	}
-	p.Sections = append(p.Sections, Section{Name: name, Line: p.line})
-}
-
-// quote adds to the summary, which is the first blockquote above the sections.
-func (p *parser) quote(text string) {
-	if len(p.Sections) > 0 || p.summaryLine > 0 && p.summaryLine != p.line-1 {
-		return
-	}
-	if p.summaryLine = p.line; text != "" && len(p.summary) < maxSummary {
-		p.summary = append(append(p.summary, ' '), text...)
 	}
 }
 
@@ -188,7 +157,7 @@ func (p *parser) field(text string) bool {
 		if ref := address(value); p.Manifest.Line == 0 && ref != "" {
 			p.Manifest = Link{Name: key, Ref: ref, Line: p.line}
 		}
-	case strings.EqualFold(key, "Base URL") && len(p.Sections) == 0 && p.BaseURL == "":
+	case strings.EqualFold(key, "Base URL") && p.Sections == 0 && p.BaseURL == "":
 		if ref := address(value); isAbsolute(ref) {
 			p.BaseURL = ref
 		} else {
@@ -202,10 +171,7 @@ func (p *parser) field(text string) bool {
 
 func (p *parser) item(text string) {
 	linked := false
-	for link, end := range inlineLinks(text) {
-		if !linked {
-			link.Notes = notes(text[end:])
-		}
+	for link := range inlineLinks(text) {
 		linked = true
 		p.addLink(link)
 	}
@@ -215,7 +181,7 @@ func (p *parser) item(text string) {
 	if link, ok := bareLink(text); ok {
 		p.addLink(link)
 	}
-	if len(p.Sections) > 0 {
+	if p.Sections > 0 {
 		p.note(p.line, `the item is not of the form "- [name](url): notes"`)
 	}
 }
@@ -225,11 +191,7 @@ func (p *parser) addLink(link Link) {
 		p.Limit = fmt.Sprintf("more than %d links", maxLinks)
 		return
 	}
-	if link.Line = p.line; len(p.Sections) > 0 {
-		section := &p.Sections[len(p.Sections)-1]
-		link.Section = section.Name
-		section.Links++
-	}
+	link.Line = p.line
 	if len(p.Links) == cap(p.Links) { // append's small steps would leave four times the list as garbage
 		p.Links = slices.Grow(p.Links, min(len(p.Links)+1, maxLinks-len(p.Links)))
 	}

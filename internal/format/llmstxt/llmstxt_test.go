@@ -35,13 +35,13 @@ What to read first.
 
 func TestParse(t *testing.T) {
 	want := File{
-		Title: "Café Example", TitleLine: 1, Summary: "Coffee beans, by post.",
+		Title: "Café Example", TitleLine: 1, HasSummary: true,
 		Manifest: Link{Name: "Agent-Manifest", URL: "https://site.example/.well-known/index-ai.json", Ref: "/.well-known/index-ai.json", Line: 7},
-		Sections: []Section{{"Docs", 11, 2}, {"Optional", 17, 0}},
+		Sections: 2,
 		Links: []Link{
 			{Name: "the shop", URL: "https://site.example/shop", Ref: "/shop", Line: 6},
-			{"Guide", "https://site.example/docs/guide.md", "guide.md", "How to order", "Docs", 14},
-			{"API", "https://api.example/v1", "https://api.example/v1", "", "Docs", 15},
+			{"Guide", "https://site.example/docs/guide.md", "guide.md", 14},
+			{"API", "https://api.example/v1", "https://api.example/v1", 15},
 		},
 	}
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(sample)
@@ -84,21 +84,21 @@ func TestTitle(t *testing.T) {
 func TestItems(t *testing.T) {
 	const site = "https://site.example"
 	for item, want := range map[string][]Link{
-		"* [a](/a) - notes":                   {{Name: "a", URL: site + "/a", Notes: "notes"}},
-		"12. **[a](/a)**: notes":              {{Name: "a", URL: site + "/a", Notes: "notes"}},
+		"* [a](/a) - notes":                   {{Name: "a", URL: site + "/a"}},
+		"12. **[a](/a)**: notes":              {{Name: "a", URL: site + "/a"}},
 		"- [a [1]](/a_(b))":                   {{Name: "a [1]", URL: site + "/a_(b)"}},
 		`- [a](/a\)b "title")`:                {{Name: "a", URL: site + "/a)b"}},
 		"- [a](</a b>)":                       {{Name: "a", URL: site + "/a%20b"}},
-		"- [a](../a): or [b](/b)":             {{Name: "a", URL: site + "/a", Notes: "or [b](/b)"}, {Name: "b", URL: site + "/b"}},
+		"- [a](../a): or [b](/b)":             {{Name: "a", URL: site + "/a"}, {Name: "b", URL: site + "/b"}},
 		"- [![i](/i.png)](/a)":                {{Name: "![i](/i.png)", URL: site + "/a"}},
 		"- [`a[0]`](/a)":                      {{Name: "`a[0]`", URL: site + "/a"}},
-		"- Docs: https://site.example/a, too": {{Name: "Docs", URL: site + "/a", Notes: "too"}},
+		"- Docs: https://site.example/a, too": {{Name: "Docs", URL: site + "/a"}},
 		"- `[a](/a)` \\[b](/b) ![c](/c)":      nil,
 		"- [a](/a":                            nil,
 		"~~~\n- [a](/a)\n~~~":                 nil,
 	} {
 		got := Parse("# T\n## S\n"+item, fileURL).Links
-		if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Link{}, "Ref", "Section", "Line")); diff != "" {
+		if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Link{}, "Ref", "Line")); diff != "" {
 			t.Errorf("%q (-want +got):\n%s", item, diff)
 		}
 	}
@@ -145,15 +145,15 @@ func TestHostileFiles(t *testing.T) {
 		{"- ", "http", ""},
 		{"", "> a\n", ""},
 		{"## S\n", "- a\n", ""},
-		{"", "## a\n", "sections"},
+		{"", "## a\n", ""},
 		{"", "[](a)", "more than 20000 links"},
 		{"Base URL: https://site.example/" + strings.Repeat("a", 7000) + "/\n", "[](a)", "base URL"},
 	}
 	for _, tt := range tests {
 		got := Parse("# T\n"+tt.head+strings.Repeat(tt.unit, 256<<10/len(tt.unit)), fileURL)
 		if got.Title != "T" || !strings.Contains(got.Limit, tt.limit) || (got.Limit == "") != (tt.limit == "") ||
-			len(got.Problems) > maxProblems || len(got.Summary) > 2*maxSummary {
-			t.Errorf("%q: limit %q, %d problems, a summary of %d bytes", tt.unit, got.Limit, len(got.Problems), len(got.Summary))
+			len(got.Problems) > maxProblems {
+			t.Errorf("%q: limit %q, %d problems", tt.unit, got.Limit, len(got.Problems))
 		}
 	}
 }

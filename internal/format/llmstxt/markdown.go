@@ -76,10 +76,10 @@ func cutBullet(line string) (text string, ok bool) {
 	return text, true
 }
 
-// inlineLinks yields each [name](ref) outside code spans, and where it ends.
+// inlineLinks yields each [name](ref) outside code spans.
 // It reads each byte once, whatever the brackets do.
-func inlineLinks(text string) iter.Seq2[Link, int] {
-	return func(yield func(Link, int) bool) {
+func inlineLinks(text string) iter.Seq[Link] {
+	return func(yield func(Link) bool) {
 		if !strings.Contains(text, "](") {
 			return
 		}
@@ -103,7 +103,7 @@ func inlineLinks(text string) iter.Seq2[Link, int] {
 				}
 				link := Link{Name: strings.TrimSpace(text[open+1 : i]), Ref: destination(text[i+2 : i+2+length])}
 				i += 2 + length
-				if isImage := open > 0 && text[open-1] == '!'; !isImage && !yield(link, i+1) {
+				if isImage := open > 0 && text[open-1] == '!'; !isImage && !yield(link) {
 					return
 				}
 			}
@@ -141,11 +141,6 @@ func destination(text string) string {
 	return strings.TrimSpace(text)
 }
 
-// notes returns the text that follows a link, without what joins the two.
-func notes(text string) string {
-	return strings.TrimLeft(strings.TrimLeft(text, "*_"), ":-–— \t\u00a0")
-}
-
 // bareLink reads an item such as "Docs: https://site.example/docs".
 func bareLink(text string) (Link, bool) {
 	for at := 0; ; at += len("http") {
@@ -154,8 +149,8 @@ func bareLink(text string) (Link, bool) {
 			return Link{}, false
 		}
 		if at += i; isAbsolute(text[at:]) {
-			ref, rest, _ := strings.Cut(text[at:], " ")
-			return Link{Name: strings.Trim(text[:at], ":-–—*<(` \t"), Ref: trimAddress(ref), Notes: notes(rest)}, true
+			ref, _, _ := strings.Cut(text[at:], " ")
+			return Link{Name: strings.Trim(text[:at], ":-–—*<(` \t"), Ref: trimAddress(ref)}, true
 		}
 	}
 }
