@@ -3,6 +3,7 @@ package jsonld
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/readiness/readiness/internal/format/jsonview"
 	"github.com/readiness/readiness/internal/text/textfile"
@@ -30,8 +31,10 @@ type recorder struct {
 	tokens     []token
 	overflowed bool // this block has values that were checked but not recorded
 
-	text string
-	next token // where the next value stands; its start and line are still the last one's
+	text       string
+	hasReturns bool
+	next       token // where the next value stands
+	lineEnd    int   // of the last value's line
 }
 
 // block records one block. One with a fault leaves no tokens.
@@ -43,7 +46,7 @@ func (r *recorder) block(index int, text string) *fault {
 		return &fault{reason: notAContainer(text)}
 	}
 	first := len(r.tokens)
-	r.text, r.overflowed, r.next = text, false, token{parent: none, block: uint16(index)}
+	*r = recorder{ctx: r.ctx, tokens: r.tokens, text: text, hasReturns: strings.Contains(text, "\r"), next: token{parent: none, block: uint16(index)}}
 	err := jsonview.Walk(r.ctx, text, r)
 	if err != nil {
 		r.tokens = r.tokens[:first]
@@ -87,8 +90,25 @@ func (r *recorder) record(kind jsonview.Kind, start, end int) {
 	if r.overflowed = len(r.tokens) == maxValues; r.overflowed {
 		return
 	}
-	r.next.line += int32(textfile.LineBreaks(r.text[r.next.start:start]))
+	if start > r.lineEnd {
+		r.next.line += int32(textfile.LineBreaks(r.text[r.lineEnd:start]))
+		r.lineEnd = start + lineLength(r.text[start:], r.hasReturns)
+	}
 	r.next.kind, r.next.start, r.next.end = kind, int32(start), int32(end)
 	r.tokens = append(r.tokens, r.next)
 	r.next.key = ""
+}
+
+// lineLength is quick for the usual text, which has no carriage return.
+func lineLength(text string, hasReturns bool) int {
+	var end int
+	if hasReturns {
+		end = strings.IndexAny(text, "\r\n")
+	} else {
+		end = strings.IndexByte(text, '\n')
+	}
+	if end < 0 {
+		return len(text)
+	}
+	return end
 }

@@ -16,7 +16,7 @@ func Unescape(ctx context.Context, raw string) string {
 	}
 	var b strings.Builder
 	b.Grow(len(raw))
-	for ctx.Err() == nil {
+	for escapes := 1; escapes%1024 != 0 || ctx.Err() == nil; escapes++ {
 		before, after, found := strings.Cut(raw, `\`)
 		if b.WriteString(before); !found {
 			break
