@@ -22,7 +22,7 @@ func marked(s string) Text {
 			return t
 		}
 		t.Value += s[:i]
-		t.Edges = append(t.Edges, page.Edge{len(t.Value), s[i] == '^'})
+		t.Edges = append(t.Edges, page.Edge{Offset: len(t.Value), Superscript: s[i] == '^'})
 		s = s[i+1:]
 	}
 }
