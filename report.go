@@ -12,6 +12,7 @@ import (
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/capability"
 	"github.com/readiness/readiness/check/legibility"
+	"github.com/readiness/readiness/check/visual"
 	"github.com/readiness/readiness/indexai"
 	"github.com/readiness/readiness/internal/text/textfile"
 	"github.com/readiness/readiness/score"
@@ -38,6 +39,7 @@ type Report struct {
 	Legibility   *legibility.Summary `json:"legibility"`
 	// IndexAI rests on at most 50 endpoints. [indexai.Validate] checks them all.
 	IndexAI  *indexai.Report `json:"indexai"`
+	Visual   *visual.Summary `json:"visual"`
 	Snapshot *Snapshot       `json:"snapshot"`
 }
 

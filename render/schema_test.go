@@ -116,6 +116,7 @@ func TestSchemaHasTheKeysOfTheTypes(t *testing.T) {
 		switch {
 		case typ.Kind() == reflect.Pointer:
 			walk(path, typ.Elem(), node)
+		case typ == reflect.TypeFor[[]byte](): // a string, in base64
 		case typ.Kind() == reflect.Slice && node.Items == nil:
 			t.Errorf("%s is not a list in the schema", path)
 		case typ.Kind() == reflect.Slice:
