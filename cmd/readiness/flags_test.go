@@ -27,6 +27,8 @@ var promised = func() map[string]string {
 		"diff":    output,
 		"checks":  output,
 		"explain": output,
+
+		"markdown": output + source,
 	}
 }()
 

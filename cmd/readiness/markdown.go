@@ -1,0 +1,151 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/readiness/readiness/cmd/internal/cli"
+	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/markdown"
+	"github.com/readiness/readiness/page"
+	"github.com/readiness/readiness/render"
+)
+
+// maxPageFile is the size of the largest page that is read from a file.
+const maxPageFile = 15 << 20
+
+type markdownCommand struct {
+	source cli.Source
+	output outputFlags
+}
+
+func newMarkdown() *cobra.Command {
+	var c markdownCommand
+	cmd := &cobra.Command{
+		Use:   "markdown URL|FILE",
+		Short: "Print a page's main content as Markdown",
+		Long:  `Print a page's main content as Markdown. The file "-" is standard input.`,
+		Example: `  readiness markdown example.com/pricing
+  readiness markdown saved.html --base-url https://example.com/pricing --format text`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 && c.source.Replay != "" {
+				return nil
+			}
+			return cli.Args("one URL or file")(cmd, args)
+		},
+		RunE: c.run,
+	}
+	c.source.Register(cmd)
+	cmd.Flags().StringVar(&c.source.BaseURL, "base-url", "", "the public `URL` that a file or a preview stands for")
+	c.output.register(cmd, []render.Format{render.Markdown, render.Text})
+	_ = cmd.Flags().MarkHidden("verbose") // there is nothing more to show
+	return cmd
+}
+
+func (c *markdownCommand) run(cmd *cobra.Command, args []string) error {
+	if c.output.format == "" && strings.EqualFold(filepath.Ext(c.output.file), ".txt") {
+		c.output.format = render.Text
+	}
+	if err := cmp.Or(c.output.settle(), c.source.Spares(c.output.file)); err != nil {
+		return err
+	}
+	p, err := c.read(cmd, strings.Join(args, ""))
+	if err != nil {
+		return err
+	}
+	content, err := markdown.Extract(cmd.Context(), p)
+	if err != nil {
+		return err
+	}
+	write := content.Markdown
+	if c.output.format == render.Text {
+		write = content.Text
+	}
+	text := write()
+	if content.Limit() != "" {
+		cmd.PrintErrf("readiness: the page could not be converted whole: %s\n", content.Limit())
+	} else if text == "" {
+		cmd.PrintErrln("readiness: the page has no content; if scripts draw it, agents that run none see nothing either")
+	}
+	return cli.Write(cmd, c.output.file, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	})
+}
+
+func (c *markdownCommand) read(cmd *cobra.Command, typed string) (*page.Page, error) {
+	if typed == "-" {
+		return c.parse(cmd.Context(), "standard input", cmd.InOrStdin())
+	}
+	info, err := os.Stat(typed)
+	switch {
+	case err == nil && info.IsDir():
+		return nil, fmt.Errorf("%s is a folder; give one page, or use readiness generate for them all", typed)
+	case err != nil && cli.NamesFile(typed):
+		return nil, fmt.Errorf("there is no file %s", typed)
+	case err != nil:
+		return c.fetch(cmd.Context(), typed)
+	}
+	file, err := os.Open(typed)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return c.parse(cmd.Context(), typed, file)
+}
+
+func (c *markdownCommand) parse(ctx context.Context, name string, r io.Reader) (*page.Page, error) {
+	address := ""
+	if c.source.BaseURL != "" {
+		u, _, err := fetch.ParseURL(c.source.BaseURL)
+		if err != nil {
+			return nil, fmt.Errorf("--base-url: %w", err)
+		}
+		address = u.String()
+	}
+	body, err := io.ReadAll(io.LimitReader(r, maxPageFile+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(body) > maxPageFile {
+		return nil, fmt.Errorf("%s is larger than the limit of 15 MiB for a page", name)
+	}
+	if kind := http.DetectContentType(body); !strings.HasPrefix(kind, "text/") && kind != "application/octet-stream" {
+		return nil, fmt.Errorf("%s is %s, not HTML", name, kind)
+	}
+	return page.Parse(ctx, string(body), "", address)
+}
+
+func (c *markdownCommand) fetch(ctx context.Context, typed string) (_ *page.Page, err error) {
+	target, err := c.source.Open(typed)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, target.Close()) }()
+	session, err := fetch.NewSession(ctx, target.URL, target.Options)
+	if err != nil {
+		return nil, err
+	}
+	defer session.Close()
+	reply, err := session.Root(ctx)
+	switch kind := reply.MediaType(); {
+	case err != nil:
+		return nil, err
+	case reply.Status != http.StatusOK:
+		return nil, fmt.Errorf("%s answered %d %s", reply.URL, reply.Status, http.StatusText(reply.Status))
+	case kind != "" && !strings.Contains(kind, "html"):
+		return nil, fmt.Errorf("%s is %s, not HTML", reply.URL, kind)
+	case reply.Cut != nil:
+		return nil, fmt.Errorf("%s was not read whole: %w", reply.URL, reply.Cut)
+	}
+	return page.Parse(ctx, reply.Body, reply.Header.Get("Content-Type"), reply.URL)
+}

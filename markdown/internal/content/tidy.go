@@ -1,0 +1,165 @@
+package content
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html/atom"
+)
+
+// tidy drops from the content what only its text or shape shows to be furniture.
+func (c *chooser) tidy(root *Node) {
+	t := tidier{chooser: c, root: root, seen: map[uint64]*Node{}, inText: map[*Node]bool{}}
+	root.walk(func(n *Node) bool {
+		n.dropped = n != root && n.Tag != 0 && !n.holds(c.heading) && t.isClutter(n)
+		if n.Tag == atom.Table && !n.IsLayout() {
+			dropPermalinks(n)
+			return false
+		}
+		return !n.dropped
+	})
+	if c.heading != nil {
+		dropPermalinks(c.heading)
+	}
+	root.measure()
+}
+
+type tidier struct {
+	*chooser
+	root   *Node
+	seen   map[uint64]*Node // the last node with each text
+	inText map[*Node]bool   // whether paragraphs stand in a node
+}
+
+func dropPermalinks(in *Node) {
+	in.walk(func(n *Node) bool {
+		n.dropped = isPermalink(n)
+		return true
+	})
+}
+
+func (t *tidier) isClutter(n *Node) bool {
+	if isPermalink(n) {
+		return true
+	}
+	if n.chars == 0 || n.listings > 0 || n.share(t.root) > 50 && n.Tag != atom.Button {
+		return false
+	}
+	return t.isControl(n) || t.isRepeat(n) || t.isLinkList(n) || isStockPhrase(n) || t.isSuggestions(n) || t.isOtherProducts(n)
+}
+
+// isPermalink recognises the mark that links a heading to itself.
+func isPermalink(n *Node) bool {
+	if n.Tag != atom.A || !strings.Contains(n.Ref, "#") || n.images > 0 {
+		return false
+	}
+	return n.chars <= len("🔗") && !strings.ContainsFunc(n.label(), isAlphanumeric)
+}
+
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+var availability = regexp.MustCompile(`(?i)sold out|stock|unavailable|pre-?order`)
+
+// isControl recognises a form or a button that only acts. One that states a price,
+// or opens an answer, is content.
+func (t *tidier) isControl(n *Node) bool {
+	if n.prices > 0 {
+		return false
+	}
+	switch n.Tag {
+	case atom.Form:
+		return n.fields > 0 && n.prose < paragraph && !t.Product
+	case atom.Button:
+		const longestVerb = 35
+		label := n.label()
+		asks := n.headings > 0 || n.Parent.Level() > 0 || n.chars > longestVerb || n.hints.has(folded|opener) || strings.HasSuffix(label, "?")
+		inSentence := n.Parent.Tag == atom.P && n.Parent.prose > 0
+		return !asks && !inSentence && !availability.MatchString(label)
+	}
+	return false
+}
+
+// isRepeat recognises the second copy of a block, as pages have for narrow screens,
+// screen readers and carousels.
+func (t *tidier) isRepeat(n *Node) bool {
+	first := t.seen[n.digest]
+	if first == nil {
+		t.seen[n.digest] = n
+	}
+	if first == nil || first.holds(n) {
+		return false
+	}
+	t.seen[n.digest] = n
+	const variant, near = responsive | spoken | unspoken, 10
+	isTwin := (n.hints | first.hints).has(variant) && n.start-first.end < near
+	// Two plans may list the same feature, and two tabs give the same step. Reference
+	// pages and threads repeat themselves on purpose.
+	isItem := n.Tag == atom.Li || n.Tag == atom.Ul || n.Tag == atom.Ol || n.Tag == atom.Dd || n.Parent.Tag == atom.Li
+	mayRepeat := isItem || t.Thread || t.root.listings > 0 || n.hints.has(panel) || within(n, panel)
+	isCopy := n.Block && n.chars > minProse && !mayRepeat && !t.standsInText(n)
+	if (isTwin || isCopy) && !first.dropped {
+		t.seen[n.digest] = first
+		return true
+	}
+	return false
+}
+
+// standsInText reports whether the element around n holds paragraphs of its own.
+func (t *tidier) standsInText(n *Node) bool {
+	inText, known := t.inText[n.Parent]
+	if !known {
+		inText = n.Parent.paragraphs() > 1
+		t.inText[n.Parent] = inText
+	}
+	return inText
+}
+
+// isLinkList recognises a table of contents, and a block of links on a page of prose.
+func (t *tidier) isLinkList(n *Node) bool {
+	if !n.Block || n.links < 3 || n.linkShare() <= 75 || n.prices > 0 || n.Tag == atom.P || n.Tag == atom.Table || n.Tag == atom.Li {
+		return false
+	}
+	// In a page's own main element, a list of links is as a rule what its author wrote.
+	isWritten := t.scope(n) != t.body && !t.Article && !t.Thread || t.root.listings > 0 || t.standsInText(n)
+	return n.jumps == n.links && n.Parent.Tag != atom.Li || 2*t.root.prose > t.root.chars && !isWritten
+}
+
+var stockPhrase = regexp.MustCompile(`^(?:advertisement|sponsored|share(?: this.{0,12}| on \w+)?|tweet|copy link|` +
+	`(?:read|learn|show|see|view|load) (?:more|less|all)|continue reading|back to top|skip to .{0,20}|edit this page.{0,12}|was this .{0,12}helpful|` +
+	`table of contents|on this page|add to (?:cart|bag|basket|wishlist)|quick (?:view|add|shop)|click to expand|loading|\d+ min(?:ute)?s? read)$`)
+
+// isStockPhrase recognises a line that is the label of a widget.
+func isStockPhrase(n *Node) bool {
+	const longest = 30
+	standsAlone := n.Block && n.Tag != atom.Li && n.Tag != atom.Dt || n.Tag == atom.A && n.Parent.prose == 0
+	if !standsAlone || n.chars > longest || n.headings > 0 || n.Parent.Level() > 0 {
+		return false
+	}
+	return stockPhrase.MatchString(strings.TrimFunc(strings.ToLower(n.label()), func(r rune) bool { return !isAlphanumeric(r) }))
+}
+
+// isOtherProducts recognises a shelf of cards on the page of one product.
+func (t *tidier) isOtherProducts(n *Node) bool {
+	if !t.Product || !n.Block || t.heading == nil || n.start < t.heading.start || 3*n.chars > t.root.chars {
+		return false
+	}
+	cards := 0
+	for c := range n.Children() {
+		if c.prices > 0 && c.images > 0 && c.links > c.jumps {
+			cards++
+		}
+	}
+	return cards > 2
+}
+
+var suggestionHeading = regexp.MustCompile(`^(?:related|similar|recommended|popular|trending|you (?:may|might) also|more (?:from|like|articles|posts|stories)|` +
+	`(?:recent|latest) (?:posts|articles|blog)|read (?:next|more)|keep reading|customers also|frequently bought|recently viewed|share this|` +
+	`about the author|leave a (?:reply|comment)|subscribe|sign up|table of contents)`)
+
+// isSuggestions recognises a box that its heading announces as leading elsewhere.
+func (t *tidier) isSuggestions(n *Node) bool {
+	isAboutOneThing := (t.Article || t.Product || t.Thread) && t.root.listings == 0
+	isBox := n.Block && n.headings > 0 && n.Level() == 0 && n.links+n.fields > 0 && n.share(t.root) <= 35
+	return isAboutOneThing && isBox && suggestionHeading.MatchString(strings.ToLower(n.label()))
+}
