@@ -37,9 +37,11 @@ type Snapshot struct {
 }
 
 const (
-	snapshotLabel     = "A single sample: one answer from one model at one time. It does not affect the score."
-	maxSnapshotTokens = 2000
-	maxSnapshotAnswer = 8000
+	snapshotLabel = "A single sample: one answer from one model at one time. It does not affect the score."
+	// Hidden reasoning counts against the limit, so it is far above what the answer needs.
+	maxSnapshotTokens   = 4000
+	retrySnapshotTokens = 16_000
+	maxSnapshotAnswer   = 8000
 )
 
 type snapshotRun struct {
@@ -71,9 +73,22 @@ func (a *audit) beginSnapshot(ctx context.Context) *snapshotRun {
 		if err != nil {
 			return nil, err
 		}
-		return a.opts.SnapshotModel.Generate(ctx, &llm.Request{Messages: []llm.Message{{Role: llm.User, Text: about.question()}}, MaxTokens: maxSnapshotTokens})
+		return about.ask(ctx, a.opts.SnapshotModel)
 	})
 	return run
+}
+
+// ask repeats a turn that was cut short, once, with a larger limit.
+func (s subject) ask(ctx context.Context, model llm.Model) (*llm.Response, error) {
+	messages := []llm.Message{{Role: llm.User, Text: s.question()}}
+	resp, err := model.Generate(ctx, &llm.Request{Messages: messages, MaxTokens: maxSnapshotTokens})
+	if err != nil || resp == nil || resp.Stop != llm.StopLength {
+		return resp, err
+	}
+	if longer, err := model.Generate(ctx, &llm.Request{Messages: messages, MaxTokens: retrySnapshotTokens}); err == nil {
+		return longer, nil
+	}
+	return resp, nil
 }
 
 func (run *snapshotRun) wait(ctx context.Context) *Snapshot {
@@ -88,6 +103,8 @@ func (run *snapshotRun) wait(ctx context.Context) *Snapshot {
 		snapshot.Error = "the model did not answer in time"
 	case err != nil:
 		snapshot.Error = safetext.Excerpt(err.Error(), 500)
+	case resp != nil && resp.Stop == llm.StopLength && strings.TrimSpace(resp.Message.Text) == "":
+		snapshot.Error = "the model reached its token limit before it wrote an answer; its reasoning counts against that limit"
 	case resp == nil || strings.TrimSpace(resp.Message.Text) == "":
 		snapshot.Error = "the model gave no answer"
 	default:

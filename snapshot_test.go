@@ -39,10 +39,11 @@ func TestSnapshotFindsMentions(t *testing.T) {
 func TestSnapshotFailureChangesNothingElse(t *testing.T) {
 	want := auditDemo(t, readiness.Options{})
 	for cause, generate := range map[string]func(stuck <-chan struct{}) (*llm.Response, error){
-		"no credit": func(<-chan struct{}) (*llm.Response, error) { return nil, errors.New("no credit") },
-		"oops":      func(<-chan struct{}) (*llm.Response, error) { panic("oops") },
-		"no answer": func(<-chan struct{}) (*llm.Response, error) { return nil, nil },
-		"in time":   func(stuck <-chan struct{}) (*llm.Response, error) { <-stuck; return nil, nil },
+		"no credit":   func(<-chan struct{}) (*llm.Response, error) { return nil, errors.New("no credit") },
+		"oops":        func(<-chan struct{}) (*llm.Response, error) { panic("oops") },
+		"token limit": func(<-chan struct{}) (*llm.Response, error) { return &llm.Response{Stop: llm.StopLength}, nil },
+		"no answer":   func(<-chan struct{}) (*llm.Response, error) { return nil, nil },
+		"in time":     func(stuck <-chan struct{}) (*llm.Response, error) { <-stuck; return nil, nil },
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			stuck := make(chan struct{})
@@ -56,5 +57,18 @@ func TestSnapshotFailureChangesNothingElse(t *testing.T) {
 				t.Error(diff)
 			}
 		})
+	}
+}
+
+func TestSnapshotAsksAgainWhenReasoningTookTheWholeLimit(t *testing.T) {
+	var limits []int
+	s := auditDemo(t, readiness.Options{SnapshotModel: llm.Func(func(_ context.Context, req *llm.Request) (*llm.Response, error) {
+		if limits = append(limits, req.MaxTokens); len(limits) == 1 {
+			return &llm.Response{Stop: llm.StopLength}, nil
+		}
+		return &llm.Response{Message: llm.Message{Text: "A bike shop."}}, nil
+	})}).Snapshot
+	if s.Answer != "A bike shop." || len(limits) != 2 || limits[1] <= limits[0] {
+		t.Errorf("got %+v, with the limits %v", s, limits)
 	}
 }

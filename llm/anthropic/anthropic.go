@@ -3,9 +3,10 @@
 //
 // Prompt caching is on: the tools and system prompt are marked for the cache,
 // and so is the end of a conversation that has tools or earlier turns, so each
-// step of a tool loop pays in full only for what is new. Thinking blocks travel
-// in [llm.Message.State] and are sent back unchanged, as the API requires. The
-// API has no seed, so [llm.Request.Seed] is ignored.
+// step of a tool loop pays in full only for what is new. A turn's blocks,
+// thinking included, travel in [llm.Message.State] and are sent back as they came,
+// as the API requires. The API has no seed,
+// so [llm.Request.Seed] is ignored.
 package anthropic
 
 import (

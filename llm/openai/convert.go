@@ -1,7 +1,6 @@
 package openai
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"strings"
@@ -12,10 +11,16 @@ import (
 	"github.com/readiness/readiness/llm/internal/wire"
 )
 
-// state keeps the reasoning of a turn that calls tools: servers that send it
-// want it back until the calls are answered.
+// state keeps what servers want back with a turn that calls tools.
 type state struct {
-	Reasoning string `json:"openai_reasoning"`
+	Reasoning string `json:"openai_reasoning,omitempty"`
+	// Extras holds each call's extra_content by its id. Gemini signs its thoughts there.
+	Extras map[string]json.RawMessage `json:"openai_extra_content,omitempty"`
+}
+
+func stateOf(m llm.Message) (s state) {
+	_ = json.Unmarshal(m.State, &s) // another adapter's state holds nothing of ours
+	return s
 }
 
 func encode(req *llm.Request) sdk.ChatCompletionRequest {
@@ -51,7 +56,7 @@ func encode(req *llm.Request) sdk.ChatCompletionRequest {
 }
 
 func assistantMessage(m llm.Message) sdk.ChatCompletionMessage {
-	out := sdk.ChatCompletionMessage{Role: sdk.ChatMessageRoleAssistant, Content: m.Text}
+	out := sdk.ChatCompletionMessage{Role: sdk.ChatMessageRoleAssistant, Content: m.Text, ReasoningContent: stateOf(m).Reasoning}
 	if len(m.ToolCalls) == 0 {
 		out.Content = wire.Or(m.Text, wire.NoReply)
 	}
@@ -61,54 +66,11 @@ func assistantMessage(m llm.Message) sdk.ChatCompletionMessage {
 			Name: wire.CallName(call), Arguments: string(wire.Arguments(call)),
 		}})
 	}
-	var s state
-	if json.Unmarshal(m.State, &s) == nil {
-		out.ReasoningContent = s.Reasoning
-	}
 	return out
 }
 
-// normalize reports whether a reply holds a message, and quotes tool arguments
-// that a server sent as bare JSON, on which the SDK would fail.
-func normalize(body []byte) ([]byte, bool) {
-	var reply struct {
-		Choices []struct {
-			Message *struct {
-				Calls []struct {
-					Function struct{ Arguments json.RawMessage }
-				} `json:"tool_calls"`
-			}
-		}
-	}
-	if json.Unmarshal(body, &reply) != nil || len(reply.Choices) == 0 || reply.Choices[0].Message == nil {
-		return body, false
-	}
-	var out []byte
-	for _, call := range reply.Choices[0].Message.Calls {
-		raw := call.Function.Arguments
-		if len(raw) == 0 || raw[0] == '"' || raw[0] == 'n' {
-			continue
-		}
-		for {
-			before, after, found := bytes.Cut(body, []byte(`"arguments"`))
-			if !found {
-				break
-			}
-			value := bytes.TrimLeft(after, ": \t\r\n")
-			out = append(out, body[:len(before)+len(`"arguments"`)]...)
-			body = after
-			if rest, ok := bytes.CutPrefix(value, raw); ok {
-				quoted, _ := json.Marshal(string(raw)) // a string always marshals
-				out, body = append(append(out, ':'), quoted...), rest
-				break
-			}
-		}
-	}
-	return append(out, body...), true
-}
-
-// decode reads a reply that normalize has accepted.
-func decode(reply sdk.ChatCompletionResponse) *llm.Response {
+// decode reads a reply that holds a message. extras are those of its calls, in order.
+func decode(req *llm.Request, reply sdk.ChatCompletionResponse, extras []json.RawMessage) *llm.Response {
 	choice := reply.Choices[0]
 	m := choice.Message
 	text := m.Content
@@ -119,11 +81,19 @@ func decode(reply sdk.ChatCompletionResponse) *llm.Response {
 	for _, call := range m.ToolCalls {
 		turn.ToolCalls = append(turn.ToolCalls, wire.Call(call.ID, call.Function.Name, call.Function.Arguments))
 	}
-	if m.ReasoningContent != "" && len(turn.ToolCalls) > 0 {
-		turn.State, _ = json.Marshal(state{m.ReasoningContent}) // a string always marshals
+	wire.MakeIDsUnique(req, turn.ToolCalls)
+	s := state{Reasoning: m.ReasoningContent, Extras: map[string]json.RawMessage{}}
+	for i, extra := range extras[:min(len(extras), len(turn.ToolCalls))] {
+		if extra != nil {
+			s.Extras[turn.ToolCalls[i].ID] = extra
+		}
+	}
+	if len(turn.ToolCalls) > 0 && len(s.Reasoning)+len(s.Extras) > 0 {
+		turn.State, _ = json.Marshal(s) // its parts have just been parsed
 	}
 	resp := &llm.Response{Model: reply.Model, Message: turn}
-	resp.Usage.Output = reply.Usage.CompletionTokens
+	// Some servers count reasoning in the total alone.
+	resp.Usage.Output = max(reply.Usage.CompletionTokens, reply.Usage.TotalTokens-reply.Usage.PromptTokens)
 	if details := reply.Usage.PromptTokensDetails; details != nil {
 		resp.Usage.CacheRead = details.CachedTokens
 	}

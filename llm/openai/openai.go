@@ -5,15 +5,16 @@
 // It evens out how those servers differ. The token limit is sent under the name
 // that the server takes. Tool calls get ids where theirs are missing or
 // repeated, and count whatever the finish reason says. Reasoning, even a leading
-// <think> block, is kept out of the text.
+// <think> block, is kept out of the text. What a server attaches to a call, such as
+// Gemini's thought signature, goes back with that call.
 package openai
 
 import (
-	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
+	"maps"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -64,8 +65,7 @@ func New(model string, opts Options) (llm.Model, error) {
 	if strings.Count(config.BaseURL, "/") == len("//") {
 		config.BaseURL += "/v1"
 	}
-	config.HTTPClient = doer{endpoint}
-	a := &adapter{name: model, effort: opts.ReasoningEffort, endpoint: endpoint, client: sdk.NewClientWithConfig(config)}
+	a := &adapter{name: model, effort: opts.ReasoningEffort, endpoint: endpoint, config: config}
 	a.newLimit.Store(endpoint.Official)
 	return a, nil
 }
@@ -73,10 +73,12 @@ func New(model string, opts Options) (llm.Model, error) {
 type adapter struct {
 	name, effort string
 	endpoint     *wire.Endpoint
-	client       *sdk.Client
+	config       sdk.ClientConfig
 	// newLimit chooses max_completion_tokens over max_tokens. Reasoning models
 	// refuse the old name, and some local servers silently ignore the new one.
 	newLimit atomic.Bool
+	// toolsNeedNoEffort is set once the model has refused tools together with reasoning.
+	toolsNeedNoEffort atomic.Bool
 }
 
 func (a *adapter) Generate(ctx context.Context, req *llm.Request) (*llm.Response, error) {
@@ -86,20 +88,29 @@ func (a *adapter) Generate(ctx context.Context, req *llm.Request) (*llm.Response
 func (a *adapter) send(ctx context.Context, req *llm.Request) (*llm.Response, error) {
 	chat := encode(req)
 	chat.Model, chat.ReasoningEffort = a.name, a.effort
+	x := &exchange{endpoint: a.endpoint, sent: map[string]json.RawMessage{}}
+	for _, m := range req.Messages {
+		maps.Copy(x.sent, stateOf(m).Extras)
+	}
+	config := a.config
+	config.HTTPClient = x
 	for {
+		if len(req.Tools) > 0 && a.toolsNeedNoEffort.Load() {
+			chat.ReasoningEffort = sdk.ReasoningEffortNone
+		}
 		oldLimit := 0
 		if chat.MaxCompletionTokens = req.MaxTokens; !a.newLimit.Load() {
 			oldLimit, chat.MaxCompletionTokens = req.MaxTokens, 0
 		}
 		chat.MaxTokens = oldLimit //nolint:staticcheck // deprecated at OpenAI, and the only name that some servers know
-		reply, err := a.client.CreateChatCompletion(ctx, chat)
+		reply, err := sdk.NewClientWithConfig(config).CreateChatCompletion(ctx, chat)
 		switch {
 		case err == nil:
-			return decode(reply), nil
+			return decode(req, reply, x.received), nil
 		case oldLimit > 0 && wantsNewLimit(err):
 			a.newLimit.Store(true)
-		case chat.ReasoningEffort == "" && errors.Is(err, sdk.ErrReasoningToolsRequireResponses):
-			chat.ReasoningEffort = sdk.ReasoningEffortNone
+		case chat.ReasoningEffort == "" && len(req.Tools) > 0 && wantsNoEffort(err):
+			a.toolsNeedNoEffort.Store(true)
 		case a.effort == "" && errors.Is(err, sdk.ErrReasoningEffortUnsupported):
 			return nil, fmt.Errorf("%s cannot call tools through the Chat Completions API: choose another model", a.name)
 		default:
@@ -109,28 +120,16 @@ func (a *adapter) send(ctx context.Context, req *llm.Request) (*llm.Response, er
 }
 
 func wantsNewLimit(err error) bool {
-	var refusal *llm.StatusError
-	return errors.Is(err, sdk.ErrReasoningModelMaxTokensDeprecated) ||
-		errors.As(err, &refusal) && refusal.Status == http.StatusBadRequest &&
-			strings.Contains(refusal.Message, "max_completion_tokens") && strings.Contains(strings.ToLower(refusal.Message), "support")
+	return errors.Is(err, sdk.ErrReasoningModelMaxTokensDeprecated) || isRefusalWith(err, "max_completion_tokens", "support")
 }
 
-// doer hands the SDK only replies that hold a message, in the shape it expects.
-type doer struct{ endpoint *wire.Endpoint }
+func wantsNoEffort(err error) bool {
+	return errors.Is(err, sdk.ErrReasoningToolsRequireResponses) || isRefusalWith(err, "reasoning_effort", "tools")
+}
 
-func (d doer) Do(req *http.Request) (*http.Response, error) {
-	resp, err := d.endpoint.Do(req)
-	if err != nil {
-		return nil, err
-	}
-	body, err := io.ReadAll(resp.Body)
-	if err != nil {
-		return nil, err
-	}
-	body, ok := normalize(body)
-	if !ok {
-		return nil, d.endpoint.NoTurn(string(body))
-	}
-	resp.Body = io.NopCloser(bytes.NewReader(body))
-	return resp, nil
+// isRefusalWith reports whether err is a 400 whose reason holds both words.
+func isRefusalWith(err error, parameter, word string) bool {
+	refusal, ok := errors.AsType[*llm.StatusError](err)
+	return ok && refusal.Status == http.StatusBadRequest &&
+		strings.Contains(refusal.Message, parameter) && strings.Contains(strings.ToLower(refusal.Message), word)
 }

@@ -1,6 +1,7 @@
 package openai_test
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -88,5 +89,61 @@ func TestRepliesOfCompatibleServers(t *testing.T) {
 		if diff := cmp.Diff(want, resp.Message); diff != "" {
 			t.Errorf("%s:\n%s", message, diff)
 		}
+	}
+}
+
+func TestToolsGoWithoutReasoningOnceTheServerSaysSo(t *testing.T) {
+	refusal := llmtest.Turn{Status: 400, Text: "Function tools with reasoning_effort are not supported for this model. Set reasoning_effort to 'none'."}
+	server := llmtest.OpenAI(t, llmtest.Turns(refusal, llmtest.Turn{Text: "Hi"}))
+	toolless := question()
+	toolless.Tools = nil
+	for _, req := range []*llm.Request{question(), question(), toolless} {
+		if _, err := server.Model().Generate(t.Context(), req); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var none []bool
+	for _, body := range server.Bodies() {
+		none = append(none, strings.Contains(body, `"reasoning_effort":"none"`))
+	}
+	if diff := cmp.Diff([]bool{false, true, true, false}, none); diff != "" {
+		t.Error(diff)
+	}
+	for effort, requests := range map[string]int{"": 2, "low": 1} {
+		server := llmtest.OpenAI(t, llmtest.Turns(refusal))
+		model, _ := openai.New("m", openai.Options{BaseURL: server.URL, APIKey: llmtest.Key, ReasoningEffort: effort})
+		if _, err := model.Generate(t.Context(), question()); err == nil || len(server.Bodies()) != requests {
+			t.Errorf("effort %q: %d requests, error %v", effort, len(server.Bodies()), err)
+		}
+	}
+}
+
+func TestExtraContentGoesBackOnItsOwnCall(t *testing.T) {
+	const extra = `{"google":{"thought_signature":"c2ln"}}`
+	server := llmtest.OpenAI(t, llmtest.Turns(llmtest.Turn{Raw: `{"choices":[{"message":{"tool_calls":[
+		{"id":"","function":{"name":"find","arguments":"{}"}},{"id":"","function":{"name":"find","arguments":"{}"},"extra_content":` + extra + `}]}}]}`},
+		llmtest.Turn{Status: 503}, llmtest.Turn{Text: "Done."}))
+	req := question()
+	resp, err := server.Model().Generate(t.Context(), req)
+	if err != nil {
+		t.Fatal(err)
+	}
+	calls := resp.Message.ToolCalls
+	req.Messages = append(req.Messages, resp.Message, llm.Message{Role: llm.User, ToolResults: []llm.ToolResult{{CallID: calls[0].ID}, {CallID: calls[1].ID}}})
+	if _, err := server.Model().Generate(t.Context(), req); err != nil {
+		t.Fatal(err)
+	}
+	var sent struct {
+		Messages []struct {
+			Calls []struct {
+				Extra json.RawMessage `json:"extra_content"`
+			} `json:"tool_calls"`
+		}
+	}
+	if err := json.Unmarshal([]byte(server.Bodies()[2]), &sent); err != nil {
+		t.Fatal(err)
+	}
+	if got := sent.Messages[1].Calls; got[0].Extra != nil || string(got[1].Extra) != extra {
+		t.Errorf("sent %s", server.Bodies()[2])
 	}
 }

@@ -149,6 +149,11 @@ func normalize(req *llm.Request, resp *llm.Response) {
 		return
 	}
 	resp.Stop = llm.StopToolUse
+	MakeIDsUnique(req, calls)
+}
+
+// MakeIDsUnique gives a new id to each call whose own is missing or was used before.
+func MakeIDsUnique(req *llm.Request, calls []llm.ToolCall) {
 	used := map[string]bool{"": true}
 	for _, m := range req.Messages {
 		for _, call := range m.ToolCalls {
