@@ -2,32 +2,53 @@ package page
 
 import "strings"
 
-// globalAttrs reads the attributes that matter on any element.
-func (r *reader) globalAttrs() (own setting, id string) {
+// globalAttrs is what the attributes that any element may have say of one.
+type globalAttrs struct {
+	flags       flags
+	id, role    string
+	transparent bool // its inline style has opacity:0
+	item        bool // it has an attribute of Microdata or RDFa
+}
+
+func (r *reader) globalAttrs() (g globalAttrs) {
 	var style string
 	var hide bool
 	attrs := r.scan.Attrs
 	for i := len(attrs) - 1; i >= 0; i-- { // backwards, so that the first of a name wins
 		switch attr := &attrs[i]; attr.Name {
 		case "id":
-			id = attr.Value()
+			g.id = attr.Value()
+		case "role":
+			g.role = attr.Value()
 		case "style":
 			style = attr.Value()
 		case "hidden":
 			hide = true
+		case "inert":
+			g.flags |= outOfReach
+		case "aria-hidden":
+			if strings.EqualFold(attr.Value(), "true") {
+				g.flags |= ariaHidden
+			}
 		case "itemscope", "itemtype":
-			r.page.microdata = true
+			r.page.microdata, g.item = true, true
 		case "typeof", "vocab":
-			r.page.rdfa = true
+			r.page.rdfa, g.item = true, true
+		case "itemprop", "property":
+			g.item = true
 		}
 	}
-	if id != "" {
-		add(r.page, &r.ids, idHolder{id: id, offset: int32(r.scan.Offset)}, idLimit)
+	if g.id != "" {
+		add(r.page, &r.ids, idHolder{id: g.id, offset: int32(r.scan.Offset)}, idLimit)
 	}
-	if hide && !isStreamedSegment(id) || style != "" && styleHides(style) {
-		own.flags = hidden
+	if hide && !isStreamedSegment(g.id) {
+		g.flags |= hidden
 	}
-	return own, id
+	if style != "" {
+		s := readStyle(style)
+		g.flags, g.transparent = g.flags|s.flags(), isZero(s.opacity.value)
+	}
+	return g
 }
 
 // isStreamedSegment reports whether id is one that React gives to content which
@@ -35,44 +56,4 @@ func (r *reader) globalAttrs() (own setting, id string) {
 func isStreamedSegment(id string) bool {
 	number, ok := strings.CutPrefix(id, "S:")
 	return ok && number != "" && len(number) <= 16 && strings.Trim(number, "0123456789abcdef") == ""
-}
-
-// styleHides reports whether an inline style ends up with display:none or
-// visibility:hidden.
-func styleHides(style string) bool {
-	const mostDeclarations, longestDeclaration = 1000, 512
-	var display, visibility property
-	for n := 0; style != "" && n < mostDeclarations; n++ {
-		declaration, rest, _ := strings.Cut(style, ";")
-		if len(declaration) > longestDeclaration { // an embedded image
-			style = rest
-			continue
-		}
-		if comment := strings.Index(declaration, "/*"); comment >= 0 {
-			declaration = declaration[:comment]
-			_, rest, _ = strings.Cut(style[comment+len("/*"):], "*/")
-		}
-		style = rest
-		name, value, _ := strings.Cut(declaration, ":")
-		switch name = strings.TrimSpace(name); {
-		case strings.EqualFold(name, "display"):
-			display.set(value)
-		case strings.EqualFold(name, "visibility"):
-			visibility.set(value)
-		}
-	}
-	return strings.EqualFold(display.value, "none") || strings.EqualFold(visibility.value, "hidden")
-}
-
-// A property is the value that a style has given it so far.
-type property struct {
-	value     string
-	important bool
-}
-
-func (p *property) set(value string) {
-	value, _, important := strings.Cut(value, "!")
-	if value = strings.TrimSpace(value); value != "" && (important || !p.important) {
-		*p = property{value, important}
-	}
 }

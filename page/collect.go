@@ -9,41 +9,6 @@ import (
 	"github.com/readiness/readiness/internal/format/htmlscan"
 )
 
-// A setting is what the elements around some content mean for it.
-type setting struct {
-	flags flags
-	// The innermost of each, by its number in the page's list; 0 is none.
-	link, heading, form int32
-}
-
-type flags uint8
-
-const (
-	hidden    flags = 1 << iota // does not show
-	notText                     // is no text at all, not even in the text of a link
-	inert                       // is in a template, and no part of the page
-	noscript                    // is in a <noscript>
-	inLabel                     // is in a <label>
-	inHeading                   // is in a visible heading
-)
-
-func (s setting) has(f flags) bool { return s.flags&f != 0 }
-
-// captioned reports whether the content is part of the text of a link or heading.
-func (s setting) captioned() bool { return s.link != 0 || s.heading != 0 }
-
-func (s setting) with(inner setting) setting {
-	if inner == (setting{}) {
-		return s
-	}
-	return setting{
-		flags:   s.flags | inner.flags,
-		link:    cmp.Or(inner.link, s.link),
-		heading: cmp.Or(inner.heading, s.heading),
-		form:    cmp.Or(inner.form, s.form),
-	}
-}
-
 // collect records the facts of the current start tag, and returns what the
 // element means for its content.
 func (r *reader) collect(k *kind, space namespace) setting {
@@ -54,7 +19,14 @@ func (r *reader) collect(k *kind, space namespace) setting {
 	if around.has(inert) {
 		return setting{}
 	}
-	own, id := r.globalAttrs()
+	attrs := r.globalAttrs()
+	own := setting{flags: attrs.flags}
+	if attrs.transparent && around.form != 0 { // around a whole form it is the start of an animation
+		own.flags |= outOfReach
+	}
+	if attrs.item {
+		own.item = r.collectItem(around)
+	}
 	if space == htmlSpace || k.atom == atom.Svg || k.atom == atom.Math {
 		k.count++
 	}
@@ -66,9 +38,10 @@ func (r *reader) collect(k *kind, space namespace) setting {
 	}
 	switch {
 	case k.is(metadata) && k.atom != atom.Template:
-		r.collectMetadata(k, space)
+		r.collectMetadata(k, space, around)
 	case space == htmlSpace:
-		r.collectHTML(k, id, around, &own)
+		own.path = r.extendPath(k, r.collectLandmark(k, attrs.role, &own), around.path)
+		r.collectHTML(k, attrs, around, &own)
 	}
 	neverShows := k.is(unseen) && (space == htmlSpace || k.is(rawText))
 	svgDescription := k.atom == atom.Desc && space == svgSpace
@@ -82,12 +55,12 @@ func (r *reader) collect(k *kind, space namespace) setting {
 	return own
 }
 
-func (r *reader) collectHTML(k *kind, id string, around setting, own *setting) {
+func (r *reader) collectHTML(k *kind, attrs globalAttrs, around setting, own *setting) {
 	s, p := r.scan, r.page
 	switch k.atom {
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		visible := !around.with(*own).has(hidden)
-		h := heading{id: id, level: k.name[1] - '0', visible: visible, line: int32(r.tagLine()), text: r.headingText.here()}
+		h := heading{id: attrs.id, offset: int32(len(r.visible.text)), level: k.name[1] - '0', visible: visible, line: int32(r.tagLine()), text: r.headingText.here()}
 		own.heading = add(p, &r.headings, h, headingLimit)
 		if visible {
 			own.flags |= inHeading
@@ -95,7 +68,7 @@ func (r *reader) collectHTML(k *kind, id string, around setting, own *setting) {
 	case atom.Img:
 		r.describe(around.with(*own), "alt")
 	case atom.Input, atom.Select, atom.Textarea, atom.Button:
-		r.collectControl(k, id, around, *own)
+		r.collectControl(k, attrs, around, *own)
 	case atom.Form:
 		own.form = add(p, &p.forms, Form{Line: r.tagLine(), tag: s.Raw}, formLimit)
 		if n := len(r.ids); n > 0 && int(r.ids[n-1].offset) == s.Offset {
@@ -106,12 +79,10 @@ func (r *reader) collectHTML(k *kind, id string, around setting, own *setting) {
 		if target := s.Attr("for"); target != "" {
 			add(p, &r.labelFor, target, labelLimit)
 		}
-	case atom.Nav:
-		if hasText(s.Attr("aria-label")) {
-			p.labelledNavs++
-		} else if ids := s.Attr("aria-labelledby"); ids != "" {
-			add(p, &r.navs, ids, navLimit)
-		}
+	case atom.Code, atom.Pre, atom.Kbd, atom.Samp:
+		own.flags |= inCode
+	case atom.Del, atom.S, atom.Strike:
+		own.flags |= struck
 	case atom.Iframe, atom.Frame:
 		add(p, &p.frames, Frame{Src: s.Attr("src"), Line: r.tagLine()}, frameLimit)
 	case atom.Time:
@@ -132,7 +103,7 @@ func (r *reader) collectHTML(k *kind, id string, around setting, own *setting) {
 	}
 }
 
-func (r *reader) collectMetadata(k *kind, space namespace) {
+func (r *reader) collectMetadata(k *kind, space namespace, around setting) {
 	s, p := r.scan, r.page
 	switch k.atom {
 	case atom.Meta:
@@ -141,19 +112,33 @@ func (r *reader) collectMetadata(k *kind, space namespace) {
 			m.Content, m.Line = s.Attr("content"), r.tagLine()
 			add(p, &r.metas, m, metaLimit)
 		}
+		if m.HTTPEquiv == "refresh" {
+			r.collectRefresh(m, around)
+		}
 	case atom.Link:
 		add(p, &r.relations, Relation{
 			Rel: keyword(s.Attr("rel")), Href: s.Attr("href"), Type: mediaType(s.Attr("type")),
 			HrefLang: trimmed(s.Attr("hreflang")), Line: r.tagLine(),
 		}, relationLimit)
 	case atom.Script:
-		script := Script{Type: mediaType(s.Attr("type")), Src: s.Attr("src"), Line: r.lineOf(s.Offset + len(s.Raw))}
+		script := Script{Type: mediaType(s.Attr("type")), Src: s.Attr("src"), ParkedSrc: r.parkedSrc(), Line: r.lineOf(s.Offset + len(s.Raw))}
 		r.script = add(p, &r.scripts, script, scriptLimit)
 	case atom.Base:
 		if !r.hasBase && space == htmlSpace {
 			r.base, r.hasBase = s.Lookup("href")
 		}
 	}
+}
+
+// parkedSrc returns the first attribute of a script that stands in for its src, such
+// as data-src, data-rocket-src, data-cmp-src or nitro-lazy-src.
+func (r *reader) parkedSrc() string {
+	for _, attr := range r.scan.Attrs {
+		if attr.Name != "src" && (strings.HasSuffix(attr.Name, "src") || strings.HasPrefix(attr.Name, "data-src")) {
+			return attr.Value()
+		}
+	}
+	return ""
 }
 
 // rawContent reads the content of an element that holds no markup.
@@ -214,8 +199,15 @@ func (r *reader) closed(e *element) {
 	if e.own.heading != 0 {
 		r.headings[e.own.heading-1].text.end = int32(len(r.headingText.text))
 	}
-	if e.kind.atom == atom.Title {
+	if e.own.item != 0 {
+		content := &r.page.items[e.own.item-1].content
+		content.end = max(content.start, int32(r.scan.Offset))
+	}
+	switch e.kind.atom {
+	case atom.Title:
 		r.separateCaptions()
+	case atom.Button:
+		r.closeButton()
 	}
 	r.textEdge(e, false)
 }
@@ -236,8 +228,14 @@ func (r *reader) rootTag(k *kind) {
 	if k.atom != atom.Html && k.atom != atom.Body {
 		return
 	}
-	own, _ := r.globalAttrs()
-	r.root.hidden = r.root.hidden || own.has(hidden)
+	attrs := r.globalAttrs()
+	r.root.hidden = r.root.hidden || attrs.flags&hidden != 0
+	if in := &r.stack[0].in; attrs.item {
+		in.item = cmp.Or(r.collectItem(*in), in.item)
+	}
+	if k.atom == atom.Body {
+		r.addBodyClasses()
+	}
 	if k.atom == atom.Html && !r.root.hasLang {
 		var lang string
 		lang, r.root.hasLang = r.scan.Lookup("lang")
@@ -249,11 +247,12 @@ func (r *reader) rootTag(k *kind) {
 func (r *reader) hideAll() {
 	r.visible.text, r.edges, r.lines = r.visible.text[:0], r.edges[:0], r.lines[:0]
 	r.page.words, r.page.noscriptWords = 0, 0
+	r.page.code, r.page.struck, r.page.main = nil, nil, span{}
 	for i := range r.headings {
-		r.headings[i].visible = false
+		r.headings[i].visible, r.headings[i].offset = false, 0
 	}
 	for i := range r.controls {
-		r.controls[i].field.Visible = false
+		r.controls[i].field.Visible, r.controls[i].text = false, span{}
 	}
 }
 

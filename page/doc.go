@@ -1,5 +1,5 @@
 // Package page reads an HTML page as an agent without JavaScript sees it: its
-// visible text, metadata, links, headings, scripts and forms.
+// visible text, metadata, links, headings, scripts, forms, landmarks and Microdata.
 //
 // [Parse] makes one pass over the source and builds no tree. It chooses the
 // encoding and repairs markup as browsers do: implied end tags, content

@@ -58,10 +58,11 @@ type Link struct {
 // A Heading is one of the elements <h1> to <h6>.
 type Heading struct {
 	Level   int    // 1 to 6
-	Text    string // with image alt; collapsed, and cut at 1 KiB
+	Text    string // with image alt and without a permalink's sign; collapsed, and cut at 1 KiB
 	ID      string
 	Visible bool // by the rules of [Page.Text]
 	Line    int
+	Offset  int // where it starts in [Page.Text], or would if it showed
 }
 
 // A Script is a <script> element.
@@ -70,6 +71,9 @@ type Script struct {
 	Src  string // as written
 	Body string // as written
 	Line int    // where Body starts
+	// ParkedSrc is an address that an optimiser or a consent tool keeps in data-src
+	// or the like, to load it later.
+	ParkedSrc string
 }
 
 // A Frame is an <iframe> or <frame> element.
@@ -89,6 +93,9 @@ type Time struct {
 type Form struct {
 	Line      int
 	HasSubmit bool // it has a submit button, hidden or not
+	// Submit is what its first submit button says: its visible text, or else its
+	// value, aria-label, alt or title.
+	Submit string
 
 	tag    string
 	fields []Field
@@ -106,11 +113,17 @@ type Field struct {
 	Tag      string // "input", "select" or "textarea"
 	Type     string // of an input, in lower case; "text" if not given
 	Name, ID string
-	Visible  bool // no attribute or inline style hides it or an element around it
+	// Visible reports that no attribute or inline style hides the field or an element
+	// around it. Nor is it a honeypot: moved off the screen, shrunk, clipped or faded
+	// away, or out of both the tab order and the accessibility tree.
+	Visible bool
 	// Labelled reports that a <label> wraps the field or points at it, or that it
 	// has an aria-label, or an aria-labelledby that names an id on the page.
 	Labelled bool
-	Line     int
+	// DuplicateID reports that an earlier element has the same ID, on a page with
+	// labels that go by id. One that names this ID points at that element.
+	DuplicateID bool
+	Line        int
 
 	tag string
 }
@@ -137,6 +150,7 @@ type (
 		id      string
 		text    span
 		line    int32
+		offset  int32
 		level   uint8
 		visible bool
 	}

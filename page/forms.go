@@ -19,15 +19,17 @@ type idHolder struct {
 // A control is a field or a submit button, before ids can be looked up.
 type control struct {
 	field      Field // has no Tag for a submit button
+	tag        string
+	text       span // of a submit button, in the visible text
 	formID     string
 	labelledBy string
 	form       int32
 	offset     int32
 }
 
-func (r *reader) collectControl(k *kind, id string, around, own setting) {
+func (r *reader) collectControl(k *kind, attrs globalAttrs, around, own setting) {
 	s := r.scan
-	c := control{offset: int32(s.Offset)}
+	c := control{tag: s.Raw, text: r.visible.here(), offset: int32(s.Offset)}
 	var named bool
 	if c.formID, named = s.Lookup("form"); !named {
 		c.form = cmp.Or(r.form.number, around.form)
@@ -49,12 +51,42 @@ func (r *reader) collectControl(k *kind, id string, around, own setting) {
 		}
 		c.labelledBy = s.Attr("aria-labelledby")
 		c.field = Field{
-			Tag: k.atom.String(), Type: typ, Name: s.Attr("name"), ID: id, Line: r.tagLine(), tag: s.Raw,
-			Visible:  !around.with(own).has(hidden),
+			Tag: k.atom.String(), Type: typ, Name: s.Attr("name"), ID: attrs.id, Line: r.tagLine(), tag: s.Raw,
+			Visible:  r.isVisibleField(typ, attrs, around, own),
 			Labelled: around.has(inLabel) || hasText(s.Attr("aria-label")),
 		}
 	}
-	add(r.page, &r.controls, c, controlLimit)
+	if number := add(r.page, &r.controls, c, controlLimit); k.atom == atom.Button {
+		r.button = number
+	}
+}
+
+// isVisibleField reports whether the current field is neither hidden nor a honeypot.
+func (r *reader) isVisibleField(typ string, attrs globalAttrs, around, own setting) bool {
+	in := around.with(own)
+	// Sites put these out of sight to draw their own, which people use through the label.
+	redrawn := (typ == "checkbox" || typ == "radio" || typ == "file") && !around.has(outOfReach)
+	outOfSight := (in.has(outOfReach) || attrs.transparent) && !redrawn
+	skipped := in.has(ariaHidden) && strings.HasPrefix(trimmed(r.scan.Attr("tabindex")), "-")
+	return !in.has(hidden) && !outOfSight && !skipped
+}
+
+func (r *reader) closeButton() {
+	if r.button != 0 {
+		r.controls[r.button-1].text.end, r.button = int32(len(r.visible.text)), 0
+	}
+}
+
+// submitLabel returns what a submit button says.
+func (r *reader) submitLabel(c *control) string {
+	const longest = 100
+	if label := r.collapse(string(clip(r.visible.text[c.text.start:c.text.end], longest)), true); len(label) > 0 {
+		return string(label)
+	}
+	s := r.rescan
+	s.Reset(c.tag)
+	s.Next()
+	return clip(trimmed(cmp.Or(s.Attr("value"), s.Attr("aria-label"), s.Attr("alt"), s.Attr("title"))), longest)
 }
 
 // linkControls gives each form its controls and settles what is labelled, now
@@ -82,10 +114,17 @@ func (r *reader) linkControls() {
 		}
 		form := &r.page.forms[c.form-1]
 		if c.field.Tag == "" {
-			form.HasSubmit = true
+			if !form.HasSubmit {
+				form.HasSubmit, form.Submit = true, r.submitLabel(c)
+			}
 			continue
 		}
 		c.field.Labelled = c.field.Labelled || labelled[c.offset] || ids.hasAny(c.labelledBy)
+		// Only a label's for attribute suffers from a duplicate, and most pages have none to look up.
+		if len(r.labelFor) > 0 {
+			holder := ids.find(c.field.ID)
+			c.field.DuplicateID = holder != nil && holder.offset != c.offset
+		}
 		form.fields = append(grown(form.fields, 1, controlLimit.most), c.field)
 	}
 }

@@ -8,6 +8,7 @@ type kind struct {
 	atom   atom.Atom // 0 for a name that HTML lacks
 	traits traits
 	count  int
+	byRole int // what landmark roles add to count
 	// The innermost open element of this name, as a place on the stack, or 0.
 	innermost, innermostForeign int32
 }

@@ -31,6 +31,8 @@ var (
 	depthLimit       = limit{10_000, "elements nested more than 10,000 deep"}
 	tagNameLimit     = limit{5_000, "more than 5,000 different tag names"}
 	edgeLimit        = limit{500_000, "more than 500,000 inline tags inside words"}
+	stretchLimit     = limit{250_000, "more than 250,000 pieces of code or struck-out text"}
+	itemLimit        = limit{20_000, "more than 20,000 elements of Microdata or RDFa"}
 	idLimit          = limit{250_000, "more than 250,000 ids"}
 	linkLimit        = limit{200_000, "more than 200,000 links"}
 	headingLimit     = limit{100_000, "more than 100,000 headings"}

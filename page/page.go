@@ -28,6 +28,8 @@ type Page struct {
 	lines         []lineMark
 	words         int
 	noscriptWords int
+	code, struck  []span
+	main          span
 
 	metas       []Meta
 	relations   []Relation
@@ -39,6 +41,9 @@ type Page struct {
 	forms       []Form
 	frames      []Frame
 	times       []Time
+	items       []item
+	refresh     Refresh
+	template    Template
 
 	kinds           map[string]*kind
 	labelledNavs    int
@@ -145,7 +150,9 @@ func (p *Page) Links() iter.Seq[Link] {
 // Headings yields the elements <h1> to <h6>, hidden or not.
 func (p *Page) Headings() iter.Seq[Heading] {
 	return converted(p.headings, func(h heading) Heading {
-		return Heading{Level: int(h.level), Text: h.text.in(p.headingText), ID: h.id, Visible: h.visible, Line: int(h.line)}
+		text := strings.TrimSuffix(strings.TrimSuffix(h.text.in(p.headingText), "¶"), " ")
+		offset := len(p.text) - len(strings.TrimLeft(p.text[h.offset:], " \n"))
+		return Heading{Level: int(h.level), Text: text, ID: h.id, Visible: h.visible, Line: int(h.line), Offset: offset}
 	})
 }
 
@@ -169,10 +176,6 @@ func (p *Page) Count(tag string) int {
 	}
 	return 0
 }
-
-// LabelledNavs returns how many <nav> elements have an aria-label, or an
-// aria-labelledby that names an id on the page.
-func (p *Page) LabelledNavs() int { return p.labelledNavs }
 
 // HasMicrodata reports whether an element has itemscope or itemtype.
 func (p *Page) HasMicrodata() bool { return p.microdata }

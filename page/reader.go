@@ -40,6 +40,7 @@ type reader struct {
 	base     string
 	hasBase  bool
 	script   int32 // the newest script, by its number in scripts
+	button   int32 // the open submit button, by its number in controls
 	inline   inlineState
 	labelFor []string
 	navs     []string // the aria-labelledby of each nav that relies on it

@@ -41,8 +41,8 @@ func (p *textBuffer) add(piece []byte, most int) bool {
 	return true
 }
 
-// A span is the part of a textBuffer that belongs to one link or heading. Nested
-// ones share their text, so nesting costs nothing.
+// A span is a stretch of some text. Nested links and headings share their text, so
+// nesting costs nothing.
 type span struct{ start, end int32 }
 
 func (p *textBuffer) here() span { return span{int32(len(p.text)), int32(len(p.text))} }
@@ -174,7 +174,9 @@ func (r *reader) show(in setting, piece []byte, offset int) {
 	if in.has(noscript) {
 		p.noscriptWords += n
 	}
-	r.markLine(lineMark{offset: int32(len(v.text) - len(piece)), line: int32(r.lineOf(offset))})
+	shown := span{int32(len(v.text) - len(piece)), int32(len(v.text))}
+	r.markStretches(in, shown, int32(start))
+	r.markLine(lineMark{offset: shown.start, line: int32(r.lineOf(offset))})
 }
 
 func (r *reader) markLine(mark lineMark) {
@@ -201,12 +203,19 @@ func (r *reader) caption(in setting, piece []byte) {
 	if in.link != 0 && !r.linkText.extend(&r.links[in.link-1].text, piece, linkTextLimit.most) {
 		r.page.hit(linkTextLimit.phrase)
 	}
-	if in.heading == 0 || in.has(hidden) && in.has(inHeading) {
+	if in.heading == 0 || in.has(hidden) && in.has(inHeading) || in.link != 0 && isPermalinkSign(piece) {
 		return
 	}
 	if !r.headingText.extend(&r.headings[in.heading-1].text, piece, headingTextLimit.most) {
 		r.page.hit(headingTextLimit.phrase)
 	}
+}
+
+// isPermalinkSign reports whether the text of a link in a heading is only the mark
+// that generators of manuals put there. Some use a blank or a font's private glyph.
+func isPermalinkSign(piece []byte) bool {
+	sign, size := utf8.DecodeRune(piece)
+	return size == len(piece) && (strings.ContainsRune("¶#§🔗⚓\u200b", sign) || unicode.Is(unicode.Co, sign))
 }
 
 // describe adds an attribute of the current tag to the captions that it is in,
