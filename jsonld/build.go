@@ -211,6 +211,7 @@ func (b *builder) members(object, self int32, o outline, inGraph holder, s *scop
 		case strings.HasPrefix(name, "@"):
 			b.value(member, holder{owner: none}, s)
 		default:
+			b.nodes[self].hasMembers = true
 			b.value(member, holder{owner: self, prop: name}, s)
 		}
 	}
@@ -264,7 +265,7 @@ func (b *builder) addTypes(node *Node, at int32, s *scope) {
 			b.addTypes(node, item, s)
 		}
 	case jsonview.String:
-		if name := s.name(b.text(at)); name != "" {
+		if name := s.name(b.text(at)); name != "" && !isTODO(name) {
 			b.addType(node, name)
 		}
 	}

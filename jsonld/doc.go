@@ -13,7 +13,9 @@
 //     their exact case. A missing @context is taken for schema.org's; a remote
 //     one is never fetched.
 //   - Lists, @list, @set and @value are unwrapped. Null, blank and empty values
-//     are absent. Of a key that an object repeats, the last counts.
+//     are absent. So is one that is "TODO" or starts with "TODO:", and a node
+//     whose values are all absent; [Graph.Absent] lists those. Of a key that an
+//     object repeats, the last counts.
 //
 // [Graph.OfType] and [Node.Is] follow the whole schema.org hierarchy, which is
 // compiled in. [Graph.Capabilities] lists the actions that the page declares.

@@ -17,6 +17,7 @@ type Graph struct {
 	nodes   []Node
 	order   []int32 // the nodes that say something, in document order
 	entries []entry
+	present int32 // how many of the entries are not absent; those come first
 	index   index // the first entry of each node's property
 }
 

@@ -74,7 +74,7 @@ func TestEntities(t *testing.T) {
 		{"a context is no entity", `{"@context":{"logo":{"@id":"schema:logo","@type":"@id"},"x":{"@type":"Store"}},"a":1}`, `^{a=1}`},
 		{"wrapped values", `{"a":{"@type":"Date","@value":"2020"},"b":{"@list":[1,{"@set":[2,[3]]},{"c":4}]}}`, `^{a=2020 b=1,2,3,>1} {c=4}`},
 		{"absent values", `{"a":null,"b":" \n\u00a0","c":[],"d":{},"e":[null,""],"f":{"@value":""},"g":{"h":{"i":""}},"j":0,"k":false}`, `^{j=0 k=false}`},
-		{"a type alone is a value", `{"address":{"@type":"PostalAddress"}}`, `^{address=>1} PostalAddress{}`},
+		{"a type alone is a value", `{"brand":{"@type":"Brand"}}`, `^{brand=>1} Brand{}`},
 		{"the last of equal keys", `{"@type":"Store","a":{"@type":"NGO"},"\u0061":2,"@type":"Hotel"}`, `^Hotel{a=2}`},
 		{"escapes", `{"n\u0061me":" a\/b\"\u00e9\ud83d\ude00\ud83d\u0041 "}`, "^{name=a/b\"é😀\uFFFDA}"},
 		{"@reverse", `{"@type":"Offer","@reverse":{"offers":{"@type":"Product"},"x":"y"}}`, `^Offer{} Product{offers=>0}`},

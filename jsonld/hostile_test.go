@@ -51,7 +51,7 @@ func TestLimitsAreNamedAndKeepWhatWasRead(t *testing.T) {
 	const store = `{"@type":"Store"}`
 	for want, blocks := range map[string][]string{
 		blockLimit: slices.Repeat([]string{store}, maxBlocks+1),
-		valueLimit: {`{"@type":"Store","a":[` + strings.Repeat("null,", maxValues) + `1]}`, store},
+		valueLimit: {`{"@type":"Store","b":1,"a":[` + strings.Repeat("null,", maxValues) + `1]}`, store},
 		nodeLimit:  {"[" + store + strings.Repeat(`,{"a":null}`, maxNodes) + "]"},
 		typeLimit:  {`{"@type":["Store",` + series(maxTypes, `"T%"`) + `]}`},
 	} {

@@ -60,7 +60,7 @@ func (g *Graph) propertySlot(owner int32, prop string) *int32 {
 // link chains the entries by property, by owner and by target. It goes
 // backwards, so that each chain runs in document order.
 func (g *Graph) link(work *meter) {
-	for i := int32(len(g.entries)) - 1; i >= 0 && work.spend(stepCost); i-- {
+	for i := g.present - 1; i >= 0 && work.spend(stepCost); i-- {
 		e := &g.entries[i]
 		slot := g.propertySlot(e.owner, e.prop)
 		e.nextValue, e.firstText, e.leads, *slot = *slot-1, none, true, i+1
@@ -76,7 +76,7 @@ func (g *Graph) link(work *meter) {
 			e.nextReferrer, target.firstReferrer = target.firstReferrer, i
 		}
 	}
-	for i := int32(len(g.entries)) - 1; i >= 0 && work.spend(1); i-- {
+	for i := g.present - 1; i >= 0 && work.spend(1); i-- {
 		if e := &g.entries[i]; e.leads {
 			owner := &g.nodes[e.owner]
 			e.nextProperty, owner.firstProperty = owner.firstProperty, i

@@ -16,6 +16,9 @@ type Node struct {
 	self, token   int32
 	firstProperty int32
 	firstReferrer int32
+	values        int32 // how many it has that are not absent
+	hasMembers    bool  // the page writes properties for it, be they blank
+	hollow        bool  // it is absent
 	topLevel      bool
 	enlisted      bool // it is in Graph.order
 	described     bool // it has a type or a value

@@ -67,6 +67,7 @@ func Parse(ctx context.Context, base string, blocks []Block) (*Graph, error) {
 	g.index = newIndex(len(g.tokens))
 	g.dropRepeatedKeys(work)
 	g.build(work, base)
+	g.setAbsentAside(work)
 	g.link(work)
 	if err := ctx.Err(); err != nil {
 		return nil, err

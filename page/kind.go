@@ -103,9 +103,15 @@ func (k *kind) is(t traits) bool { return k.traits&t != 0 }
 
 // kindOf returns the page's kind for a lower-case tag name.
 func (r *reader) kindOf(name string) *kind {
-	if k := r.top().kind; k.name == name { // as for most end tags
-		return k
+	// A page uses few names, so a small cache spares most look-ups in the map.
+	recent := &r.recentKinds[(int(name[0])*31+int(name[len(name)-1])*7+len(name))%len(r.recentKinds)]
+	if *recent == nil || (*recent).name != name {
+		*recent = r.lookUpKind(name)
 	}
+	return *recent
+}
+
+func (r *reader) lookUpKind(name string) *kind {
 	if k := r.page.kinds[name]; k != nil {
 		return k
 	}

@@ -218,7 +218,7 @@ func TestFields(t *testing.T) {
 	fields := slices.Collect(form.Fields())
 	expect(t, "fields", fields, []Field{
 		{Tag: "input", Type: "email", ID: "a", Visible: true, Labelled: true, Line: 1},
-		{Tag: "input", Type: "text", ID: "a", Visible: true, Line: 1},
+		{Tag: "input", Type: "text", ID: "a", Visible: true, DuplicateID: true, Line: 1},
 		{Tag: "select", Name: "b", Visible: true, Labelled: true, Line: 2},
 		{Tag: "textarea", Visible: true, Labelled: true, Line: 2},
 		{Tag: "input", Type: "text", Visible: true, Labelled: true, Line: 2},

@@ -29,8 +29,9 @@ type reader struct {
 	cost      treeCost
 	paragraph *kind
 
-	spareKinds []kind
-	otherKind  kind // stands for every name past tagNameLimit.most
+	recentKinds [128]*kind
+	spareKinds  []kind
+	otherKind   kind // stands for every name past tagNameLimit.most
 
 	newline    string
 	line       int // at lineOffset

@@ -68,13 +68,7 @@ func (r *reader) extendPath(k *kind, countsAs atom.Atom, around blockPath) block
 	case countsAs == atom.Nav, countsAs == atom.Header, countsAs == atom.Footer:
 		depth = deepestDiv // all templates of a site share what these hold
 	}
-	class := ""
-	for name := range strings.FieldsSeq(clip(r.scan.Attr("class"), maxClassBytes)) {
-		if !variesByPage(name) {
-			class = name
-			break
-		}
-	}
+	class, _ := nextStableClass(clip(r.scan.Attr("class"), maxClassBytes))
 	if class == "" && countsAs == atom.Div {
 		return 0
 	}
@@ -87,10 +81,8 @@ const maxClassBytes = 512
 
 // addBodyClasses adds the classes of <body>, where many platforms name the template.
 func (r *reader) addBodyClasses() {
-	for name := range strings.FieldsSeq(clip(r.scan.Attr("class"), maxClassBytes)) {
-		if !variesByPage(name) {
-			r.page.template.add(hashOn(0, name))
-		}
+	for class, rest := nextStableClass(clip(r.scan.Attr("class"), maxClassBytes)); class != ""; class, rest = nextStableClass(rest) {
+		r.page.template.add(hashOn(0, class))
 	}
 }
 
@@ -103,13 +95,28 @@ func isLayout(k *kind) bool {
 	return k.atom == 0 && strings.Contains(k.name, "-") // a custom element
 }
 
-// variesByPage reports whether a class is likely to name one page, its subject or its state.
-func variesByPage(class string) bool {
+// nextStableClass returns the first of some classes that is unlikely to name one
+// page, its subject or its state, and the classes after it.
+func nextStableClass(classes string) (class, rest string) {
+	for classes != "" {
+		end, numbered := 0, false
+		for ; end < len(classes) && classes[end] > ' '; end++ {
+			numbered = numbered || classes[end]-'0' < 10
+		}
+		class, classes = classes[:end], classes[min(end+1, len(classes)):]
+		if class != "" && !numbered && !namesSubjectOrState(class) {
+			return class, classes
+		}
+	}
+	return "", ""
+}
+
+func namesSubjectOrState(class string) bool {
 	switch prefix, _, _ := strings.Cut(class, "-"); prefix {
 	case "category", "tag", "term", "author", "product_cat", "product_tag", "path", "is", "has", "active", "current", "selected":
 		return true
 	}
-	return strings.ContainsAny(class, "0123456789")
+	return false
 }
 
 // hashOn continues an FNV-1a hash. A seeded one would differ between runs.

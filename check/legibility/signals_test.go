@@ -74,7 +74,7 @@ var signalTests = []struct{ id, want, name, markup string }{
 	{"S1", "--+-", "twice", crumbs(`{"position":1,"name":"A"},{"position":1,"name":"A"}`)},
 	{"S1", "--+-", "unnamed", crumbs(`{"position":1,"item":"/a"}`)},
 	{"S1", "--+-", "plain text", crumbs(`"A"`)},
-	{"S1", "--+-", "empty", crumbs(``)},
+	{"S1", "----", "an empty list is absent", crumbs(``)},
 	{"S1", "--++", "the better of two", crumbs(``) + crumbs(`{"position":1,"name":"A"}`)},
 	{"S1", "--++", "one list in two blocks", strings.Repeat(ld(`{"@type":"BreadcrumbList","@id":"#b","itemListElement":{"position":1,"name":"A"}}`), 2)},
 
