@@ -20,6 +20,9 @@ type Options struct {
 	Now time.Time
 	// Localized lets the English-only keyword rules accept the page's language.
 	Localized bool
+	// Kind is the kind of site, one of those in package profile. Empty means that it
+	// is told from the page.
+	Kind string
 }
 
 // A Site is a lazy, read-only view of one page together with its origin, safe for
@@ -67,6 +70,9 @@ func (s *Site) Now() time.Time { return s.opts.Now }
 
 // Localized reports whether [Options.Localized] is set.
 func (s *Site) Localized() bool { return s.opts.Localized }
+
+// Kind returns [Options.Kind].
+func (s *Site) Kind() string { return s.opts.Kind }
 
 // Limits returns the audit's limits, with the defaults filled in.
 func (s *Site) Limits() fetch.Limits { return s.session.Limits() }

@@ -3,14 +3,12 @@ package legibility
 import (
 	"context"
 	"net/url"
-	"slices"
 	"strings"
-
-	"golang.org/x/net/publicsuffix"
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/internal/keyword"
 	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/sitekind"
 	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/internal/weburl"
@@ -67,7 +65,7 @@ func findPublicInterest(ctx context.Context, site *check.Site, m markup) observa
 		found, o.evidence = append(found, "isAccessibleForFree is true"), append(o.evidence, evidence)
 	}
 	if u, err := url.Parse(site.Origin(ctx)); err == nil {
-		if suffix := publicDomain(weburl.Key(u.Hostname())); suffix != "" {
+		if suffix := sitekind.PublicDomain(weburl.Key(u.Hostname())); suffix != "" {
 			found = append(found, "the domain is under ."+suffix)
 		}
 	}
@@ -87,38 +85,6 @@ func findFreeAccess(m markup) (check.Evidence, bool) {
 		}
 	}
 	return check.Evidence{}, false
-}
-
-var (
-	publicTopLevels = []string{"gov", "edu", "mil", "org"}
-	// What countries call the same below their own code, as in gov.uk and ac.jp.
-	publicSecondLevels = []string{"gov", "edu", "mil", "org", "gouv", "gob", "govt", "gub", "gv", "go", "gc", "lg", "ac", "ed", "sch", "or", "asso", "nhs"}
-	// Governments whose domain is not a public suffix.
-	governmentDomains = []string{"admin.ch", "bund.de", "canada.ca", "europa.eu", "gouv.qc.ca", "gov.scot", "gov.wales"}
-)
-
-// publicDomain returns the part of a host that marks a government, a school, an
-// army or a non-profit, or "".
-func publicDomain(host string) string {
-	labels := strings.Split(host, ".")
-	last := len(labels) - 1
-	if last < 1 {
-		return ""
-	}
-	underUSState := last > 1 && labels[last] == "us" && len(labels[last-1]) == 2
-	switch {
-	case slices.Contains(publicTopLevels, labels[last]):
-		return labels[last]
-	case underUSState && (labels[last-2] == "state" || labels[last-2] == "k12"):
-		return strings.Join(labels[last-2:], ".")
-	case len(labels[last]) == 2 && slices.Contains(publicSecondLevels, labels[last-1]):
-		// It counts only if the country reserves it: anyone could own go.ly.
-		suffix := labels[last-1] + "." + labels[last]
-		if listed, icann := publicsuffix.PublicSuffix("example." + suffix); icann && listed == suffix {
-			return suffix
-		}
-	}
-	return domainAmong(host, governmentDomains)
 }
 
 func findAccreditor(ctx context.Context, site *check.Site) observation {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/readiness/readiness/check/internal/sitekind"
 	"github.com/readiness/readiness/fetch"
 )
 
@@ -177,7 +178,7 @@ func TestPublicDomain(t *testing.T) {
 		"a.org.au": "org.au", "a.gouv.fr": "gouv.fr", "a.go.jp": "go.jp", "a.gob.mx": "gob.mx", "a.k12.md.us": "k12.md.us", "a.admin.ch": "admin.ch",
 		"a.com": "", "a.co.uk": "", "gov.a.com": "", "a.gov.com": "", "go.com": "", "a.go.de": "", "a.org.example": "", "org": "", "127.0.0.1": "",
 	} {
-		if got := publicDomain(host); got != want {
+		if got := sitekind.PublicDomain(host); got != want {
 			t.Errorf("publicDomain(%q) = %q, want %q", host, got, want)
 		}
 	}
@@ -187,7 +188,7 @@ func TestPublicDomain(t *testing.T) {
 }
 
 func TestDomainListsAreSorted(t *testing.T) {
-	for _, list := range [][]string{accreditorDomains, copyrightDomains, formDomains, governmentDomains} {
+	for _, list := range [][]string{accreditorDomains, copyrightDomains, formDomains} {
 		if !slices.IsSorted(list) {
 			t.Errorf("the list that starts with %s is not sorted", list[0])
 		}

@@ -1,0 +1,79 @@
+package sitekind
+
+import (
+	"context"
+	"strings"
+
+	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/jsonld"
+)
+
+// Offer returns the first sign that the page offers something: an offering or a
+// provider of services among its entities, a way to buy, book or apply, or a price.
+// The evidence's note is a noun, such as "price". On an article, the site's menus
+// and the sums in the text are no such sign.
+func Offer(ctx context.Context, site *check.Site) (check.Evidence, bool) {
+	s, err := surveyOf(ctx, site)
+	if err != nil {
+		return check.Evidence{}, false
+	}
+	node := sitedata.Offering(s.graph)
+	if node == nil {
+		node = s.provider()
+	}
+	if node != nil {
+		return sitedata.EntityAt(ctx, site, node.Place(), node.Text("name"), sitedata.TypeName(node)), true
+	}
+	return s.shownOffer(ctx, site)
+}
+
+// shownOffer is Offer for what the page shows to people.
+func (s *survey) shownOffer(ctx context.Context, site *check.Site) (check.Evidence, bool) {
+	for form := range s.page.Forms() {
+		if signsOfLabel(form.Submit)&(buy|book) != 0 && !s.article {
+			return check.Evidence{URL: s.page.URL(), Line: form.Line, Excerpt: form.Submit, Note: "form"}, true
+		}
+	}
+	if s.article {
+		return check.Evidence{}, false
+	}
+	for _, action := range [...]sign{buy, book, trial} {
+		if s.count(action) > 0 {
+			return sitedata.LinkEvidence(s.page, s.labels[action.index()][0], "link"), true
+		}
+	}
+	if shown := sitedata.HomePrice(ctx, site); shown.Found && !shown.Doubtful && isAskingPrice(s.page.Text(), shown) {
+		return check.Evidence{URL: s.page.URL(), Line: s.page.LineAt(shown.Offset), Excerpt: shown.Text, Note: "price"}, true
+	}
+	return check.Evidence{}, false
+}
+
+// isAskingPrice reports whether a sum stands as prices do: in a short line, or
+// with a word that makes it a rate.
+func isAskingPrice(text string, shown sitedata.ShownPrice) bool {
+	const shortLine = 70
+	before, after := sitedata.Beside(text, shown.Offset, len(shown.Text))
+	before, after = strings.ToLower(strings.TrimSpace(before)), strings.ToLower(strings.TrimSpace(after))
+	isRate := strings.HasSuffix(before, "from") || strings.HasPrefix(after, "/") || strings.HasPrefix(after, "per ")
+	start := strings.LastIndexByte(text[:shown.Offset], '\n') + 1
+	line, _, _ := strings.Cut(text[start:], "\n")
+	return isRate || len(line) <= shortLine
+}
+
+var providerTypes = []string{"LocalBusiness", "OnlineStore", "MedicalOrganization", "EducationalOrganization", "Airline", "LibrarySystem", "SocialService"}
+
+// provider returns an organization whose type says that it gives a service, unless
+// the page names it only as an article's source or a person's background.
+func (s *survey) provider() *jsonld.Node {
+	for node := range s.graph.OfType(providerTypes...) {
+		incidental := false
+		for _, holder := range node.Referrers() {
+			incidental = incidental || holder.Is("Article", "Person") && (s.article || !node.TopLevel())
+		}
+		if !incidental {
+			return node
+		}
+	}
+	return nil
+}
