@@ -7,6 +7,7 @@ import (
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/legibility"
+	"github.com/readiness/readiness/check/profile"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/indexai"
 	"github.com/readiness/readiness/llm"
@@ -43,6 +44,9 @@ type Options struct {
 	// Localized lets FCT-02 and ACT-01 accept keywords in the page's language, where
 	// the method has only English. The scoring version then ends in "+localized".
 	Localized bool
+	// Kind says what the site is, which decides the advice that fits it. Empty means
+	// that it is told from the page.
+	Kind profile.Kind
 	// Legibility sets the audience, and the criteria to skip with their reasons.
 	Legibility legibility.Options
 	// SnapshotModel, if set, is asked one question about the site. See [Snapshot].

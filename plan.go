@@ -66,6 +66,9 @@ var defaultPlan = sync.OnceValues(func() (*plan, error) { return buildPlan(Optio
 
 // newPlan validates opts. The error is an ErrOptions.
 func newPlan(opts Options) (*plan, error) {
+	if err := opts.Kind.Validate(); err != nil {
+		return nil, optionsError(err)
+	}
 	if len(opts.Checks)+len(opts.Only)+len(opts.Skip)+len(opts.Legibility.Skip) == 0 && opts.Model == nil && opts.Legibility.Audience == "" {
 		return defaultPlan()
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/capability"
 	"github.com/readiness/readiness/check/legibility"
+	"github.com/readiness/readiness/check/profile"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/indexai"
 	"github.com/readiness/readiness/internal/system/task"
@@ -46,7 +47,7 @@ func (p *plan) audit(ctx context.Context, url string, opts Options) (*Report, er
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	a := &audit{p, opts, session, check.NewSite(session, check.Options{Now: opts.Now, Localized: opts.Localized})}
+	a := &audit{p, opts, session, check.NewSite(session, check.Options{Now: opts.Now, Localized: opts.Localized, Kind: string(opts.Kind)})}
 	report, err := a.run(session.Context())
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -99,6 +100,7 @@ func (a *audit) run(ctx context.Context) (*Report, error) {
 	report := a.newReport(home.URL, results)
 	report.Capabilities = capability.Summarize(ctx, a.site, results)
 	report.Legibility = legibility.Summarize(ctx, a.site, a.opts.Legibility, results)
+	a.advise(ctx, report, profile.Of(ctx, a.site))
 	if validation != nil {
 		if report.IndexAI, err = validation.Wait(ctx); err != nil {
 			report.IndexAI = unvalidated(home.URL, cmp.Or(context.Cause(ctx), err))

@@ -12,6 +12,7 @@ import (
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/capability"
 	"github.com/readiness/readiness/check/legibility"
+	"github.com/readiness/readiness/check/profile"
 	"github.com/readiness/readiness/check/visual"
 	"github.com/readiness/readiness/indexai"
 	"github.com/readiness/readiness/internal/text/textfile"
@@ -33,6 +34,9 @@ type Report struct {
 	// AuditedAt is [Options.Now], in UTC and whole seconds.
 	AuditedAt time.Time   `json:"audited_at"`
 	Score     score.Score `json:"score"`
+	// Profile and Plan are nil in a report of a release that lacked them.
+	Profile *profile.Profile `json:"profile"`
+	Plan    *Plan            `json:"plan"`
 	// Checks has the built-in checks in the order of [Checks], then the caller's.
 	Checks       []Result            `json:"checks"`
 	Capabilities *capability.Summary `json:"capabilities"`
@@ -54,6 +58,9 @@ type Result struct {
 	Critical bool `json:"critical"`
 	// Gain is how many points the overall score would rise if this check passed.
 	Gain int `json:"gain"`
+	// Relevance is [Irrelevant] for a fault that does not fit the site, and Aside then says why.
+	Relevance Relevance `json:"relevant"`
+	Aside     string    `json:"aside,omitempty"`
 }
 
 // Check returns the result of the check with that id, in any case, and whether it ran.
@@ -68,23 +75,18 @@ func (r *Report) Check(id string) (Result, bool) {
 }
 
 func (a *audit) newReport(finalURL string, results map[string]check.Result) *Report {
-	outcomes := make(map[string]score.Outcome, len(a.scored))
-	for id := range a.scored {
-		if r, ran := results[id]; ran {
-			outcomes[id] = score.Outcome{Status: r.Status, Inconclusive: r.Inconclusive, Severe: r.Severe}
-		}
+	report := &Report{SchemaVersion: schemaVersion, URL: a.site.URL(), FinalURL: finalURL, AuditedAt: a.site.Now(), Checks: make([]Result, len(a.infos))}
+	for i, info := range a.infos {
+		report.Checks[i] = Result{ID: info.ID, Title: info.Title, Result: results[info.ID], Scored: a.scored[info.ID]}
 	}
-	report := &Report{
-		SchemaVersion: schemaVersion, URL: a.site.URL(), FinalURL: finalURL, AuditedAt: a.site.Now(),
-		Score: a.model.Score(outcomes), Checks: make([]Result, len(a.infos)),
-	}
-	if a.opts.Localized {
+	scored := outcomesOf(report.Checks)
+	if report.Score = a.model.Score(scored); a.opts.Localized {
 		report.Score.Version += "+localized"
 	}
-	effects := a.model.Effects(outcomes)
-	for i, info := range a.infos {
-		effect := effects[info.ID]
-		report.Checks[i] = Result{info.ID, info.Title, results[info.ID], a.scored[info.ID], effect.Critical, effect.Gain}
+	effects := a.model.Effects(scored)
+	for i := range report.Checks {
+		r := &report.Checks[i]
+		r.Critical, r.Gain = effects[r.ID].Critical, effects[r.ID].Gain
 	}
 	return report
 }

@@ -17,15 +17,16 @@ import (
 // Case audits the site in a txtar file and holds the report to the file's "want:"
 // lines, of which there must be one at least:
 //
-//	want: DSC-10 warn                a status; "conclusive" or "inconclusive" may follow
+//	want: DSC-10 warn                a status; "conclusive", "inconclusive", "relevant"
+//	                                 or "irrelevant" may follow
 //	want: overall 83                 also level, layer.DSC, capabilities.score,
-//	                                 capabilities.count and legibility.I1
+//	                                 capabilities.count, legibility.I1 and profile.kind
 //	want: indexai.level 2a           also indexai.passed true
 //	want: indexai.fails L2A-13       together, every rule that fails
 //	want: indexai.warns L1-11        one of the rules that warn
 //	want: error                      the audit gives an error, and Case nil
 //
-// A "flags:" line may hold the command's --only, --skip, --localized, --audience
+// A "flags:" line may hold the command's --only, --skip, --localized, --kind, --audience
 // and --skip-criterion, which add to opts.
 func Case(tb testing.TB, name string, opts readiness.Options) *readiness.Report {
 	tb.Helper()
@@ -104,15 +105,19 @@ func unmet(r *readiness.Report, words []string) string {
 	return ""
 }
 
-func wantStatus(r *readiness.Report, id, status, certainty string) string {
+func wantStatus(r *readiness.Report, id, status, qualifier string) string {
 	result, ran := r.Check(id)
+	holds, known := map[string]bool{
+		"": true, "conclusive": !result.Inconclusive, "inconclusive": result.Inconclusive,
+		"relevant": result.Relevance == readiness.Relevant, "irrelevant": result.Relevance == readiness.Irrelevant,
+	}[qualifier]
 	switch {
 	case !ran:
 		return "that check did not run"
-	case certainty != "" && certainty != "conclusive" && certainty != "inconclusive":
-		return "only \"conclusive\" or \"inconclusive\" may follow a status"
-	case !strings.EqualFold(string(result.Status), status), certainty != "" && result.Inconclusive != (certainty == "inconclusive"):
-		return explain(result)
+	case !known:
+		return `only "conclusive", "inconclusive", "relevant" or "irrelevant" may follow a status`
+	case !strings.EqualFold(string(result.Status), status), !holds:
+		return strings.TrimSpace(explain(result) + " " + result.Aside)
 	}
 	return ""
 }
@@ -128,6 +133,9 @@ func figures(r *readiness.Report) map[string]string {
 	values := map[string]string{"overall": number(r.Score.Overall), "level": number(r.Score.Level)}
 	for _, layer := range r.Score.Layers {
 		values["layer."+layer.ID] = number(layer.Score)
+	}
+	if r.Profile != nil {
+		values["profile.kind"] = string(r.Profile.Kind)
 	}
 	if c := r.Capabilities; c != nil {
 		values["capabilities.score"], values["capabilities.count"] = strconv.Itoa(c.Score), strconv.Itoa(len(c.Items))

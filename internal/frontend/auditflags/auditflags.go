@@ -15,6 +15,7 @@ import (
 
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check/legibility"
+	"github.com/readiness/readiness/check/profile"
 )
 
 // Register makes the flags add to opts.
@@ -22,6 +23,10 @@ func Register(flags *pflag.FlagSet, opts *readiness.Options) {
 	IDs(flags, &opts.Only, "only", "run only the checks with these `IDS` or starts of ids, such as DSC,MLI-I1,IAI")
 	IDs(flags, &opts.Skip, "skip", "leave out the checks with these `IDS` or starts of ids")
 	flags.BoolVar(&opts.Localized, "localized", opts.Localized, "accept pricing and action keywords in the page's own language")
+	flags.Func("kind", "fit the advice to this `KIND` of site: shop, service, docs, publisher or public (default: told from the page)", func(value string) error {
+		opts.Kind = profile.Kind(strings.ToLower(strings.TrimSpace(value)))
+		return opts.Kind.Validate()
+	})
 	flags.Func("audience", "rank legibility findings for `WHOM`: public-interest (default) or commercial", func(value string) error {
 		opts.Legibility.Audience = legibility.Audience(strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(strings.TrimSpace(value))))
 		return nil

@@ -34,7 +34,7 @@ var rows = [][]string{
 	{"examples", "internal/testing"},
 	{"cmd"},
 	{"render", "readinesstest", "axo", "publish", "internal/frontend"},
-	{"."},
+	{".", "internal/advice"},
 	{"check/instant", "check/capability", "check/legibility", "check/protocol", "check/truth", "check/sitewide", "check/visual", "check/profile", "check/internal"},
 	{"check"},
 	{"indexai", "fetch/fixture", "markdown", "browser", "llm/anthropic", "llm/openai", "llm/internal"},
