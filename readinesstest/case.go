@@ -21,6 +21,7 @@ import (
 //	                                 or "irrelevant" may follow
 //	want: overall 83                 also level, layer.DSC, capabilities.score,
 //	                                 capabilities.count, legibility.I1 and profile.kind
+//	want: example.FCT-01 holds GBP   or "lacks"; the rest of the line is the text
 //	want: indexai.level 2a           also indexai.passed true
 //	want: indexai.fails L2A-13       together, every rule that fails
 //	want: indexai.warns L1-11        one of the rules that warn
@@ -83,6 +84,9 @@ func runCase(tb testing.TB, name string, opts readiness.Options, applies func(su
 
 // unmet returns how the report falls short of one want line, or "".
 func unmet(r *readiness.Report, words []string) string {
+	if id, ok := strings.CutPrefix(words[0], "example."); ok && len(words) > 2 {
+		return wantExample(r, id, words[1], strings.Join(words[2:], " "))
+	}
 	if len(words) < 2 || len(words) > 3 {
 		return "not a want line; write a subject and a value, as in \"DSC-01 pass\""
 	}
@@ -118,6 +122,18 @@ func wantStatus(r *readiness.Report, id, status, qualifier string) string {
 		return `only "conclusive", "inconclusive", "relevant" or "irrelevant" may follow a status`
 	case !strings.EqualFold(string(result.Status), status), !holds:
 		return strings.TrimSpace(explain(result) + " " + result.Aside)
+	}
+	return ""
+}
+
+func wantExample(r *readiness.Report, id, verb, text string) string {
+	switch result, ran := r.Check(id); {
+	case !ran:
+		return "that check did not run"
+	case verb != "holds" && verb != "lacks":
+		return `only "holds" or "lacks" may follow an example`
+	case strings.Contains(result.Example, text) != (verb == "holds"):
+		return "the example is:\n" + result.Example
 	}
 	return ""
 }

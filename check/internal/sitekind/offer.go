@@ -49,16 +49,16 @@ func (s *survey) shownOffer(ctx context.Context, site *check.Site) (check.Eviden
 	return check.Evidence{}, false
 }
 
-// isAskingPrice reports whether a sum stands as prices do: in a short line, or
-// with a word that makes it a rate.
+// isAskingPrice reports whether a sum stands as prices do: nearly alone in its line,
+// after a label, or with a word that makes it a rate. One in a sentence does not.
 func isAskingPrice(text string, shown sitedata.ShownPrice) bool {
-	const shortLine = 70
-	before, after := sitedata.Beside(text, shown.Offset, len(shown.Text))
-	before, after = strings.ToLower(strings.TrimSpace(before)), strings.ToLower(strings.TrimSpace(after))
+	const fewWords = 3
+	before := strings.ToLower(strings.TrimSpace(text[strings.LastIndexByte(text[:shown.Offset], '\n')+1 : shown.Offset]))
+	after, _, _ := strings.Cut(text[shown.Offset+len(shown.Text):], "\n")
+	after = strings.ToLower(strings.TrimSpace(after))
 	isRate := strings.HasSuffix(before, "from") || strings.HasPrefix(after, "/") || strings.HasPrefix(after, "per ")
-	start := strings.LastIndexByte(text[:shown.Offset], '\n') + 1
-	line, _, _ := strings.Cut(text[start:], "\n")
-	return isRate || len(line) <= shortLine
+	isLabelled := after == "" && strings.HasSuffix(before, ":")
+	return isRate || isLabelled || strings.Count(before+" "+after, " ") < fewWords
 }
 
 var providerTypes = []string{"LocalBusiness", "OnlineStore", "MedicalOrganization", "EducationalOrganization", "Airline", "LibrarySystem", "SocialService"}

@@ -58,7 +58,7 @@ var labels = map[sign]string{
 		leistungen, referenzen, nos services, prestations, servicios, servizi, serviços, diensten, usługi, услуги, hizmetler, خدماتنا, サービス`,
 	manual: `installation, install, quickstart, quick start, getting started, tutorial, user guide, reference, api reference, configuration, changelog,
 		release notes, contributing, edit this …, edit on …, edit page, view page source, show source, migration guide, troubleshooting`,
-	api: `api, apis, api …, … api, … apis, openapi, graphql, sdk, sdks, developers, developer docs, developer portal, developer documentation, webhooks`,
+	api: `api, apis, api reference, api …, … api, … apis, openapi, graphql, sdk, sdks, developers, developer docs, developer portal, developer documentation, webhooks`,
 	editorial: `news, latest news, opinion, sport, sports, politics, world, culture, entertainment, lifestyle, weather, obituaries, recipes, podcasts, latest,
 		advertise, advertise …, editorial …, corrections, masthead, write for …, archives, disclosure, affiliate disclosure, forums, new posts, threads, members,
 		nachrichten, politik, meinung, wirtschaft, actualités, politique, économie, noticias, notícias, deportes, esporte, política, opinión, opinião,
