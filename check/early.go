@@ -33,5 +33,5 @@ func (s *Site) startEarly(q fetch.Query) {
 		s.startEarly(fetch.Query{URL: MissingPath}) // any file that is there is compared with it
 	}
 	early := fetch.Query{URL: weburl.Origin(s.given) + q.URL, MaxBytes: q.MaxBytes}
-	s.session.Go(func() { _, _ = s.session.Do(s.session.Context(), early) })
+	s.session.Go(func() { _, _ = s.do(s.session.Context(), early) })
 }

@@ -98,7 +98,7 @@ func (s *Site) fetchTogether(ctx context.Context, queries []fetch.Query) []File 
 		if files[i].Err = s.chargeRequest(q.URL); files[i].Err != nil {
 			continue
 		}
-		get := func() { files[i].Reply, files[i].Err = s.session.Do(ctx, q) }
+		get := func() { files[i].Reply, files[i].Err = s.do(ctx, q) }
 		// A caller's Allow may panic, which only the check's own goroutine survives.
 		if i == len(queries)-1 || q.Allow != nil {
 			get()
@@ -157,7 +157,7 @@ func (s *Site) ruleOutCatchAll(ctx context.Context, file *File, q fetch.Query) {
 		// Only the plain request is wanted whole by others.
 		probeQuery.Header, probeQuery.MaxBytes = q.Header, cmp.Or(max(q.MaxBytes, 0), probeQuery.MaxBytes)
 	}
-	reply, err := s.session.Do(ctx, probeQuery)
+	reply, err := s.do(ctx, probeQuery)
 	missing, probe := visit.Missing{Reply: reply}, newFile(probeQuery.URL, reply, err)
 	switch {
 	case visit.BrokeOff(file.Reply): // how far it got is chance

@@ -32,7 +32,7 @@ func loadRobots(ctx context.Context, s *Site) (Robots, error) {
 	s.startEarly(visit.RobotsQuery("", s.Limits()))
 	origin := s.Origin(ctx)
 	q := visit.RobotsQuery(origin, s.Limits())
-	reply, err := s.session.Do(ctx, q)
+	reply, err := s.do(ctx, q)
 	read := visit.ReadRobots(origin, reply, err)
 	r := Robots{File: newFile(q.URL, reply, err), Rules: new(robots.File), Unavailable: read.Unreachable || visit.IsBusy(reply.Status)}
 	if r.Unavailable || !r.Found {

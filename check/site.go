@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/internal/visit/sizelimit"
 	"github.com/readiness/readiness/internal/weburl"
 )
@@ -88,14 +89,20 @@ func (s *Site) SameHost(ctx context.Context, u *url.URL) bool {
 
 // Fetch makes any request, within the check's budget. q.URL may be relative to
 // the homepage. See [fetch.Session.Do]; a spent budget is a [fetch.ErrLimit].
-// Sizes default as for [Site.Files].
+// Sizes default as for [Site.Files]. Unless q has an Allow, no request of a Site follows
+// a redirect to a cart, an order, a subscription or a logout: that is a [fetch.ErrRedirects].
 func (s *Site) Fetch(ctx context.Context, q fetch.Query) (fetch.Reply, error) {
 	q = s.sized(q)
 	q.URL = s.home(ctx).resolve(q.URL)
 	if err := s.chargeRequest(q.URL); err != nil {
 		return fetch.Reply{}, err
 	}
-	return s.chargeReply(s.session.Do(ctx, q))
+	return s.chargeReply(s.do(ctx, q))
+}
+
+// do makes a request, and follows no redirect to an address whose fetching could act.
+func (s *Site) do(ctx context.Context, q fetch.Query) (fetch.Reply, error) {
+	return s.session.Do(ctx, visit.GuardRedirects(s.session, q))
 }
 
 // sized gives a well-known file the smaller default: every audit asks for many.

@@ -142,13 +142,16 @@ func overflowed(reply fetch.Reply, limit int) bool {
 	return errors.Is(reply.Cut, fetch.ErrLimit) && len(reply.Body) == limit
 }
 
-// allow applies the address and robots rules to one request.
+// allow applies the rules on addresses, links that act and robots.txt to one request.
 func (v *visitor) allow(u *url.URL) error {
 	origin := weburl.Origin(u)
 	// Addresses are the Fetcher's business, but not every Fetcher minds them, and
 	// the verdict must be the same under each.
 	if origin != v.origin && weburl.IsInternal(u.Hostname()) && !weburl.IsInternal(v.page.Hostname()) && !slices.Contains(v.trusted, origin) {
 		return refuse(quote(u.String()) + ", which is not a public address")
+	}
+	if err := visit.NeverAct(u); err != nil {
+		return fmt.Errorf("%s, which was %w", quote(u.String()), err)
 	}
 	decision, file := v.policy.Decide(v.ctx, u)
 	var failure *fetch.Error
@@ -173,7 +176,7 @@ func (v *visitor) getRobots(ctx context.Context, origin string) (fetch.Reply, er
 	if foreign {
 		q.MaxBytes = sizelimit.ForeignRobots(v.Session.Limits())
 	}
-	reply, err := v.Session.Do(ctx, q)
+	reply, err := v.Session.Do(ctx, visit.GuardRedirects(v.Session, q))
 	if foreign && reply.Status/100 == 2 && reply.Cut != nil {
 		return fetch.Reply{}, reply.Cut
 	}

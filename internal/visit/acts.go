@@ -11,6 +11,7 @@ import (
 // when fetched. They are in lower case, without separators.
 var actingNames = strings.Fields(`
 	cart basket addtocart addtobasket addtobag addtowishlist addtocompare removeitem removefromcart removefromwishlist undoitem emptycart
+	shoppingcart shoppingbag mycart viewcart cartadd ordernow userlogout
 	checkout checkouts order placeorder reorder orderagain cancelorder buy buynow purchase pay paynow
 	subscribe unsubscribe optout logout logoff signout customerlogout delete upvote downvote
 	warenkorb kasse bestellen abmelden panier commander deconnexion carrito carrinho carrello winkelwagen uitloggen koszyk wyloguj`)
@@ -24,11 +25,14 @@ var (
 	actingVerbs    = strings.Fields("add remove cancel confirm approve vote like trash")
 )
 
-// readingSections hold pages about actions, as /docs/checkout and /help/order are.
-var readingSections = strings.Fields("docs doc documentation reference guide guides manual help faq blog news wiki tag tags category articles")
+// heldThings are acted on by one of actingVerbs later in the path, as in /orders/12/cancel.
+var heldThings = strings.Fields("bag wishlist compare favorites orders booking bookings subscription subscriptions newsletter account")
 
-// goodsSections are followed by the name of a product, which may be a basket.
-var goodsSections = strings.Fields("product products collections")
+// manuals hold pages about actions, as /docs/checkout and help.shop.example/order are.
+var manuals = strings.Fields("docs doc documentation reference guide guides manual help faq wiki")
+
+// namingSections are followed by the name of a product or a topic, which may be a basket.
+var namingSections = strings.Fields("product products collections tag tags category articles")
 
 // CouldAct reports whether fetching u might change something: fill a cart, place an
 // order, subscribe, log out. Such a link is never followed, whatever robots.txt says.
@@ -39,17 +43,22 @@ func CouldAct(u *url.URL) bool {
 			return true
 		}
 	}
-	previous := ""
+	if label, _, _ := strings.Cut(u.Host, "."); slices.Contains(manuals, label) {
+		return false
+	}
+	previous, holdsThing := "", false
 	for segment := range strings.SplitSeq(u.Path, "/") {
 		stem, _, _ := strings.Cut(segment, ".")
 		name := bare(stem)
-		namesGoods := slices.Contains(goodsSections, previous) && !strings.HasPrefix(name, "addto")
+		isName := slices.Contains(namingSections, previous) && !strings.HasPrefix(name, "addto")
 		switch previous = name; {
-		case namesGoods:
-		case slices.Contains(readingSections, name):
+		case isName:
+		case slices.Contains(manuals, name):
 			return false
-		case slices.Contains(actingNames, name):
+		case slices.Contains(actingNames, name), holdsThing && slices.Contains(actingVerbs, name):
 			return true
+		case slices.Contains(heldThings, name):
+			holdsThing = true
 		}
 	}
 	return false
