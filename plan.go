@@ -14,6 +14,7 @@ import (
 	"github.com/readiness/readiness/check/instant"
 	"github.com/readiness/readiness/check/legibility"
 	"github.com/readiness/readiness/check/protocol"
+	"github.com/readiness/readiness/check/truth"
 	"github.com/readiness/readiness/indexai"
 	"github.com/readiness/readiness/internal/system/task"
 	"github.com/readiness/readiness/internal/text/idmatch"
@@ -40,7 +41,7 @@ func firstChecks(opts legibility.Options) []check.Check {
 // laterChecks were added since. A program may already use one of their ids, so each
 // gives way to a caller's check.
 func laterChecks() []check.Check {
-	return nil
+	return truth.Checks()
 }
 
 // withoutDisplaced returns the later checks whose ids none of the caller's has.
