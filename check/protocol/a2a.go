@@ -6,14 +6,13 @@ import (
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/internal/sitedata"
-	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/internal/format/jsondoc"
 	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 const (
-	a2aCardType   = "application/a2a-agent-card+json"
+	a2aCardType   = sitedata.A2ACardType
 	a2aPath       = wellKnown + "agent-card.json"
 	a2aFormerPath = wellKnown + "agent.json"
 )
@@ -21,23 +20,21 @@ const (
 func a2aCheck() check.Check {
 	return define(check.Info{
 		ID: "PRO-11", Title: "A2A agent card",
-		Rule: "Reads " + a2aPath + ", or else " + a2aFormerPath + ", and the cards that a resource catalog names. Pass: the fields that version 0.3 or 1.0 requires are right. " +
-			"Warn: only the former path, no skills, an unknown binding, or a local address. Fail: a required field is missing or wrong, or a pointer is dead. NA: there is none.",
+		Rule: "Reads " + a2aPath + ", or else " + a2aFormerPath + ", and the cards that a resource catalog or one nested in it names. Pass: the fields that version 0.3 or 1.0 requires are right. " +
+			"Warn: only the former path, no skills in 0.3, an unknown binding, or a local address. Fail: a required field is missing or wrong, a required list is empty in 1.0, or a pointer is dead. NA: there is none.",
 		Why:    "Another agent chooses this one by its card, and client libraries refuse a card that is incomplete.",
 		Fix:    "Publish the card at " + a2aPath + " with every required field, and give each skill an id, a name, a description and tags.",
 		Source: "Agent2Agent protocol, 0.3 and 1.0",
-	}, judgeA2A, func(ctx context.Context, site *check.Site) string {
-		return snippet.JSON(`{
-  "name": %s,
-  "description": %s,
-  "version": "1.0.0",
-  "supportedInterfaces": [{"url": %s, "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}],
-  "capabilities": {"streaming": false},
-  "defaultInputModes": ["text/plain"],
-  "defaultOutputModes": ["text/plain"],
-  "skills": [{"id": "answer", "name": "Answer questions", "description": "What this skill does.", "tags": ["support"]}]
-}`, sitedata.Name(ctx, site), tagline(ctx, site), site.Origin(ctx)+"/a2a")
-	})
+	}, judgeA2A, fixed(`{
+  "name": "TODO: the agent's name",
+  "description": "TODO: what it does",
+  "version": "TODO: its version",
+  "supportedInterfaces": [{"url": "TODO: its URL", "protocolBinding": "TODO: JSONRPC, GRPC or HTTP+JSON", "protocolVersion": "1.0"}],
+  "capabilities": {},
+  "defaultInputModes": ["TODO: a media type that it takes"],
+  "defaultOutputModes": ["TODO: a media type that it gives"],
+  "skills": [{"id": "TODO: an id", "name": "TODO: the skill's name", "description": "TODO: what the skill does", "tags": ["TODO: a keyword"]}]
+}`))
 }
 
 func judgeA2A(ctx context.Context, site *check.Site) (check.Result, error) {
@@ -78,10 +75,17 @@ func (r *review) readAgentCard(card jsondoc.Value, former bool) {
 		r.Text(declared)
 	}
 	r.Is(card.Get("capabilities"), jsondoc.Object)
-	r.Strings(card.Get("defaultInputModes"))
-	r.Strings(card.Get("defaultOutputModes"))
+	stringList := func(list jsondoc.Value) { // 1.0 wants an element in every required list
+		if version == "0.3" || r.Filled(list) {
+			r.Strings(list)
+		}
+	}
+	stringList(card.Get("defaultInputModes"))
+	stringList(card.Get("defaultOutputModes"))
 	skills := card.Get("skills")
-	if r.Is(skills, jsondoc.Array) && skills.Len() == 0 {
+	if version == "1.0" {
+		r.Filled(skills)
+	} else if r.Is(skills, jsondoc.Array) && skills.Len() == 0 {
 		r.Warn(skills, "is empty, so no agent has a reason to call this one")
 	}
 	ids := map[string]bool{}
@@ -92,7 +96,7 @@ func (r *review) readAgentCard(card jsondoc.Value, former bool) {
 		}
 		ids[id] = true
 		r.Texts(skill, "name", "description")
-		r.Strings(skill.Get("tags"))
+		stringList(skill.Get("tags"))
 	}
 	r.describe(place(card), "an A2A "+version+" agent card for "+safetext.Quote(card.Get("name").Text())+" with "+prose.Count(skills.Len(), "skill"))
 }

@@ -2,11 +2,12 @@ package protocol
 
 import (
 	"context"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/check/internal/sitedata"
 	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/internal/format/jsondoc"
 	"github.com/readiness/readiness/internal/text/prose"
@@ -18,20 +19,22 @@ const ardPath = wellKnown + "ard.json"
 func ardCheck() check.Check {
 	return define(check.Info{
 		ID: "PRO-14", Title: "ARD resource catalog",
-		Rule: "Reads what an Agentmap line or rel=ard names, or else " + ardPath + " or the former ai-catalog. Pass: each entry has an identifier, a type, and one of url and data. " +
-			"Warn: only the former name, no entries, no displayName, or an identifier that is not a urn:air. Fail: a required field is missing or wrong, or a pointer is dead. NA: there is none.",
+		Rule: "Reads what an Agentmap line or rel=ard names, or else " + ardPath + " or the former ai-catalog. Pass: each entry has a urn:air identifier, a displayName, a type, one of url and data, and 2 to 5 representativeQueries. " +
+			"Warn: only the former name, no entries, or another number of queries. Fail: a required field is missing or wrong, a trustManifest has no identity, or a pointer is dead. " +
+			"Under the former name, what only ARD requires warns. NA: there is none.",
 		Why:    "The catalog is how agents find a site's MCP servers, agents and skills without guessing.",
-		Fix:    "Publish the catalog at " + ardPath + ". Give each entry an identifier, a displayName, a type, and either url or data.",
+		Fix:    "Publish the catalog at " + ardPath + ". Give each entry an identifier, a displayName, a type, either url or data, and 2 to 5 representativeQueries.",
 		Source: "Agentic Resource Discovery 0.91, as Lighthouse describes it",
 	}, resultOf(resourceCatalog), func(ctx context.Context, site *check.Site) string {
 		return snippet.JSON(`{
   "entries": [{
     "identifier": %s,
-    "displayName": %s,
-    "type": "`+mcpCardType+`",
-    "url": %s
+    "displayName": "TODO: what people call the resource",
+    "type": "TODO: its media type, such as `+mcpCardType+`",
+    "url": "TODO: its address",
+    "representativeQueries": ["TODO: a request that it serves", "TODO: another"]
   }]
-}`, "urn:air:"+domain(ctx, site)+":mcp:main", sitedata.Name(ctx, site), site.Origin(ctx)+"/mcp/server-card")
+}`, "TODO: urn:air:"+domain(ctx, site)+": and a name for the resource")
 	})
 }
 
@@ -59,76 +62,86 @@ var resourceCatalog = check.Memo(func(ctx context.Context, site *check.Site) (fi
 		}
 	}
 	if len(pointed) > 0 {
-		r.each(ctx, pointed, func(_ check.File, root jsondoc.Value) { r.read(root) })
+		r.each(ctx, pointed, func(_ check.File, root jsondoc.Value) { r.read(root, r.Fail) })
 	} else {
 		former := home.formerResources
 		if len(former) == 0 {
 			former = guesses(wellKnown + "ai-catalog.json")
 		}
 		r.first(ctx, append(guesses(ardPath), former...), func(index int, root jsondoc.Value) {
-			if index > 0 && len(r.unread) == 0 {
+			if index == 0 {
+				r.read(root, r.Fail)
+				return
+			}
+			if len(r.unread) == 0 {
 				r.Warn(root, "is found only under its former name, ai-catalog: publish it at "+ardPath+" too")
 			}
-			r.read(root)
+			r.read(root, r.Warn)
 		})
 	}
-	return finding{r.result("The resource catalog", "There is no ARD resource catalog."), r.cards, r.unread}, err
+	search := searchCards(ctx, site, r.catalogs)
+	return finding{r.result("The resource catalog", "There is no ARD resource catalog."), search.cards, slices.Concat(r.unread, search.unread)}, err
 })
 
 type ardReview struct {
 	review
-	cards        []lead
-	servers, a2a int // cards of each kind so far
+	catalogs []jsondoc.Value
 }
 
-func (r *ardReview) read(root jsondoc.Value) {
+// A complaint is Fail or Warn.
+type complaint func(v jsondoc.Value, what string)
+
+// read judges a catalog. breaksARD records what ARD forbids and AI Catalog allows.
+func (r *ardReview) read(root jsondoc.Value, breaksARD complaint) {
+	r.catalogs = append(r.catalogs, root)
 	entries := root.Get("entries")
 	if r.Is(entries, jsondoc.Array) && entries.Len() == 0 {
 		r.Warn(entries, "is empty")
 	}
 	for entry := range r.objects(entries) {
-		if id := entry.Get("identifier"); r.Text(id) != "" && !isAIR(id.Text()) {
-			r.Warn(id, "is not of the form urn:air:<domain>:<name>")
+		if id := entry.Get("identifier"); r.Text(id) != "" && !airIdentifier.MatchString(id.Text()) {
+			breaksARD(id, "is not of the form urn:air:<domain>:<name>, in letters, digits, dots, hyphens and underscores")
 		}
-		if name := entry.Get("displayName"); name.Text() == "" { // MCP's own examples leave it out
-			r.Warn(name, "is missing")
+		if name := entry.Get("displayName"); strings.TrimSpace(name.Text()) == "" {
+			breaksARD(name, "is missing")
 		}
-		kind := entry.Get("type")
-		if former := entry.Get("mediaType"); !kind.Exists() && former.Exists() {
-			r.Warn(former, "is named type in the current version")
-			kind = former
+		if trust := entry.Get("trustManifest"); trust.Exists() && !trust.Has("identity") {
+			breaksARD(trust, "must be an object with an identity")
 		}
-		mediaType, _, _ := strings.Cut(r.Text(kind), ";")
-		switch address, data := entry.Get("url"), entry.Get("data"); {
-		case address.Exists() == data.Exists():
-			r.Fail(entry, "must have exactly one of url and data")
-		case data.Exists() || r.Text(address) != "":
-			r.keep(strings.ToLower(strings.TrimSpace(mediaType)), address, data)
-		}
+		r.readTarget(entry)
+		r.readQueries(entry.Get("representativeQueries"), breaksARD)
 	}
 	r.describe(check.Evidence{URL: root.URL()}, "a resource catalog of "+prose.Count(entries.Len(), "resource"))
 }
 
-func (r *ardReview) keep(mediaType string, address, data jsondoc.Value) {
-	count := &r.servers
-	if mediaType == a2aCardType {
-		count = &r.a2a
-	} else if mediaType != mcpCardType {
-		return
+var airIdentifier = regexp.MustCompile(`^urn:air:[A-Za-z0-9.-]+(:[A-Za-z0-9._-]+)+$`)
+
+func (r *ardReview) readTarget(entry jsondoc.Value) {
+	kind := entry.Get("type")
+	if former := entry.Get("mediaType"); !kind.Exists() && former.Exists() {
+		r.Warn(former, "is named type in the current version")
+		kind = former
 	}
-	if *count++; *count > maxLeads {
-		return
+	r.Text(kind)
+	switch address := entry.Get("url"); {
+	case address.Exists() == entry.Has("data"):
+		r.Fail(entry, "must have exactly one of url and data")
+	case address.Exists():
+		r.Text(address)
 	}
-	l := lead{inline: data}
-	if address.Exists() {
-		l = leadAt(address)
-	}
-	l.mediaType = mediaType
-	r.cards = append(r.cards, l)
 }
 
-func isAIR(identifier string) bool {
-	rest, ok := strings.CutPrefix(identifier, "urn:air:")
-	publisher, name, _ := strings.Cut(rest, ":")
-	return ok && publisher != "" && name != ""
+func (r *ardReview) readQueries(queries jsondoc.Value, breaksARD complaint) {
+	allStrings := queries.Kind() == jsondoc.Array
+	for query := range queries.Items() {
+		allStrings = allStrings && query.Kind() == jsondoc.String
+	}
+	switch n := queries.Len(); {
+	case !queries.Exists():
+		r.Warn(queries, "is missing, and registries index an entry by 2 to 5 of them")
+	case !allStrings:
+		breaksARD(queries, "must be an array of strings")
+	case n < 2 || n > 5:
+		r.Warn(queries, "holds "+strconv.Itoa(n)+", and should hold 2 to 5")
+	}
 }

@@ -3,6 +3,7 @@ package protocol
 import (
 	"context"
 	"crypto/ed25519"
+	"slices"
 	"strconv"
 
 	"github.com/readiness/readiness/check"
@@ -20,9 +21,7 @@ func botAuthCheck() check.Check {
 		Why:    "Other sites verify your own bots' signed requests against these keys.",
 		Fix:    "Serve the public half of each key as a JWK, as " + keysType + ". Replace any key whose private half was published.",
 		Source: "IETF draft, HTTP Message Signatures Directory; RFC 7517",
-	}, judgeBotAuth, func(context.Context, *check.Site) string {
-		return `{"keys": [{"kty": "OKP", "crv": "Ed25519", "x": "<the public key's 32 bytes, in base64url>"}]}`
-	})
+	}, judgeBotAuth, fixed(`{"keys": [{"kty": "OKP", "crv": "Ed25519", "x": "TODO: an Ed25519 public key's 32 bytes, in base64url"}]}`))
 }
 
 func judgeBotAuth(ctx context.Context, site *check.Site) (check.Result, error) {
@@ -48,12 +47,17 @@ func judgeBotAuth(ctx context.Context, site *check.Site) (check.Result, error) {
 	return r.result("The key directory", "There is no Web Bot Auth key directory, which only those who run bots need."), nil
 }
 
-func (r *review) readKey(key jsondoc.Value) {
-	for _, name := range [...]string{"d", "k"} {
-		if key.Has(name) {
-			r.Fail(key.Get(name), "is a private key, now public: replace the key")
+// requirePublic fails the members that only a private or a shared key has (RFC 7518).
+func (r *review) requirePublic(key jsondoc.Value) {
+	for name, member := range key.Members() {
+		if member.Exists() && slices.Contains([]string{"d", "p", "q", "dp", "dq", "qi", "oth", "k"}, name) {
+			r.Fail(member, "is a private key, now public: replace the key")
 		}
 	}
+}
+
+func (r *review) readKey(key jsondoc.Value) {
+	r.requirePublic(key)
 	switch kind := key.Get("kty"); r.Text(kind) {
 	case "OKP":
 		curve, x := r.Text(key.Get("crv")), r.Text(key.Get("x"))

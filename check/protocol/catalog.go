@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/internal/format/jsondoc"
 	"github.com/readiness/readiness/internal/text/prose"
 )
@@ -17,16 +16,13 @@ func catalogCheck() check.Check {
 		Why:    "The catalog is the standard way from a domain to its APIs and their descriptions.",
 		Fix:    "Serve a linkset as application/linkset+json. Each relation holds an array of objects with an href.",
 		Source: "RFC 9727; RFC 9264",
-	}, resultOf(apiCatalog), func(ctx context.Context, site *check.Site) string {
-		origin := site.Origin(ctx)
-		return snippet.JSON(`{
+	}, resultOf(apiCatalog), fixed(`{
   "linkset": [{
-    "anchor": %s,
-    "service-desc": [{"href": %s, "type": "application/json"}],
-    "service-doc": [{"href": %s, "type": "text/html"}]
+    "anchor": "TODO: the API's base URL",
+    "service-desc": [{"href": "TODO: the URL of its OpenAPI document"}],
+    "service-doc": [{"href": "TODO: the URL of its documentation"}]
   }]
-}`, origin+"/api", origin+"/openapi.json", origin+"/docs")
-	})
+}`))
 }
 
 // apiCatalog leads to descriptions of APIs.

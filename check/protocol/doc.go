@@ -8,12 +8,14 @@
 //   - pass: it is offered, and nothing was found wrong.
 //   - warn: it can be used, but is outdated, wrongly labelled or incomplete.
 //   - fail: it is offered or pointed at, and is broken. Each error has its
-//     line and, in JSON, its pointer.
+//     line and, in JSON, its pointer. JSON must be UTF-8, and a required value
+//     may not be the TODO of an example.
 //
 // An outage, a bot challenge or a limit is never a finding: it makes the result
 // inconclusive. Declining AI training is a choice and no fault.
 //
-// The checks send only GET requests. They follow the site's own pointers first,
-// at most three of a kind, and guess twelve paths beyond those that the other
+// The checks send only GET requests, and none to an address whose fetching could act.
+// They follow the site's own pointers first,
+// at most three of a kind, and guess thirteen paths beyond those that the other
 // built-in checks ask for.
 package protocol

@@ -15,7 +15,7 @@ import (
 func ExampleChecks() {
 	folder := fstest.MapFS{
 		"index.html":           {Data: []byte("<!doctype html><title>Shop</title>")},
-		".well-known/ard.json": {Data: []byte(`{"entries": [{"identifier": "urn:air:shop.example:docs", "url": "/docs"}]}`)},
+		".well-known/ard.json": {Data: []byte(`{"entries": [{"identifier": "urn:air:shop.example:docs", "displayName": "Docs", "url": "/docs"}]}`)},
 	}
 	ctx := context.Background()
 	session, err := fetch.NewSession(ctx, "https://shop.example", fetch.Options{Fetcher: fetch.FS("https://shop.example", folder)})

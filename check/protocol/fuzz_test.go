@@ -43,7 +43,8 @@ func FuzzReaders(f *testing.F) {
 		if root, err := jsondoc.Parse(file.URL, text); err == nil {
 			r.readLinkset(root.Get("linkset"), nil)
 			r.readAgentCard(root, false)
-			r.readUCP(root.Get("ucp"))
+			r.readUCP(root.Get("ucp"), ucpLatest)
+			r.readUCPProfile(file, root)
 			r.readFirstUCP(root.Get("ucp"))
 			r.readACP(root, acpLatest)
 			r.readSkills(t.Context(), root.Get("skills"), false)
@@ -53,7 +54,7 @@ func FuzzReaders(f *testing.F) {
 			}
 			servers.readCard(root)
 			servers.readDraft(root)
-			catalog.read(root)
+			catalog.read(root, catalog.Fail)
 			api.readDescription(root)
 		}
 		for _, r := range []review{r, servers.review, catalog.review, api.review} {

@@ -29,6 +29,9 @@ type lead struct {
 	maxBytes int64
 	// inline is the document itself, where a catalog holds it.
 	inline jsondoc.Value
+	// postdatesRecordings means that the first release may not have asked for it. Its
+	// absence from a recording then casts no doubt on the verdict that was recorded.
+	postdatesRecordings bool
 }
 
 func (l lead) guessed() bool { return l.from.URL == "" }

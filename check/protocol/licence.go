@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/internal/text/textfile"
 	"github.com/readiness/readiness/internal/weburl"
@@ -24,9 +23,7 @@ func licenceCheck() check.Check {
 		Why:    "A crawler that would pay or give credit must be able to read the terms.",
 		Fix:    "Give the License line the full URL of a public RSL document.",
 		Source: "Really Simple Licensing, rslstandard.org",
-	}, judgeLicence, func(ctx context.Context, site *check.Site) string {
-		return snippet.Text("# That file's root is <rsl xmlns=\""+rslNamespace+"\">.\nLicense: %s/license.xml", site.Origin(ctx))
-	})
+	}, judgeLicence, fixed("# That file's root is <rsl xmlns=\""+rslNamespace+"\">.\nLicense: TODO: the full URL of your RSL document"))
 }
 
 func judgeLicence(ctx context.Context, site *check.Site) (check.Result, error) {

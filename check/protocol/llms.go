@@ -11,26 +11,21 @@ import (
 	"github.com/readiness/readiness/internal/format/llmstxt"
 	"github.com/readiness/readiness/internal/format/sniff"
 	"github.com/readiness/readiness/internal/text/prose"
-	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 func llmsCheck() check.Check {
 	return define(check.Info{
 		ID: "PRO-05", Title: "llms.txt structure",
 		Rule: "Reads /llms.txt and any that rel=describedby names. Pass: a title, and links in the format's own form. " +
-			"Warn: no links, or lines that depart from the format. Fail: no title, not text, or a dead pointer. NA: there is none.",
+			"Warn: no links, or lines that depart from the format. Fail: no title, not text, a link that is still a TODO, or a dead pointer. NA: there is none.",
 		Why:    "Tools take the title, the summary and the lists of links from this file by their Markdown form.",
 		Fix:    "Start with one \"# Title\" line and a \"> summary\", then list pages under \"## \" headings as \"- [name](url): notes\".",
 		Source: "llmstxt.org, version 2.1",
 	}, judgeLLMs, func(ctx context.Context, site *check.Site) string {
-		return snippet.Text("# %s\n\n> %s\n\n## Pages\n\n- [Home](%s): what a reader finds there", sitedata.Name(ctx, site), tagline(ctx, site), site.Homepage(ctx).URL)
+		meta, _ := site.Homepage(ctx).Page.Meta("description")
+		summary := cmp.Or(strings.TrimSpace(meta.Content), "TODO: what you offer, in a sentence")
+		return snippet.Text("# %s\n\n> %s\n\n## Pages\n\n- [TODO: a page's title](TODO: its URL): TODO: what a reader finds there", sitedata.Name(ctx, site), summary)
 	})
-}
-
-// tagline describes the site for an example, within the shortest limit of any format.
-func tagline(ctx context.Context, site *check.Site) string {
-	meta, _ := site.Homepage(ctx).Page.Meta("description")
-	return cmp.Or(safetext.Excerpt(meta.Content, 99), "What you offer, in a sentence.")
 }
 
 func judgeLLMs(ctx context.Context, site *check.Site) (check.Result, error) {
@@ -67,6 +62,11 @@ func (r *review) readGuide(file check.File, guide llmstxt.File, whole bool) {
 	if guide.TitleLine == 0 {
 		opening, _, _ := strings.Cut(file.Body, "\n")
 		r.failAt(check.Evidence{URL: file.URL, Line: 1, Excerpt: opening}, `it has no title, a line such as "# Name", which is the one part that the format requires`)
+	}
+	for _, link := range guide.Links {
+		if strings.HasPrefix(link.Ref, "TODO:") {
+			r.failAt(check.Evidence{URL: file.URL, Line: link.Line, Excerpt: link.Ref}, "a link's address is still a TODO")
+		}
 	}
 	for _, p := range guide.Problems {
 		r.warnAt(check.Evidence{URL: file.URL, Line: p.Line}, p.Reason)

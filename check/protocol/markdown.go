@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -9,7 +10,6 @@ import (
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/internal/sitedata"
-	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/format/sniff"
 )
@@ -19,18 +19,54 @@ const markdownType = "text/markdown"
 func markdownCheck() check.Check {
 	return define(check.Info{
 		ID: "PRO-06", Title: "Markdown delivery",
-		Rule: "Asks for the homepage as Markdown, and for its announced twin or /index.md. Pass: what comes is Markdown, and a negotiated reply has Vary: Accept. " +
-			"Warn: a wrong media type, a missing charset, or cacheable HTML without Vary. Fail: cacheable Markdown without Vary, HTML labelled as Markdown, or a dead pointer. NA: no Markdown is offered.",
+		Rule: "Asks for the audited page as Markdown, and for its announced twin or, if it is the root or a directory, its index.md. Pass: what comes is Markdown, and a negotiated reply has Vary: Accept. " +
+			"Warn: a wrong media type, a missing charset, or cacheable HTML without Vary. Fail: cacheable Markdown without Vary, also in answer to a request for HTML; HTML labelled as Markdown; or a dead pointer. NA: no Markdown is offered.",
 		Why:    "Without Vary, a cache gives the Markdown to browsers, or the HTML to agents.",
 		Fix:    "Send Markdown as text/markdown; charset=utf-8. Where one address gives both forms, add Vary: Accept to both.",
 		Source: "RFC 9110, section 12.5.5; RFC 7763; llmstxt.org",
-	}, judgeMarkdown, func(ctx context.Context, site *check.Site) string {
-		return snippet.Text("# The reply to GET %s with Accept: text/markdown\nContent-Type: text/markdown; charset=utf-8\nVary: Accept", site.Homepage(ctx).URL)
-	})
+	}, judgeMarkdown, nil)
+}
+
+// A remedy mends one kind of fault.
+type remedy struct{ fix, example string }
+
+var (
+	addVary = remedy{
+		"Where one address gives both HTML and Markdown, send Vary: Accept with both, then purge the caches in front of it.",
+		"Vary: Accept",
+	}
+	labelMarkdown = remedy{
+		"Send the Markdown with its media type and charset.",
+		"Content-Type: text/markdown; charset=utf-8",
+	}
+	labelHTML = remedy{
+		"Answer a request for Markdown with real Markdown. Until then, label the HTML as HTML.",
+		"Content-Type: text/html",
+	}
+	mendLink = remedy{
+		"Publish the Markdown, open to everyone, at the address that the page announces; or correct or remove that link.",
+		`<link rel="alternate" type="text/markdown" href="TODO: the address of this page as Markdown">`,
+	}
+)
+
+// A markdownReview keeps the remedy for the fault that its message will name.
+type markdownReview struct {
+	review
+	forError, forWarning remedy
+}
+
+// mendedBy gives the remedy for what was found since the last call.
+func (r *markdownReview) mendedBy(m remedy) {
+	if r.Errors > 0 {
+		r.forError = cmp.Or(r.forError, m)
+	}
+	if r.Warnings > 0 {
+		r.forWarning = cmp.Or(r.forWarning, m)
+	}
 }
 
 func judgeMarkdown(ctx context.Context, site *check.Site) (check.Result, error) {
-	r := review{site: site}
+	r := markdownReview{review: review{site: site}}
 	page := site.Homepage(ctx)
 	negotiated := sitedata.Sampled(site.Files(ctx, sitedata.MarkdownQuery())[0])
 	markChallenge(ctx, site, &negotiated, true)
@@ -38,43 +74,67 @@ func judgeMarkdown(ctx context.Context, site *check.Site) (check.Result, error) 
 
 	home, err := announcements(ctx, site)
 	twins := home.twins
-	if len(twins) == 0 {
-		twins = guesses("/index.md")
+	if index := sitedata.IndexTwin(ctx, site); len(twins) == 0 && index != "" {
+		twins = []lead{{url: index, postdatesRecordings: index != "/index.md"}}
 	}
 	if r.offered || len(r.unread) > 0 { // the page may name itself, to announce negotiation
 		twins = slices.DeleteFunc(slices.Clone(twins), func(l lead) bool { return l.url == page.URL })
 	}
 	for i, file := range get(ctx, site, twins) {
 		r.readTwin(ctx, twins[i], file)
+		r.mendedBy(mendLink)
 	}
 	r.unread = append(r.unread, home.unread...)
-	return r.result("The Markdown version", "The homepage is not offered as Markdown."), err
+	result := r.result("The Markdown version", "The homepage is not offered as Markdown.")
+	chosen := cmp.Or(r.forError, r.forWarning)
+	result.Fix, result.Example = chosen.fix, chosen.example
+	return result, err
 }
 
-func (r *review) readNegotiated(ctx context.Context, page, file check.File) {
+func (r *markdownReview) readNegotiated(ctx context.Context, page, file check.File) {
 	mediaType := file.MediaType()
 	same := file.Body != "" && strings.HasPrefix(page.Body, file.Body)
+	otherText := !same && (mediaType == "text/plain" || mediaType == "text/x-markdown")
 	switch {
 	case file.Status == http.StatusOK && mediaType == markdownType && sniff.IsHTML(file.Body):
 		r.offered = true
 		r.failAt(header(file, "Content-Type"), "the reply is labelled text/markdown, but is HTML")
+		r.mendedBy(labelHTML)
 	case !file.Found:
 		file.Problem = "asked for Markdown: " + file.Problem
 		r.arrived(lead{}, file)
-	case mediaType != markdownType && (same || mediaType != "text/plain" && mediaType != "text/x-markdown" || isStrayText(ctx, r.site, file, hasHeading(file.Body))):
+	case mediaType != markdownType && (!otherText || isStrayText(ctx, r.site, file, hasHeading(file.Body))):
 		r.dismiss(lead{}, file, "something other than Markdown")
 	default:
 		r.fresh(file)
 		r.describe(header(file, "Content-Type"), "its homepage as Markdown on request")
 		r.labelled(file, markdownType)
 		r.requireCharset(file)
-		if !same {
+		r.mendedBy(labelMarkdown)
+		switch {
+		case page.MediaType() == markdownType:
+			r.readMarkdownForHTML(page)
+		case !same:
 			r.requireVary(ctx, page, file)
 		}
+		r.mendedBy(addVary)
 	}
 }
 
-func (r *review) requireVary(ctx context.Context, page, file check.File) {
+// readMarkdownForHTML judges Markdown that came when HTML was asked for, as it does
+// from a cache that an agent's request has filled.
+func (r *markdownReview) readMarkdownForHTML(page check.File) {
+	const fault = "a request for HTML got Markdown, and Vary does not name Accept"
+	switch {
+	case variesByAccept(page.Header), pathEnds(page.URL, ".md", ".markdown", ".txt"): // a file has one form
+	case readCaching(page.Header).private:
+		r.warnAt(header(page, "Vary"), fault)
+	default:
+		r.failAt(header(page, "Vary"), fault+", so a cache may be giving it to browsers")
+	}
+}
+
+func (r *markdownReview) requireVary(ctx context.Context, page, file check.File) {
 	if len(file.Via()) > 0 { // the choice was made by the redirect
 		query := sitedata.MarkdownQuery()
 		query.MaxRedirects = -1
@@ -91,12 +151,13 @@ func (r *review) requireVary(ctx context.Context, page, file check.File) {
 	default:
 		r.failAt(header(file, "Vary"), "Vary does not name Accept, so a cache may give the Markdown to browsers")
 	}
-	if caching = readCaching(page.Header); !variesByAccept(page.Header) && !caching.private && caching.seconds > 0 {
+	caching = readCaching(page.Header)
+	if cacheable := !caching.private && caching.seconds > 0; cacheable && !variesByAccept(page.Header) {
 		r.warnAt(header(page, "Vary"), "the HTML can be cached and its Vary does not name Accept, so a cache may give it to agents")
 	}
 }
 
-func (r *review) readTwin(ctx context.Context, l lead, file check.File) {
+func (r *markdownReview) readTwin(ctx context.Context, l lead, file check.File) {
 	if file = sitedata.Sampled(file); !file.Inconclusive {
 		file.Cut = nil // its start is enough
 	}
@@ -113,6 +174,7 @@ func (r *review) readTwin(ctx context.Context, l lead, file check.File) {
 	}
 	r.fresh(file)
 	r.requireCharset(file)
+	r.mendedBy(labelMarkdown)
 	r.describe(check.Evidence{URL: file.URL}, "a Markdown twin of its homepage")
 }
 

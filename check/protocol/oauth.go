@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/format/jsondoc"
 	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/internal/visit/oauthmeta"
 	"github.com/readiness/readiness/internal/visit/sizelimit"
 )
@@ -39,22 +41,25 @@ func registrationCheck() check.Check {
 	}, judgeRegistration, serverExample)
 }
 
+// serverExample keeps what the server's metadata already gives.
 func serverExample(ctx context.Context, site *check.Site) string {
-	issuer := site.Origin(ctx)
+	var server oauthmeta.Server
 	if found, err := oauthMetadata(ctx, site); err == nil && len(found.Servers) > 0 {
-		issuer = found.Servers[0].Issuer
+		server = found.Servers[0]
 	}
-	base := strings.TrimSuffix(issuer, "/")
 	return snippet.JSON(`{
   "issuer": %s,
   "authorization_endpoint": %s,
   "token_endpoint": %s,
   "registration_endpoint": %s,
-  "response_types_supported": ["code"],
-  "grant_types_supported": ["authorization_code", "client_credentials"],
-  "token_endpoint_auth_methods_supported": ["client_secret_basic"],
-  "code_challenge_methods_supported": ["S256"]
-}`, issuer, base+"/authorize", base+"/token", base+"/register")
+  "response_types_supported": ["TODO: each that the server supports, such as code"],
+  "grant_types_supported": ["TODO: each that it supports; client_credentials needs no person"],
+  "token_endpoint_auth_methods_supported": ["TODO: each that it supports, such as client_secret_basic"],
+  "code_challenge_methods_supported": ["TODO: S256, once it supports PKCE"]
+}`, cmp.Or(server.Issuer, "TODO: the authorization server's URL"),
+		cmp.Or(server.AuthorizationEndpoint, "TODO: the URL at which a person approves"),
+		cmp.Or(server.TokenEndpoint, "TODO: the URL that issues tokens"),
+		cmp.Or(server.RegistrationEndpoint, "TODO: the URL at which a client registers"))
 }
 
 // oauthMetadata is that of the site's origin and of its MCP endpoint, together.
@@ -71,9 +76,12 @@ var oauthMetadata = check.Memo(func(ctx context.Context, site *check.Site) (oaut
 	}
 	// Asking for JSON alone keeps a server from opening an event stream.
 	endpoint := cards.leads[0].url
-	reply, failure := site.Fetch(ctx, fetch.Query{URL: endpoint, Header: http.Header{"Accept": {"application/json"}}, MaxBytes: 1})
+	reply, failure := site.Fetch(ctx, fetch.Query{URL: endpoint, Header: http.Header{"Accept": {"application/json"}}, MaxBytes: 1, Allow: visit.NeverAct})
+	if errors.Is(failure, visit.ErrCouldAct) {
+		return doubted(own, check.Evidence{URL: endpoint, Note: failure.Error()}), err
+	}
 	server := oauthmeta.Discover(ctx, ask, endpoint, reply.Header.Values("WWW-Authenticate"))
-	if failure != nil || reply.Status == http.StatusTooManyRequests || reply.Status >= http.StatusInternalServerError {
+	if failure != nil || visit.IsBusy(reply.Status) {
 		server = doubted(server, check.Evidence{URL: endpoint, Note: "the MCP endpoint did not say whether it needs a token"})
 	}
 	if server.Resource != nil && own.Resource != nil && server.Resource.Resource == own.Resource.Resource {

@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/check/internal/sitedata"
-	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/internal/format/jsondoc"
 	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/internal/text/safetext"
@@ -19,25 +17,23 @@ func openAPICheck() check.Check {
 		ID: "PRO-08", Title: "OpenAPI document",
 		Rule: "Reads what the homepage, the API catalog or a plugin manifest links to, or else /openapi.json and /openapi.yaml. " +
 			"Pass: it is JSON, or YAML of up to 512 KiB, and has the required parts. Warn: no operations, some without an id or a description, " +
-			"a $ref to a component that is not there, or only local servers. Fail: a required part is missing or wrong, or a link to it is dead. NA: there is none.",
+			"a $ref to a component that is not there, or only local servers. Fail: it does not parse, a required part is missing or wrong, two operations share an id, or a link to it is dead. NA: there is none.",
 		Why:    "Agents turn each operation into a tool, named by its id and chosen by its description.",
 		Fix:    "Give the document its version, info and paths, and each operation a unique operationId, a summary and its responses.",
 		Source: "OpenAPI Specification, 2.0 to 3.2",
 	}, func(ctx context.Context, site *check.Site) (check.Result, error) {
 		found, err := openAPI(ctx, site)
 		return found.result, err
-	}, func(ctx context.Context, site *check.Site) string {
-		return snippet.JSON(`{
+	}, fixed(`{
   "openapi": "3.1.0",
-  "info": {"title": %s, "version": "1.0.0"},
-  "servers": [{"url": %s}],
-  "paths": {"/items": {"get": {
-    "operationId": "listItems",
-    "summary": "List the items",
-    "responses": {"200": {"description": "The items"}}
+  "info": {"title": "TODO: the API's name", "version": "TODO: its version"},
+  "servers": [{"url": "TODO: its base URL"}],
+  "paths": {"TODO: a path, starting with a slash": {"get": {
+    "operationId": "TODO: a name for the operation",
+    "summary": "TODO: what it does",
+    "responses": {"200": {"description": "TODO: what it returns"}}
   }}}
-}`, sitedata.Name(ctx, site)+" API", site.Origin(ctx)+"/api")
-	})
+}`))
 }
 
 func namesOpenAPI(ref string) bool {
@@ -194,7 +190,14 @@ func (r *apiReview) readPath(item jsondoc.Value, ops *operations) {
 			if r.Is(op, jsondoc.Object) {
 				r.readOperation(op, ops)
 			}
-		case "$ref", "additionalOperations":
+		case "additionalOperations":
+			r.Is(op, jsondoc.Object)
+			for _, further := range op.Members() {
+				if r.Is(further, jsondoc.Object) {
+					r.readOperation(further, ops)
+				}
+			}
+		case "$ref":
 			ops.elsewhere = true
 		}
 	}

@@ -49,7 +49,7 @@ func (r *apiReview) readReferences(root jsondoc.Value, version string) {
 
 func isComponentKind(kind string) bool {
 	switch kind {
-	case "schemas", "definitions", "parameters", "responses", "requestBodies", "headers", "examples", "links", "callbacks", "pathItems":
+	case "schemas", "definitions", "parameters", "responses", "requestBodies", "headers", "examples", "links", "callbacks", "pathItems", "mediaTypes":
 		return true
 	}
 	return false

@@ -3,16 +3,17 @@ package protocol
 import (
 	"context"
 	"encoding/base64"
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/internal/sitedata"
-	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/format/jsondoc"
 	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/visit"
 )
 
 const paymentHeader = "PAYMENT-REQUIRED"
@@ -20,21 +21,20 @@ const paymentHeader = "PAYMENT-REQUIRED"
 func paymentCheck() check.Check {
 	return define(check.Info{
 		ID: "PRO-17", Title: "Machine payments (x402, MPP)",
-		Rule: "Reads a 402 from the homepage or from the first three resources in /.well-known/x402, and x-payment-info in OpenAPI. Nothing is paid. Pass: the terms are complete. " +
+		Rule: "Reads a 402 from the homepage or from the first three resources in /.well-known/x402, and x-payment-info in OpenAPI. Nothing is paid. Pass: the terms are complete; on the network cloudflare:402 they may omit the timeout and the amount. " +
 			"Warn: a fault in that list, which is only a convention, or a paid operation with no 402 response. Fail: x402 terms that cannot be read or lack a required field. NA: no payment is offered.",
 		Why:    "An agent can pay for a request only if the 402 says exactly how much, in what and to whom.",
 		Fix:    "Answer unpaid requests with 402 and the terms, as base64 JSON in the " + paymentHeader + " header.",
 		Source: "x402, versions 1 and 2; Machine Payments Protocol",
-	}, judgePayment, func(ctx context.Context, site *check.Site) string {
-		return snippet.JSON(`{
+	}, judgePayment, fixed(`{
   "x402Version": 2,
-  "resource": {"url": %s},
+  "resource": {"url": "TODO: the address that is paid for"},
   "accepts": [{
-    "scheme": "exact", "network": "eip155:8453", "amount": "10000",
-    "asset": "<the token's address>", "payTo": "<your address>", "maxTimeoutSeconds": 60
+    "scheme": "TODO: the scheme, such as exact", "network": "TODO: the network's CAIP-2 id",
+    "amount": "TODO: the price, in the asset's smallest unit", "asset": "TODO: the token's address",
+    "payTo": "TODO: your address", "maxTimeoutSeconds": "TODO: a number of seconds"
   }]
-}`, site.Origin(ctx)+"/api/report")
-	})
+}`))
 }
 
 func judgePayment(ctx context.Context, site *check.Site) (check.Result, error) {
@@ -48,7 +48,7 @@ func judgePayment(ctx context.Context, site *check.Site) (check.Result, error) {
 	})
 	queries := make([]fetch.Query, len(resources))
 	for i, l := range resources {
-		queries[i] = fetch.Query{URL: l.url, MaxBytes: sitedata.SampleBytes}
+		queries[i] = fetch.Query{URL: l.url, MaxBytes: sitedata.SampleBytes, Allow: visit.NeverAct}
 	}
 	for i, file := range site.Files(ctx, queries...) {
 		switch markChallenge(ctx, site, &file, false); {
@@ -56,6 +56,8 @@ func judgePayment(ctx context.Context, site *check.Site) (check.Result, error) {
 			if !r.readTerms(file) {
 				r.failAt(resources[i].from, file.URL+" answers 402 without x402 terms")
 			}
+		case errors.Is(file.Err, visit.ErrCouldAct):
+			r.note(check.Evidence{URL: file.URL}, file.Problem)
 		case file.Inconclusive && !file.Found:
 			r.unread = append(r.unread, file.Evidence())
 		default:
@@ -96,7 +98,8 @@ func (r *review) readPaidList(root jsondoc.Value) (leads []lead) {
 		if verb, rest, found := strings.Cut(ref, " "); found {
 			method, ref = verb, rest
 		}
-		if ref != "" && (method == "" || strings.EqualFold(method, http.MethodGet)) && !strings.Contains(ref, "{") && tries < maxLeads {
+		takesGET, isTemplate := method == "" || strings.EqualFold(method, http.MethodGet), strings.Contains(ref, "{")
+		if ref != "" && takesGET && !isTemplate && tries < maxLeads {
 			leads, tries = follow(leads, lead{url: resolve(root.URL(), ref), from: place(item)}), tries+1
 		}
 	}
@@ -177,8 +180,22 @@ func (r *review) readX402(at check.Evidence, terms jsondoc.Value) {
 		r.Filled(accepts)
 	}
 	for option := range r.objects(accepts) {
-		r.Texts(option, "scheme", "network", amount, "asset", "payTo")
-		r.Is(option.Get("maxTimeoutSeconds"), jsondoc.Number)
+		r.readPaymentOption(at, option, amount)
 	}
 	r.describe(at, "x402 terms with "+prose.Count(accepts.Len(), "way")+" to pay")
+}
+
+// readPaymentOption judges one way to pay. amount is what the version calls the price.
+func (r *review) readPaymentOption(at check.Evidence, option jsondoc.Value, amount string) {
+	r.Texts(option, "scheme", "network")
+	cloudflare := option.Get("network").Text() == "cloudflare:402"
+	if price := option.Get(amount); price.Exists() || !cloudflare {
+		r.Text(price)
+	} else {
+		r.note(at, "the amount is withheld, as cloudflare:402 allows for a request that is not signed")
+	}
+	r.Texts(option, "asset", "payTo")
+	if timeout := option.Get("maxTimeoutSeconds"); timeout.Exists() || !cloudflare {
+		r.Is(timeout, jsondoc.Number)
+	}
 }

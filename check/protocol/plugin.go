@@ -4,8 +4,6 @@ import (
 	"context"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/check/internal/sitedata"
-	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/internal/format/jsondoc"
 	"github.com/readiness/readiness/internal/text/safetext"
 )
@@ -18,17 +16,15 @@ func pluginCheck() check.Check {
 		Why:    "ChatGPT has retired this format, but other tools still look for it, and a stale one sends them astray.",
 		Fix:    "Complete the manifest and point api.url at the current OpenAPI document, or delete it.",
 		Source: "OpenAI's plugin manifest, v1 (retired)",
-	}, resultOf(plugin), func(ctx context.Context, site *check.Site) string {
-		return snippet.JSON(`{
+	}, resultOf(plugin), fixed(`{
   "schema_version": "v1",
-  "name_for_human": %s,
-  "name_for_model": "site_api",
-  "description_for_human": %s,
-  "description_for_model": "When to call this API, and what it can do.",
-  "auth": {"type": "none"},
-  "api": {"type": "openapi", "url": %s}
-}`, sitedata.Name(ctx, site), tagline(ctx, site), site.Origin(ctx)+"/openapi.json")
-	})
+  "name_for_human": "TODO: the API's name",
+  "name_for_model": "TODO: that name, without spaces",
+  "description_for_human": "TODO: what it offers, in a sentence",
+  "description_for_model": "TODO: when to call it, and what it can do",
+  "auth": {"type": "TODO: none, user_http, service_http or oauth"},
+  "api": {"type": "openapi", "url": "TODO: the URL of its OpenAPI document"}
+}`))
 }
 
 // plugin leads to an OpenAPI document.

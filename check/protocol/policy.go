@@ -10,13 +10,14 @@ import (
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/internal/visit/aibot"
+	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/robots"
 )
 
 func policyCheck() check.Check {
 	return define(check.Info{
 		ID: "PRO-01", Title: "Policy for AI agents",
-		Rule: "Tabulates which known AI agents robots.txt lets fetch /, by purpose. Pass: every search and user-triggered agent may, whatever is said of training. " +
+		Rule: "Tabulates which known AI agents robots.txt lets fetch both / and the audited page, by purpose. Pass: every search and user-triggered agent may, whatever is said of training. " +
 			"Warn: some may not. Fail: no search agent may. NA: robots.txt is unavailable.",
 		Why:    "Search and user-triggered agents bring the site into answers. Lists meant to stop training often shut them out too.",
 		Fix:    "Allow the search and user-triggered agents. To decline training, disallow only the training crawlers.",
@@ -48,21 +49,20 @@ func rowOf(purpose aibot.Purpose) int {
 	return 3
 }
 
-// decide follows the fallbacks that two operators document for a bot with no group.
-func decide(rules *robots.File, token string) robots.Decision {
-	var fallback string
-	switch token {
-	case "Applebot":
-		fallback = "Googlebot"
-	case "Bingbot":
-		fallback = "msnbot"
-	default:
-		return rules.Decide(token, "/")
+// fallbacks are the groups that two operators' bots obey when they have none of their own.
+var fallbacks = map[string]string{"Applebot": "Googlebot", "Bingbot": "msnbot"}
+
+// decide returns the rule that keeps a bot from the root or from the page, if one does.
+func decide(rules *robots.File, token, page string) robots.Decision {
+	if fallback, has := fallbacks[token]; has {
+		if _, named := rules.Names(token); !named {
+			token = fallback
+		}
 	}
-	if _, named := rules.Names(token); named {
-		return rules.Decide(token, "/")
+	if root := rules.Decide(token, "/"); !root.Allowed || page == "/" {
+		return root
 	}
-	return rules.Decide(fallback, "/")
+	return rules.Decide(token, page)
 }
 
 func judgePolicy(ctx context.Context, site *check.Site) (check.Result, error) {
@@ -71,12 +71,16 @@ func judgePolicy(ctx context.Context, site *check.Site) (check.Result, error) {
 		return unjudged(file.Evidence()), nil
 	}
 	result := check.Result{Status: pass, Inconclusive: file.Inconclusive, Evidence: make([]check.Evidence, 0, len(purposes)+1)}
+	page := "/"
+	if u, err := weburl.Parse(site.Homepage(ctx).URL); err == nil {
+		page = u.RequestURI()
+	}
 	allowed := agents()
 	var blocked [len(purposes)][]string
 	var causes []check.Evidence
 	for row, purpose := range purposes {
 		for _, token := range allowed[row] {
-			if decision := decide(file.Rules, token); !decision.Allowed {
+			if decision := decide(file.Rules, token, page); !decision.Allowed {
 				if blocked[row] = append(blocked[row], token); row < 2 {
 					causes = addCause(causes, file.URL, decision, token)
 				}
@@ -93,14 +97,18 @@ func judgePolicy(ctx context.Context, site *check.Site) (check.Result, error) {
 	share := func(row int) string {
 		return fmt.Sprintf("%d of %d %s", len(allowed[row]), len(allowed[row])+len(blocked[row]), purposes[row])
 	}
-	result.Message = "robots.txt allows " + share(0) + ", " + share(1) + " and " + share(2) + " agents."
+	result.Message = "robots.txt allows " + share(0) + ", " + share(1) + " and " + share(2) + " agents"
+	if page != "/" {
+		result.Message += " to fetch both / and this page"
+	}
+	result.Message += "."
 	switch shutOut := slices.Concat(blocked[0], blocked[1]); {
 	case len(shutOut) > 0:
 		if result.Status = warn; len(allowed[0]) == 0 {
 			result.Status = fail
 		}
 		result.Message += " It shuts out " + prose.List(shutOut) + "."
-		result.Example = "# Take these names out of any other group, and repeat here what you disallow for *.\nUser-agent: " +
+		result.Example = "# Take these names out of any other group, and repeat here what you disallow for *, apart from the rules in the evidence.\nUser-agent: " +
 			strings.Join(shutOut, "\nUser-agent: ") + "\nAllow: /"
 	case len(blocked[2]) > 0:
 		result.Message += " Declining training is no fault."

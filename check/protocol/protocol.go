@@ -25,7 +25,13 @@ const (
 type rule func(ctx context.Context, site *check.Site) (check.Result, error)
 
 // An example writes what a site could paste. It runs only for a warning or a failure.
+// What it does not read from the site is a TODO, which no check accepts.
 type example func(ctx context.Context, site *check.Site) string
+
+// fixed is an example that holds nothing of the site's.
+func fixed(text string) example {
+	return func(context.Context, *check.Site) string { return text }
+}
 
 // define makes a check that can give every status, unless info lists fewer.
 func define(info check.Info, judge rule, show example) check.Check {

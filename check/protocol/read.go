@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -11,9 +12,12 @@ import (
 	"github.com/readiness/readiness/check/internal/sitedata"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/format/jsondoc"
+	"github.com/readiness/readiness/internal/system/exchangeinfo"
 	"github.com/readiness/readiness/internal/text/textfile"
+	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/internal/visit/sizelimit"
 	"github.com/readiness/readiness/internal/visit/wall"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // get asks for the leads together, and answers in their order.
@@ -23,18 +27,29 @@ func get(ctx context.Context, site *check.Site, leads []lead) []check.File {
 	}
 	queries := make([]fetch.Query, len(leads))
 	for i, l := range leads {
-		if queries[i].MaxBytes = l.maxBytes; l.maxBytes == 0 && !strings.HasPrefix(l.url, "/") {
-			queries[i].MaxBytes = sizelimit.Card(site.Limits())
-		}
-		if queries[i].URL = l.url; l.accept != "" {
-			queries[i].Header = http.Header{"Accept": {l.accept}}
-		}
+		queries[i] = l.query(site)
 	}
 	files := site.Files(ctx, queries...)
 	for i := range files {
 		markChallenge(ctx, site, &files[i], leads[i].guessed())
 	}
 	return files
+}
+
+func (l lead) query(site *check.Site) fetch.Query {
+	q := fetch.Query{URL: l.url, MaxBytes: l.maxBytes}
+	if l.accept != "" {
+		q.Header = http.Header{"Accept": {l.accept}}
+	}
+	if strings.HasPrefix(l.url, "/") && l.guessed() { // a path of ours
+		return q
+	}
+	q.MaxBytes = cmp.Or(q.MaxBytes, sizelimit.Card(site.Limits()))
+	// Queries with an Allow are made one by one, which OAuth's many guesses cannot afford.
+	if standardPath := l.guessed() && strings.HasPrefix(weburl.Path(l.url), wellKnown) && !strings.Contains(l.url, "?"); !standardPath {
+		q.Allow = visit.NeverAct
+	}
+	return q
 }
 
 // getLarge is get for a kind of document that can run to megabytes, as the first may.
@@ -63,6 +78,7 @@ func (r *review) arrived(l lead, file check.File) bool {
 	switch {
 	case file.Found && file.Cut == nil:
 		return true
+	case l.postdatesRecordings && errors.Is(file.Err, exchangeinfo.ErrNotRecorded):
 	case file.Inconclusive:
 		r.offered = r.offered || file.Found
 		r.unread = append(r.unread, file.Evidence())

@@ -18,9 +18,8 @@ func signalsCheck() check.Check {
 		Why:    "They say what content may be used for. A crawler that cannot read one takes it that nothing was said.",
 		Fix:    "Put each line under a User-agent line. Content-Signal takes search, ai-input and ai-train with yes or no; Content-Usage takes search and train-ai with y or n.",
 		Source: "Cloudflare's Content Signals; the IETF AI Preferences drafts",
-	}, judgeSignals, func(context.Context, *check.Site) string {
-		return "# Choose your own values.\nUser-agent: *\nContent-Signal: search=yes, ai-input=yes, ai-train=no\nContent-Usage: search=y, train-ai=n"
-	})
+	}, judgeSignals, fixed("User-agent: *\nContent-Signal: search=TODO: yes or no, ai-input=TODO: yes or no, ai-train=TODO: yes or no\n"+
+		"Content-Usage: search=TODO: y or n, train-ai=TODO: y or n"))
 }
 
 func judgeSignals(ctx context.Context, site *check.Site) (check.Result, error) {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/internal/format/jsondoc"
 	"github.com/readiness/readiness/internal/text/prose"
 )
@@ -22,18 +21,16 @@ func skillsCheck() check.Check {
 		Why:    "An agent installs a skill only if the index describes it and the file matches its digest.",
 		Fix:    "Give the index its $schema, and each skill a name, type, description, url and digest. Compute the digests in your build, so that they follow the files.",
 		Source: "Agent Skills discovery, 0.2.0",
-	}, judgeSkills, func(ctx context.Context, site *check.Site) string {
-		return snippet.JSON(`{
+	}, judgeSkills, fixed(`{
   "$schema": "`+skillsSchema+`",
   "skills": [{
-    "name": "get-started",
-    "type": "skill-md",
-    "description": "What the skill does, and when to use it.",
-    "url": %s,
-    "digest": "sha256:<what sha256sum prints for that file>"
+    "name": "TODO: the skill's name, in lower case with hyphens",
+    "type": "TODO: skill-md or archive",
+    "description": "TODO: what it does, and when to use it",
+    "url": "TODO: the address of its SKILL.md or archive",
+    "digest": "TODO: sha256: and what sha256sum prints for that file"
   }]
-}`, site.Origin(ctx)+wellKnown+"agent-skills/get-started/SKILL.md")
-	})
+}`))
 }
 
 func judgeSkills(ctx context.Context, site *check.Site) (check.Result, error) {
@@ -70,8 +67,9 @@ func (r *review) readSkills(ctx context.Context, skills jsondoc.Value, current b
 			continue
 		}
 		kind, address, digest := r.OneOf(skill.Get("type"), "skill-md", "archive"), r.Text(skill.Get("url")), skill.Get("digest")
-		switch sum, ok := strings.CutPrefix(r.Text(digest), "sha256:"); {
-		case strings.TrimSpace(digest.Text()) == "":
+		text := r.Text(digest)
+		switch sum, ok := strings.CutPrefix(text, "sha256:"); {
+		case text == "":
 		case !ok || len(sum) != 2*sha256.Size || !madeOf(sum, digits+"abcdef", len(sum)):
 			r.Fail(digest, "must be sha256: and 64 lower-case hexadecimal digits")
 		case kind == "skill-md" && address != "" && len(leads) < maxLeads:

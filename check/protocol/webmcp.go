@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/page"
@@ -19,12 +18,10 @@ func webMCPCheck() check.Check {
 		Why:    "A browser's agent calls such a form as a tool, in place of guessing its way through the page.",
 		Fix:    "Give each tool form a toolname and a tooldescription, and each of its controls a name. In scripts, use document.modelContext.",
 		Source: "WebMCP, W3C Web Machine Learning Community Group draft",
-	}, judgeWebMCP, func(ctx context.Context, site *check.Site) string {
-		return snippet.Markup(`<form action="/search" toolname="search" tooldescription="Search %s">
-  <input name="q" required toolparamdescription="The words to look for">
-  <button>Search</button>
-</form>`, domain(ctx, site))
-	})
+	}, judgeWebMCP, fixed(`<form action="TODO: the form's address" toolname="TODO: a name without spaces" tooldescription="TODO: what the form does">
+  <input name="TODO: the field's name" toolparamdescription="TODO: what to put in it">
+  <button>TODO: its label</button>
+</form>`))
 }
 
 func judgeWebMCP(ctx context.Context, site *check.Site) (check.Result, error) {

@@ -108,7 +108,7 @@ func (r *Report) Filled(v Value) bool {
 	return false
 }
 
-// Text requires a string that is not blank. It returns the string, or "".
+// Text requires a string that is neither blank nor the TODO of an example. It returns the string, or "".
 func (r *Report) Text(v Value) string {
 	if !r.Is(v, String) {
 		return ""
@@ -116,6 +116,10 @@ func (r *Report) Text(v Value) string {
 	text := v.Text()
 	if strings.TrimSpace(text) == "" {
 		r.Fail(v, "is blank")
+		return ""
+	}
+	if strings.HasPrefix(text, "TODO:") {
+		r.Fail(v, "is still a TODO")
 		return ""
 	}
 	return text

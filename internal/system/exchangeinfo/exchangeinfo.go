@@ -4,9 +4,13 @@ package exchangeinfo
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"sync"
 )
+
+// ErrNotRecorded is fixture.ErrNotRecorded, for the checks that came after some recordings.
+var ErrNotRecorded = errors.New("not in the recording")
 
 // An Info describes one exchange of a session.
 type Info struct {

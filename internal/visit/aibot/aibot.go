@@ -58,6 +58,8 @@ var bots = [...]Bot{
 	{"meta-externalagent", "Meta", Training, "meta-externalagent/1.1" + metaDoc},
 	{"DuckAssistBot", "DuckDuckGo", Search, "DuckAssistBot/1.2; (+http://duckduckgo.com/duckassistbot.html)"},
 	{"MistralAI-User", "Mistral", User, gecko + "; compatible; MistralAI-User/1.0; +https://docs.mistral.ai/robots)"},
+	{"MistralAI-Index", "Mistral", Search, gecko + "; compatible; MistralAI-Index/1.0; +https://docs.mistral.ai/robots)"},
+	{"MistralAI-Training", "Mistral", Training, gecko + "; compatible; MistralAI-Training/1.0; +https://docs.mistral.ai/robots)"},
 	{"CCBot", "Common Crawl", Training, "CCBot/2.0 (https://commoncrawl.org/faq/)"},
 	{"Bytespider", "ByteDance", Training, "Mozilla/5.0 (Linux; Android 5.0) AppleWebKit/537.36 (KHTML, like Gecko) Mobile Safari/537.36; Bytespider"},
 	{"anthropic-ai", "Anthropic", Unknown, "anthropic-ai"},

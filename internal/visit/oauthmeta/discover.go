@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/format/jsondoc"
+	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/internal/weburl"
 )
 
@@ -195,7 +195,7 @@ func outage(a Answer) string {
 		return failure.Detail
 	case err != nil:
 		return err.Error()
-	case status == http.StatusTooManyRequests || status >= 500:
+	case visit.IsBusy(status):
 		return fmt.Sprintf("answered %d", status)
 	}
 	return ""
