@@ -9,13 +9,14 @@ import (
 	"sync"
 	"time"
 
+	"github.com/readiness/readiness/fetch/internal/pace"
 	"github.com/readiness/readiness/internal/system/exchangeinfo"
 	"github.com/readiness/readiness/internal/system/task"
 	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/internal/weburl"
 )
 
-// An exchange is one call of the Fetcher, in a goroutine of its own so that a
+// An exchange is one request to the Fetcher, in a goroutine of its own so that a
 // Fetcher that panics or never returns costs only this outcome.
 type exchange struct {
 	session  *Session
@@ -25,6 +26,7 @@ type exchange struct {
 	shared   bool
 	page     bool
 	info     exchangeinfo.Info
+	feedback exchangeinfo.Feedback
 	pipe     *io.PipeWriter // takes the body of a stream; nil if it is buffered
 	outcome  *task.Future[Reply]
 	ctx      context.Context
@@ -46,8 +48,9 @@ func (s *Session) start(owner context.Context, h *hop, pipe *io.PipeWriter) *exc
 		shared: h.shareable() && !h.Unshared, page: h.Page, outcome: task.NewFuture[Reply](), ended: make(chan struct{}),
 	}
 	e.ctx, e.cancel = context.WithCancelCause(s.network)
-	e.info = exchangeinfo.Info{MaxBytes: h.MaxBytes, Header: h.Header.Clone(), Tally: &s.tally}
-	req := s.request(h)
+	e.info = exchangeinfo.Info{MaxBytes: h.MaxBytes, Header: h.Header.Clone(), Tally: &s.tally, Feedback: &e.feedback}
+	sent := *h // the caller may change its own before this one is sent
+	sent.Header = e.info.Header
 	s.running.Go(func() {
 		defer e.cancel(nil)
 		if owner.Done() != nil {
@@ -55,12 +58,12 @@ func (s *Session) start(owner context.Context, h *hop, pipe *io.PipeWriter) *exc
 		}
 		defer context.AfterFunc(e.ctx, e.abandonIfStuck)()
 		defer close(e.ended)
-		e.run(req)
+		e.run(&sent)
 	})
 	return e
 }
 
-func (e *exchange) run(req *Request) {
+func (e *exchange) run(h *hop) {
 	returned := false
 	defer func() {
 		if !returned {
@@ -68,13 +71,13 @@ func (e *exchange) run(req *Request) {
 		}
 		e.release()
 	}()
-	if err := e.perform(req); err != nil {
+	if err := e.perform(h); err != nil {
 		e.fail(err)
 	}
 	returned = true
 }
 
-func (e *exchange) perform(req *Request) error {
+func (e *exchange) perform(h *hop) error {
 	s := e.session
 	switch err := s.hosts.Enter(e.ctx, e.host); {
 	case err == nil:
@@ -86,35 +89,51 @@ func (e *exchange) perform(req *Request) error {
 	case !errors.Is(context.Cause(e.ctx), ErrTimeout):
 		return err
 	}
+	for turn := (pace.Request{Host: s.paceOf(e.host)}); ; {
+		turn.Wait(e.ctx)
+		if again, err := e.send(h, &turn); !again {
+			return err
+		}
+		e.feedback.Repeat()
+	}
+}
+
+// send calls the Fetcher once, and delivers its response unless the request is to
+// be made again.
+func (e *exchange) send(h *hop, turn *pace.Request) (again bool, err error) {
+	s := e.session
 	timeout := &requestTimeout{limit: s.limits.Request, timer: time.AfterFunc(s.limits.Request, e.timeOut)}
 	defer timeout.timer.Stop()
 
 	began := time.Now()
-	resp, err := s.fetcher.Fetch(context.WithValue(exchangeinfo.With(e.ctx, &e.info), timeoutKey{}, timeout), req)
+	resp, err := s.fetcher.Fetch(context.WithValue(exchangeinfo.With(e.ctx, &e.info), timeoutKey{}, timeout), s.request(h))
 	if resp != nil && resp.Body != nil {
 		e.mu.Lock()
 		e.body = resp.Body
 		e.mu.Unlock()
 	}
-	e.log(req.Method, resp, err, began)
+	e.log(h.Method, resp, err, began)
 	switch {
 	case err != nil:
-		return err
+		return false, err
 	case e.ctx.Err() != nil:
-		return e.ctx.Err()
+		return false, e.ctx.Err()
 	case resp == nil || resp.Status == 0:
-		return &Error{Failure: ErrFailed, Detail: exchangeinfo.NoResponse}
+		return false, &Error{Failure: ErrFailed, Detail: exchangeinfo.NoResponse}
+	case e.asksAgain(turn, h.Method, resp):
+		e.closeBody()
+		return true, nil
 	}
 	header, err := keptHeader(resp, e.page)
 	if err != nil {
-		return err
+		return false, err
 	}
 	var raw io.Reader = http.NoBody
 	if resp.Body != nil {
 		raw = resp.Body
 	}
 	e.deliver(Reply{URL: e.url, Status: resp.Status, Header: header}, raw)
-	return nil
+	return false, nil
 }
 
 // deliver hands the reply to those who wait for it.
@@ -200,15 +219,17 @@ func (e *exchange) abandonIfStuck() {
 
 // release closes the body and gives up the place at the gate, each at most once.
 func (e *exchange) release() {
+	defer e.leave()
+	e.closeBody()
+}
+
+func (e *exchange) closeBody() {
 	e.mu.Lock()
 	body := e.body
 	e.body = nil
 	e.mu.Unlock()
-	defer func() {
-		_ = recover() // a Fetcher's Close is no more trusted than its Fetch
-		e.leave()
-	}()
 	if body != nil {
+		defer func() { _ = recover() }() // a Fetcher's Close is no more trusted than its Fetch
 		_ = body.Close()
 	}
 }

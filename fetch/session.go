@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"math"
 	"net/http"
 	"net/url"
 	"slices"
@@ -15,6 +16,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/readiness/readiness/fetch/internal/pace"
 	"github.com/readiness/readiness/internal/system/exchangeinfo"
 	"github.com/readiness/readiness/internal/system/task"
 	"github.com/readiness/readiness/internal/text/prose"
@@ -41,6 +43,8 @@ type Options struct {
 	// Header is sent only to the scheme, host and port of the session's URL.
 	Header http.Header
 	Limits Limits
+	// Rate bounds the requests a second to each host. Zero means no bound.
+	Rate float64
 	// Logger gets a debug record for each exchange. Nil logs nothing.
 	Logger *slog.Logger
 }
@@ -48,6 +52,11 @@ type Options struct {
 // A Session is one visit to one site. It follows redirects, decompresses,
 // enforces [Limits], and makes each distinct request once however many ask for
 // it. It is safe for concurrent use.
+//
+// When a host answers 429 or 430, or 503 to a GET or HEAD, the Session slows all of
+// its requests to that host and asks again. Such a status becomes the Reply only if
+// it outlasts that: a few seconds, or up to a quarter of [Limits.Total] when the host
+// asks for a wait or has begun to refuse everything.
 type Session struct {
 	root      *url.URL
 	bare      bool
@@ -56,6 +65,7 @@ type Session struct {
 	userAgent string
 	header    http.Header
 	limits    Limits
+	rate      float64
 	logger    *slog.Logger
 
 	ctx     context.Context // ends at Limits.Total
@@ -68,6 +78,9 @@ type Session struct {
 
 	mu     sync.Mutex
 	shared map[string]*exchange
+
+	pacing sync.Mutex
+	paces  map[string]*pace.Host
 }
 
 // NewSession starts a visit to the site at rawURL, which is read by [ParseURL].
@@ -85,10 +98,14 @@ func NewSession(ctx context.Context, rawURL string, opts Options) (*Session, err
 	if err := validateHeaders(opts); err != nil {
 		return nil, err
 	}
+	if opts.Rate < 0 || math.IsNaN(opts.Rate) {
+		return nil, fmt.Errorf("%w: the rate is %v; give requests a second, or 0 for no bound", ErrOptions, opts.Rate)
+	}
 	s := &Session{
 		root: root, bare: bare, fetcher: opts.Fetcher, limits: limits, logger: opts.Logger,
 		userAgent: cmp.Or(opts.UserAgent, DefaultUserAgent), header: opts.Header.Clone(),
 		hosts: task.NewGate(limits.PerHost), shared: make(map[string]*exchange, 48),
+		rate: opts.Rate, paces: map[string]*pace.Host{},
 	}
 	if s.fetcher == nil {
 		s.owned = NewHTTP(HTTPOptions{})

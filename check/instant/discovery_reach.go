@@ -13,6 +13,7 @@ import (
 	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/internal/visit/aibot"
 	"github.com/readiness/readiness/internal/visit/wall"
 )
@@ -115,13 +116,13 @@ func judgeEdgeBlocking(ctx context.Context, site *check.Site) check.Result {
 	var blocked, refused []string
 	onlyThrottled := true
 	for i, file := range site.Files(ctx, queries...) {
-		visit := newBotVisit(ctx, file.Reply, file.Err, home)
-		r.Evidence = append(r.Evidence, check.Evidence{URL: home.URL, Note: "as " + tokens[i] + ": " + visit.outcome})
-		r.Inconclusive = r.Inconclusive || visit.unknown
-		bot := tokens[i] + " (" + strings.TrimPrefix(visit.outcome, "answered ") + ")"
-		if visit.blocked {
+		got := newBotVisit(ctx, file.Reply, file.Err, home)
+		r.Evidence = append(r.Evidence, check.Evidence{URL: home.URL, Note: "as " + tokens[i] + ": " + got.outcome})
+		r.Inconclusive = r.Inconclusive || got.unknown
+		bot := tokens[i] + " (" + strings.TrimPrefix(got.outcome, "answered ") + ")"
+		if got.blocked {
 			blocked = append(blocked, bot)
-			onlyThrottled = onlyThrottled && file.Status == http.StatusTooManyRequests
+			onlyThrottled = onlyThrottled && visit.IsThrottled(file.Status)
 		} else if file.Status != http.StatusOK {
 			refused = append(refused, bot)
 		}
@@ -148,7 +149,7 @@ func judgeEdgeBlocking(ctx context.Context, site *check.Site) check.Result {
 
 func newBotVisit(ctx context.Context, reply fetch.Reply, err error, home check.Document) botVisit {
 	v := botVisit{outcome: outcomeOf(reply, err)}
-	v.blocked = reply.Status == http.StatusForbidden || reply.Status == http.StatusTooManyRequests
+	v.blocked = reply.Status == http.StatusForbidden || visit.IsThrottled(reply.Status)
 	// A cut body is not searched: the start of a long page has as little text as a challenge.
 	body := reply.Body
 	if reply.Cut != nil || body == home.Body {
@@ -162,7 +163,7 @@ func newBotVisit(ctx context.Context, reply fetch.Reply, err error, home check.D
 }
 
 func isOutage(reply fetch.Reply, err error) bool {
-	return err != nil || reply.Status == http.StatusTooManyRequests || reply.Status >= http.StatusInternalServerError
+	return err != nil || visit.IsBusy(reply.Status)
 }
 
 func outcomeOf(reply fetch.Reply, err error) string {

@@ -20,6 +20,8 @@ type Info struct {
 	Header http.Header
 	// Tally is the same for all exchanges of one session.
 	Tally *Tally
+	// Feedback goes back to the session.
+	Feedback *Feedback
 }
 
 type contextKey struct{}
