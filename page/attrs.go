@@ -7,10 +7,11 @@ type globalAttrs struct {
 	flags       flags
 	id, role    string
 	transparent bool // its inline style has opacity:0
+	labelled    bool // it has an aria-label
 	item        bool // it has an attribute of Microdata or RDFa
 }
 
-func (r *reader) globalAttrs() (g globalAttrs) {
+func (r *reader) readGlobalAttrs(g *globalAttrs) {
 	var style string
 	var hide bool
 	attrs := r.scan.Attrs
@@ -22,6 +23,8 @@ func (r *reader) globalAttrs() (g globalAttrs) {
 			g.role = attr.Value()
 		case "style":
 			style = attr.Value()
+		case "aria-label":
+			g.labelled = true
 		case "hidden":
 			hide = true
 		case "inert":
@@ -45,10 +48,10 @@ func (r *reader) globalAttrs() (g globalAttrs) {
 		g.flags |= hidden
 	}
 	if style != "" {
-		s := readStyle(style)
+		var s inlineStyle
+		s.read(style)
 		g.flags, g.transparent = g.flags|s.flags(), isZero(s.opacity.value)
 	}
-	return g
 }
 
 // isStreamedSegment reports whether id is one that React gives to content which

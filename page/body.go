@@ -214,7 +214,7 @@ func (r *reader) open(k *kind) {
 		r.openForeign(k, mathSpace)
 		return
 	}
-	r.push(element{kind: k, traits: k.traits, own: r.collect(k, htmlSpace)})
+	r.push(k, htmlSpace, k.traits, r.collect(k, htmlSpace))
 	switch {
 	case k.is(void):
 		r.pop()
@@ -233,7 +233,7 @@ func (r *reader) open(k *kind) {
 // imply starts an element that the source has no tag for.
 func (r *reader) imply(name string) {
 	k := r.kindOf(name)
-	r.push(element{kind: k, traits: k.traits})
+	r.push(k, htmlSpace, k.traits, setting{})
 }
 
 // flowEndTag applies the standard's rules for an end tag "in body".

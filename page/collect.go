@@ -19,7 +19,8 @@ func (r *reader) collect(k *kind, space namespace) setting {
 	if around.has(inert) {
 		return setting{}
 	}
-	attrs := r.globalAttrs()
+	var attrs globalAttrs
+	r.readGlobalAttrs(&attrs)
 	own := setting{flags: attrs.flags}
 	if attrs.transparent && around.form != 0 { // around a whole form it is the start of an animation
 		own.flags |= outOfReach
@@ -33,15 +34,16 @@ func (r *reader) collect(k *kind, space namespace) setting {
 	if k.atom == atom.A {
 		own.link = r.collectLink()
 	}
-	if link := cmp.Or(own.link, around.link); link != 0 {
-		r.describe(setting{flags: around.flags, link: link}, "aria-label")
+	if link := inherited(own.link, around.link); link != 0 && attrs.labelled {
+		r.describe(setting{flags: around.flags, captions: captions{link: link}}, "aria-label")
 	}
 	switch {
 	case k.is(metadata) && k.atom != atom.Template:
 		r.collectMetadata(k, space, around)
 	case space == htmlSpace:
-		own.path = r.extendPath(k, r.collectLandmark(k, attrs.role, &own), around.path)
-		r.collectHTML(k, attrs, around, &own)
+		countsAs, landmark := r.collectLandmark(k, attrs.role)
+		own.flags, own.path = own.flags|landmark, r.extendPath(k, countsAs, around.path)
+		own = r.collectHTML(k, &attrs, around, own)
 	}
 	neverShows := k.is(unseen) && (space == htmlSpace || k.is(rawText))
 	svgDescription := k.atom == atom.Desc && space == svgSpace
@@ -55,20 +57,20 @@ func (r *reader) collect(k *kind, space namespace) setting {
 	return own
 }
 
-func (r *reader) collectHTML(k *kind, attrs globalAttrs, around setting, own *setting) {
+func (r *reader) collectHTML(k *kind, attrs *globalAttrs, around, own setting) setting {
 	s, p := r.scan, r.page
 	switch k.atom {
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
-		visible := !around.with(*own).has(hidden)
+		visible := !around.with(own).has(hidden)
 		h := heading{id: attrs.id, offset: int32(len(r.visible.text)), level: k.name[1] - '0', visible: visible, line: int32(r.tagLine()), text: r.headingText.here()}
 		own.heading = add(p, &r.headings, h, headingLimit)
 		if visible {
 			own.flags |= inHeading
 		}
 	case atom.Img:
-		r.describe(around.with(*own), "alt")
+		r.describe(around.with(own), "alt")
 	case atom.Input, atom.Select, atom.Textarea, atom.Button:
-		r.collectControl(k, attrs, around, *own)
+		r.collectControl(k, *attrs, around, own)
 	case atom.Form:
 		own.form = add(p, &p.forms, Form{Line: r.tagLine(), tag: s.Raw}, formLimit)
 		if n := len(r.ids); n > 0 && int(r.ids[n-1].offset) == s.Offset {
@@ -101,6 +103,7 @@ func (r *reader) collectHTML(k *kind, attrs globalAttrs, around setting, own *se
 			own.flags |= hidden
 		}
 	}
+	return own
 }
 
 func (r *reader) collectMetadata(k *kind, space namespace, around setting) {
@@ -228,7 +231,8 @@ func (r *reader) rootTag(k *kind) {
 	if k.atom != atom.Html && k.atom != atom.Body {
 		return
 	}
-	attrs := r.globalAttrs()
+	var attrs globalAttrs
+	r.readGlobalAttrs(&attrs)
 	r.root.hidden = r.root.hidden || attrs.flags&hidden != 0
 	if in := &r.stack[0].in; attrs.item {
 		in.item = cmp.Or(r.collectItem(*in), in.item)

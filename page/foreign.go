@@ -39,7 +39,7 @@ func (r *reader) foreignStartTag(k *kind) bool {
 
 func (r *reader) openForeign(k *kind, space namespace) {
 	r.cost.foreignElement(k)
-	r.push(element{kind: k, space: space, traits: r.foreignTraits(k, space), own: r.collect(k, space)})
+	r.push(k, space, r.foreignTraits(k, space), r.collect(k, space))
 	if r.scan.SelfClosing {
 		r.pop()
 	}

@@ -189,7 +189,7 @@ func (r *reader) reopenFormatting() {
 	for ; i < len(r.active); i++ {
 		a := &r.active[i]
 		a.own.link = r.resumeLink(a.own.link)
-		r.push(element{kind: a.kind, traits: a.kind.traits, own: a.own})
+		r.push(a.kind, htmlSpace, a.kind.traits, a.own)
 		a.serial, a.place = r.serial, len(r.stack)-1
 		r.cost.clone(a.attrs, len(r.stack))
 		r.spend(moveCost)

@@ -59,9 +59,9 @@ func landmarkOf(roles string) atom.Atom {
 }
 
 // collectLandmark records what an element is by its tag or its role, and returns
-// the element that it counts as.
-func (r *reader) collectLandmark(k *kind, role string, own *setting) atom.Atom {
-	countsAs := k.atom
+// the element that it counts as, and what that means for its content.
+func (r *reader) collectLandmark(k *kind, role string) (countsAs atom.Atom, f flags) {
+	countsAs = k.atom
 	if role != "" {
 		if landmark := landmarkOf(role); landmark != 0 && landmark != k.atom {
 			countsAs = landmark
@@ -72,15 +72,15 @@ func (r *reader) collectLandmark(k *kind, role string, own *setting) atom.Atom {
 		}
 	}
 	if k.atom == atom.Main || countsAs == atom.Main {
-		own.flags |= inMain
+		f = inMain
 	}
 	if k.atom != atom.Nav && countsAs != atom.Nav {
-		return countsAs
+		return countsAs, f
 	}
 	if hasText(r.scan.Attr("aria-label")) {
 		r.page.labelledNavs++
 	} else if ids := r.scan.Attr("aria-labelledby"); ids != "" {
 		add(r.page, &r.navs, ids, navLimit)
 	}
-	return countsAs
+	return countsAs, f
 }

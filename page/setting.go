@@ -1,14 +1,20 @@
 package page
 
-import "cmp"
-
-// A setting is what the elements around some content mean for it.
+// A setting is what the elements around some content mean for it. One is passed
+// along for every tag, and the compiler keeps it in registers only while no struct
+// of it has more than four fields.
 type setting struct {
 	flags flags
-	// The innermost of each, by its number in the page's list; 0 is none.
-	link, heading, form, item int32
-	path                      blockPath
+	captions
+	owners
+	path blockPath
 }
+
+// These hold the innermost of each, by its number in the page's list; 0 is none.
+type (
+	captions struct{ link, heading int32 }
+	owners   struct{ form, item int32 }
+)
 
 type flags uint16
 
@@ -32,15 +38,18 @@ func (s setting) has(f flags) bool { return s.flags&f != 0 }
 func (s setting) captioned() bool { return s.link != 0 || s.heading != 0 }
 
 func (s setting) with(inner setting) setting {
-	if inner == (setting{}) {
-		return s
-	}
 	return setting{
-		flags:   s.flags | inner.flags,
-		link:    cmp.Or(inner.link, s.link),
-		heading: cmp.Or(inner.heading, s.heading),
-		form:    cmp.Or(inner.form, s.form),
-		item:    cmp.Or(inner.item, s.item),
-		path:    cmp.Or(inner.path, s.path),
+		s.flags | inner.flags,
+		captions{inherited(inner.link, s.link), inherited(inner.heading, s.heading)},
+		owners{inherited(inner.form, s.form), inherited(inner.item, s.item)},
+		inherited(inner.path, s.path),
 	}
+}
+
+// inherited is cmp.Or without its list, which would be built in memory.
+func inherited[T int32 | blockPath](own, outer T) T {
+	if own != 0 {
+		return own
+	}
+	return outer
 }

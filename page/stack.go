@@ -1,6 +1,10 @@
 package page
 
-import "golang.org/x/net/html/atom"
+import (
+	"slices"
+
+	"golang.org/x/net/html/atom"
+)
 
 // An element is one that is still open. Place 0 of the stack stands for <html>
 // and <body>, so a place of 0 also means "none".
@@ -83,37 +87,39 @@ func (e *element) holdsRows() bool {
 	return e.mode >= inTable && (e.traits&tablePart != 0 || e.is(atom.Table))
 }
 
-// push opens an element of which kind, space, traits and own are set.
-func (r *reader) push(e element) {
+// push opens an element.
+func (r *reader) push(k *kind, space namespace, t traits, own setting) {
 	if len(r.stack) > depthLimit.most {
 		r.page.hit(depthLimit.phrase)
 		r.pop()
 	}
 	r.serial++
+	e := r.place(k, space, t, own)
 	e.serial = r.serial
-	r.place(&e)
 	r.cost.element(len(r.stack))
-	r.textEdge(r.top(), true)
+	r.textEdge(e, true)
 }
 
-// place puts e on the stack and works out what follows from its position.
-func (r *reader) place(e *element) {
-	at := int32(len(r.stack))
-	parent := r.top()
-	e.in = r.surroundings(e.traits).with(e.own)
+// place puts an element on the stack and works out what follows from its position.
+// It fills the element in where it stays: a copy costs as much as all the rest.
+func (r *reader) place(k *kind, space namespace, t traits, own setting) *element {
+	at, in := len(r.stack), r.surroundings(t).with(own)
+	r.stack = slices.Grow(r.stack, 1)[:at+1]
+	parent, e := &r.stack[at-1], &r.stack[at]
+	e.kind, e.space, e.traits, e.own, e.in = k, space, t, own, in
 	e.edges = parent.edges
 	innermost := e.innermost()
-	e.outer, *innermost = *innermost, at
-	if e.space == htmlSpace {
-		e.edges[foreignScope] = at
+	e.outer, *innermost = *innermost, int32(at)
+	if space == htmlSpace {
+		e.edges[foreignScope] = int32(at)
 	}
-	if e.traits&special == 0 {
+	if t&special == 0 {
 		e.mode = parent.mode
 	} else {
 		e.mode = modeInside(e, parent.mode)
-		e.endScopes(at)
+		e.endScopes(int32(at))
 	}
-	r.stack = append(r.stack, *e)
+	return e
 }
 
 // endScopes marks the scopes that a special element at a place ends.
@@ -175,7 +181,8 @@ func (r *reader) restack(place int, moved []element) {
 		r.lift()
 	}
 	for i := range moved {
-		r.place(&moved[i])
+		e := &moved[i]
+		r.place(e.kind, e.space, e.traits, e.own).serial = e.serial
 	}
 	r.moved = moved
 	r.spend(len(moved)*moveCost + len(r.active))

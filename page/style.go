@@ -29,7 +29,7 @@ func (p *property) set(value string) {
 	}
 }
 
-func readStyle(style string) (s inlineStyle) {
+func (s *inlineStyle) read(style string) {
 	const mostDeclarations, longestDeclaration = 1000, 512
 	for n := 0; style != "" && n < mostDeclarations; n++ {
 		declaration, rest, _ := strings.Cut(style, ";")
@@ -45,7 +45,6 @@ func readStyle(style string) (s inlineStyle) {
 		name, value, _ := strings.Cut(declaration, ":")
 		s.declare(htmlscan.Lower(strings.TrimSpace(name)), value)
 	}
-	return s
 }
 
 func (s *inlineStyle) declare(name, value string) {

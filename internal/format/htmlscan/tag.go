@@ -48,18 +48,18 @@ func (s *Scanner) tag(kind Kind, i int) bool {
 			s.emit(kind, i+1)
 			return true
 		}
-		var attr Attr
-		if attr.Name, i = s.name(i, space|slash|closer|equals); attr.Name == "" {
+		var name, value string
+		if name, i = s.name(i, space|slash|closer|equals); name == "" {
 			return s.irregular(i)
 		}
 		if i = s.skipSpace(i); i < len(src) && src[i] == '=' {
-			attr.value, i = s.value(s.skipSpace(i + 1))
+			value, i = s.value(s.skipSpace(i + 1))
 			if i < len(src) && src[i-1] == '/' && src[i] == '>' {
 				return s.irregular(i) // the slash of <a href=/x/> has two readings
 			}
 		}
 		if kind == StartTag {
-			s.keep(attr)
+			s.keep(Attr{Name: name, value: value})
 		}
 	}
 	s.pos = len(src)
@@ -103,7 +103,15 @@ func (s *Scanner) value(from int) (value string, end int) {
 	return src[from:end], end
 }
 
+// skipSpace is small enough to be inlined, and mostly finds none.
 func (s *Scanner) skipSpace(i int) int {
+	if i < len(s.src) && s.src[i] > ' ' {
+		return i
+	}
+	return s.skipSpaces(i)
+}
+
+func (s *Scanner) skipSpaces(i int) int {
 	for i < len(s.src) && IsSpace(s.src[i]) && !s.stopped(i) {
 		i++
 	}
