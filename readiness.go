@@ -98,6 +98,7 @@ func (a *audit) run(ctx context.Context) (*Report, error) {
 	}
 
 	report := a.newReport(home.URL, results)
+	report.nameRejections()
 	report.Capabilities = capability.Summarize(ctx, a.site, results)
 	report.Legibility = legibility.Summarize(ctx, a.site, a.opts.Legibility, results)
 	a.advise(ctx, report, profile.Of(ctx, a.site))

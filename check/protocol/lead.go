@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/check/internal/sitedata"
 	"github.com/readiness/readiness/internal/format/jsondoc"
 	"github.com/readiness/readiness/internal/format/linkheader"
 	"github.com/readiness/readiness/internal/weburl"
@@ -78,19 +79,6 @@ func resolve(base, ref string) string {
 	return u.String()
 }
 
-// pathEnds reports whether ref's path ends in one of the names, in any case.
-func pathEnds(ref string, names ...string) bool {
-	ref, _, _ = strings.Cut(ref, "#")
-	ref, _, _ = strings.Cut(ref, "?")
-	ref = strings.TrimSpace(ref)
-	for _, name := range names {
-		if len(ref) >= len(name) && strings.EqualFold(ref[len(ref)-len(name):], name) {
-			return true
-		}
-	}
-	return false
-}
-
 // announced is what the homepage points at, in its Link header or its markup.
 type announced struct {
 	catalogs, descriptions, resources, formerResources, guides, twins []lead
@@ -134,7 +122,7 @@ var announcements = check.Memo(func(ctx context.Context, site *check.Site) (anno
 		}
 	}
 	for link := range home.Links() {
-		if len(a.descriptions) < maxLeads && namesOpenAPI(link.Href) {
+		if len(a.descriptions) < maxLeads && sitedata.NamesOpenAPI(link.Href) {
 			l := leadIn(home, link.Href, link.Line)
 			if u, err := weburl.Parse(l.url); err != nil || !site.SameHost(ctx, u) {
 				l.from = check.Evidence{} // it may be a code host's page, or somebody else's
@@ -150,15 +138,15 @@ func (a *announced) listFor(link page.Relation) (list *[]lead) {
 	case link.Rel == "stylesheet" || link.Rel == "preload" || strings.TrimSpace(link.Href) == "":
 	case link.Has("api-catalog"):
 		list = &a.catalogs
-	case link.Has("service-desc") || namesOpenAPI(link.Href):
+	case link.Has("service-desc") || sitedata.NamesOpenAPI(link.Href):
 		list = &a.descriptions
 	case link.Has("ard"):
 		list = &a.resources
 	case link.Has("ai-catalog"):
 		list = &a.formerResources
-	case link.Has("describedby") && pathEnds(link.Href, "llms.txt"):
+	case link.Has("describedby") && sitedata.PathEnds(link.Href, "llms.txt"):
 		list = &a.guides
-	case link.Type == markdownType && link.Has("alternate") && !pathEnds(link.Href, "llms.txt", "llms-full.txt"):
+	case link.Type == markdownType && link.Has("alternate") && !sitedata.PathEnds(link.Href, "llms.txt", "llms-full.txt"):
 		list = &a.twins
 	}
 	if list != nil && len(*list) >= maxLeads {

@@ -126,7 +126,7 @@ func (r *markdownReview) readNegotiated(ctx context.Context, page, file check.Fi
 func (r *markdownReview) readMarkdownForHTML(page check.File) {
 	const fault = "a request for HTML got Markdown, and Vary does not name Accept"
 	switch {
-	case variesByAccept(page.Header), pathEnds(page.URL, ".md", ".markdown", ".txt"): // a file has one form
+	case variesByAccept(page.Header), sitedata.PathEnds(page.URL, ".md", ".markdown", ".txt"): // a file has one form
 	case readCaching(page.Header).private:
 		r.warnAt(header(page, "Vary"), fault)
 	default:

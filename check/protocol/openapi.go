@@ -36,12 +36,6 @@ func openAPICheck() check.Check {
 }`))
 }
 
-func namesOpenAPI(ref string) bool {
-	// Most links are dismissed by one search.
-	return (strings.Contains(ref, ".json") || strings.Contains(ref, ".y")) &&
-		pathEnds(ref, "openapi.json", "openapi.yaml", "openapi.yml", "swagger.json", "swagger.yaml", "swagger.yml")
-}
-
 type apiFinding struct {
 	finding
 	paid []jsondoc.Value // the first operations that have x-payment-info

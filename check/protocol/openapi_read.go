@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/check/internal/sitedata"
 	"github.com/readiness/readiness/internal/format/jsondoc"
 	"github.com/readiness/readiness/internal/format/yamljson"
 	"github.com/readiness/readiness/internal/text/textfile"
@@ -19,7 +20,7 @@ const notOpenAPI = "something other than OpenAPI"
 
 func (r *apiReview) read(ctx context.Context, l lead, file check.File) {
 	// A service-desc link may lead to any kind of description.
-	promised := namesOpenAPI(l.url) || strings.Contains(l.mediaType, "openapi")
+	promised := sitedata.NamesOpenAPI(l.url) || strings.Contains(l.mediaType, "openapi")
 	answered := file.Status == http.StatusOK && !file.Inconclusive
 	if !file.Found && answered && !promised {
 		r.dismiss(lead{}, file, notOpenAPI)
@@ -58,7 +59,7 @@ func mayBeYAML(file check.File, mentionsOpenAPI bool) bool {
 	if strings.HasSuffix(file.MediaType(), "json") {
 		return false
 	}
-	labelled := pathEnds(file.URL, ".yaml", ".yml") || strings.Contains(file.MediaType(), "yaml")
+	labelled := sitedata.PathEnds(file.URL, ".yaml", ".yml") || strings.Contains(file.MediaType(), "yaml")
 	return labelled || mentionsOpenAPI && !opensJSON(file.Body)
 }
 

@@ -29,3 +29,23 @@ func IndexTwin(ctx context.Context, site *check.Site) string {
 	}
 	return ""
 }
+
+// NamesOpenAPI reports whether a link leads to a file with a usual name for an OpenAPI document.
+func NamesOpenAPI(ref string) bool {
+	// Most links are dismissed by one search.
+	return (strings.Contains(ref, ".json") || strings.Contains(ref, ".y")) &&
+		PathEnds(ref, "openapi.json", "openapi.yaml", "openapi.yml", "swagger.json", "swagger.yaml", "swagger.yml")
+}
+
+// PathEnds reports whether ref's path ends in one of the names, in any case.
+func PathEnds(ref string, names ...string) bool {
+	ref, _, _ = strings.Cut(ref, "#")
+	ref, _, _ = strings.Cut(ref, "?")
+	ref = strings.TrimSpace(ref)
+	for _, name := range names {
+		if len(ref) >= len(name) && strings.EqualFold(ref[len(ref)-len(name):], name) {
+			return true
+		}
+	}
+	return false
+}
