@@ -9,13 +9,17 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/readiness/readiness/fetch/internal/inflate"
-	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 const (
-	chunkBytes      = 32 << 10
-	maxCodings      = 3
+	chunkBytes = 32 << 10
+	maxCodings = 3
+	// windowBytes bounds what a session's brotli and zstd decoders hold together. A
+	// reply of a few bytes can make one take 16 MiB.
+	windowBytes     = 48 << 20
 	maxPooledChunks = 32 // of one body
 )
 
@@ -32,14 +36,15 @@ type bodyReader struct {
 	limit    int64
 	read     int64
 	borrowed []*inflate.Gzip
+	windows  *semaphore.Weighted
+	window   int64 // taken from windows
 }
 
-func newBodyReader(ctx context.Context, raw io.Reader, header Header, limit int64) *bodyReader {
-	b := &bodyReader{ctx: ctx, source: &heedingReader{ctx: ctx, source: raw}, limit: limit}
-	for _, line := range header.fields["Content-Encoding"] {
-		b.codings = append(b.codings, strings.FieldsFunc(strings.ToLower(line), func(r rune) bool { return r == ',' || r == ' ' })...)
+func newBodyReader(ctx context.Context, raw io.Reader, header Header, limit int64, windows *semaphore.Weighted) *bodyReader {
+	return &bodyReader{
+		ctx: ctx, source: &heedingReader{ctx: ctx, source: raw}, limit: limit, windows: windows,
+		codings: inflate.Codings(header.fields["Content-Encoding"]),
 	}
-	return b
 }
 
 func (b *bodyReader) Read(p []byte) (int, error) {
@@ -68,10 +73,10 @@ func (b *bodyReader) unpack() error {
 		packed := bufio.NewReader(b.source)
 		b.source = packed
 		magic, err := packed.Peek(2)
-		if errors.Is(err, io.EOF) {
+		if errors.Is(err, io.EOF) && (len(magic) == 0 || codings[i] != "br") { // whose empty stream is one byte
 			return nil
 		}
-		if err != nil {
+		if err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
 		switch codings[i] {
@@ -82,10 +87,12 @@ func (b *bodyReader) unpack() error {
 				b.source, b.borrowed = reader, append(b.borrowed, reader)
 				err = reader.Reset(packed)
 			}
-		case "deflate":
-			b.source, err = inflate.Deflate(packed)
-		case "br", "zstd", "compress":
-			err = &Error{Failure: ErrFailed, Detail: "the body has Content-Encoding " + safetext.Quote(codings[i]) + ", which was not asked for"}
+		case "compress":
+			err = &Error{Failure: ErrFailed, Detail: `the body has Content-Encoding "compress", which was not asked for`}
+		default:
+			if err = b.reserve(inflate.Window(codings[i], magic[0])); err == nil {
+				b.source, err = inflate.Open(codings[i], packed)
+			}
 		}
 		if err != nil {
 			return err
@@ -96,7 +103,25 @@ func (b *bodyReader) unpack() error {
 	return nil
 }
 
+// reserve waits until the session has room for a decoder's window.
+func (b *bodyReader) reserve(window int64) error {
+	switch {
+	case window == 0:
+		return nil
+	case b.window > 0: // two bodies could each wait for what the other holds
+		return &Error{Failure: ErrLimit, Detail: "the body has more than the limit of one brotli or zstd encoding"}
+	}
+	if err := b.windows.Acquire(b.ctx, window); err != nil {
+		return err
+	}
+	b.window = window
+	return nil
+}
+
 func (b *bodyReader) recycle() {
+	if b.window > 0 {
+		b.windows.Release(b.window)
+	}
 	for _, reader := range b.borrowed {
 		_ = reader.Reset(bufio.NewReaderSize(http.NoBody, 0)) // lets go of the body
 		gzipReaders.Put(reader)

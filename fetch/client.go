@@ -41,9 +41,11 @@ func Client(client *http.Client) Fetcher {
 
 func roundTrip(ctx context.Context, transport http.RoundTripper, req *Request) (*Response, error) {
 	var noTLS atomic.Pointer[Error]
+	var conn atomic.Pointer[net.Conn]
 	ctx, cancel := context.WithCancel(ctx)
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 		TLSHandshakeDone: func(_ tls.ConnectionState, err error) { noTLS.Store(handshakeFailure(err)) },
+		GotConn:          func(got httptrace.GotConnInfo) { conn.Store(&got.Conn) },
 		Got1xxResponse:   limitInterimResponses(),
 	})
 	return untilClosed(cancel, func() (*Response, error) {
@@ -71,7 +73,11 @@ func roundTrip(ctx context.Context, transport http.RoundTripper, req *Request) (
 		case resp.ProtoMajor > 1:
 			body = multiplexedBody{body}
 		}
-		return &Response{Status: resp.StatusCode, Header: resp.Header, Body: body}, nil
+		response := &Response{Status: resp.StatusCode, Header: resp.Header, Body: body}
+		if used := conn.Load(); used != nil && (resp.TLS == nil || resp.TLS.Version < tls.VersionTLS13) {
+			response.OldTLS = oldTLS(*used)
+		}
+		return response, nil
 	})
 }
 

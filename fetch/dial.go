@@ -154,10 +154,11 @@ type trackedConn struct {
 	net.Conn
 	dialer   *dialer
 	hostPort string
+	records  recordWatch
 }
 
 func (d *dialer) track(hostPort string, conn net.Conn) net.Conn {
-	tracked := &trackedConn{conn, d, hostPort}
+	tracked := &trackedConn{Conn: conn, dialer: d, hostPort: hostPort}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.open[hostPort] == nil {
@@ -165,6 +166,11 @@ func (d *dialer) track(hostPort string, conn net.Conn) net.Conn {
 	}
 	d.open[hostPort][tracked] = struct{}{}
 	return tracked
+}
+
+func (c *trackedConn) Write(p []byte) (int, error) {
+	c.records.wrote(p)
+	return c.Conn.Write(p)
 }
 
 func (c *trackedConn) Close() error {

@@ -132,7 +132,7 @@ func (e *exchange) send(h *hop, turn *pace.Request) (again bool, err error) {
 	if resp.Body != nil {
 		raw = resp.Body
 	}
-	e.deliver(Reply{URL: e.url, Status: resp.Status, Header: header}, raw)
+	e.deliver(Reply{URL: e.url, Status: resp.Status, Header: header, OldTLS: resp.OldTLS}, raw)
 	return false, nil
 }
 
@@ -142,7 +142,7 @@ func (e *exchange) deliver(reply Reply, raw io.Reader) {
 	if isStub(reply.Status) {
 		limit = min(limit, stubBytes)
 	}
-	body := newBodyReader(e.ctx, raw, reply.Header, limit)
+	body := newBodyReader(e.ctx, raw, reply.Header, limit, e.session.windows)
 	defer body.recycle()
 	if e.pipe != nil {
 		e.outcome.Set(reply, nil)

@@ -49,6 +49,9 @@ type Response struct {
 	// Body streams the bytes as they were sent, and its reader closes it. Nil
 	// is an empty body.
 	Body io.ReadCloser
+	// OldTLS names what the connection needed that browsers accept and many other
+	// clients refuse, such as "RSA key exchange". It is usually empty.
+	OldTLS string
 }
 
 // httpRequest returns the request in the form of net/http.
@@ -66,3 +69,6 @@ func (r *Request) httpRequest(ctx context.Context) (*http.Request, error) {
 	}
 	return req, nil
 }
+
+// isSafe reports whether a request with that method only reads.
+func isSafe(method string) bool { return method == http.MethodGet || method == http.MethodHead }

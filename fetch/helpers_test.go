@@ -18,6 +18,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/andybalholm/brotli"
+	"github.com/klauspost/compress/zstd"
 	"go.uber.org/goleak"
 
 	"github.com/readiness/readiness/fetch"
@@ -243,4 +245,17 @@ func overEveryAdapter(t *testing.T, h http.HandlerFunc, test func(t *testing.T, 
 	} {
 		t.Run(name, func(t *testing.T) { t.Parallel(); test(t, f) })
 	}
+}
+
+func brotlied(text string) string {
+	var buf strings.Builder
+	w := brotli.NewWriterOptions(&buf, brotli.WriterOptions{Quality: 2, LGWin: 24})
+	_, _ = io.WriteString(w, text)
+	_ = errors.Join(w.Flush(), w.Close())
+	return buf.String()
+}
+
+func zstded(text string) string {
+	w, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1))
+	return string(w.EncodeAll([]byte(text), nil))
 }

@@ -19,7 +19,9 @@ import (
 type HTTPOptions struct {
 	// Policy says which addresses may be reached.
 	Policy Policy
-	// TLS is the client's TLS configuration. Nil trusts the system's roots.
+	// TLS is the client's TLS configuration. Nil trusts the system's roots. Unless it
+	// names its cipher suites, RSA key exchange and renegotiation are accepted, as in
+	// browsers, and told in [Response.OldTLS].
 	TLS *tls.Config
 	// LookupIP resolves names. Nil means [net.Resolver.LookupNetIP].
 	LookupIP func(ctx context.Context, network, host string) ([]netip.Addr, error)
@@ -32,8 +34,8 @@ type HTTPOptions struct {
 
 // HTTP is the guarded [Fetcher]. It judges every address after resolving it and
 // dials that very address, so DNS rebinding gets nowhere. It ignores the
-// environment's proxies and keeps no cookies. It is safe for concurrent use, and
-// may serve many audits.
+// environment's proxies and keeps no cookies. Like a browser, it passes over a
+// malformed header line. It is safe for concurrent use, and may serve many audits.
 type HTTP struct {
 	dialer    *dialer
 	transport *http.Transport
@@ -54,7 +56,7 @@ func NewHTTP(opts HTTPOptions) *HTTP {
 	}
 	transport := &http.Transport{
 		DialContext:            d.dial,
-		TLSClientConfig:        opts.TLS.Clone(),
+		TLSClientConfig:        browserTLS(opts.TLS),
 		TLSHandshakeTimeout:    connectTimeout,
 		ForceAttemptHTTP2:      true,
 		DisableCompression:     true,
@@ -65,9 +67,9 @@ func NewHTTP(opts HTTPOptions) *HTTP {
 		// The default lets a server push 4 MiB a stream before anything is read.
 		HTTP2: &http.HTTP2Config{MaxReceiveBufferPerStream: 1 << 20},
 	}
-	h := &HTTP{dialer: d, transport: transport, wrapped: transport, pioneers: map[string]chan struct{}{}}
+	h := &HTTP{dialer: d, transport: transport, wrapped: newLenientTransport(transport), pioneers: map[string]chan struct{}{}}
 	if opts.Wrap != nil {
-		h.wrapped = opts.Wrap(transport)
+		h.wrapped = opts.Wrap(h.wrapped)
 	}
 	return h
 }

@@ -52,9 +52,7 @@ type hop struct {
 	target *url.URL
 }
 
-func (h *hop) shareable() bool {
-	return h.Method == http.MethodGet || h.Method == http.MethodHead
-}
+func (h *hop) shareable() bool { return isSafe(h.Method) }
 
 // key is equal for hops that put the same request on the wire.
 func (h *hop) key() string {

@@ -25,6 +25,8 @@ type Reply struct {
 	// Cut is nil if Body is whole. Otherwise it is an [*Error] that says what
 	// ended it: a size limit, a timeout, a broken connection.
 	Cut error
+	// OldTLS is that of the last [Response].
+	OldTLS string
 
 	via []string
 }

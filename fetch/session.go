@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"golang.org/x/net/http/httpguts"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/readiness/readiness/fetch/internal/pace"
 	"github.com/readiness/readiness/internal/system/exchangeinfo"
@@ -74,6 +75,7 @@ type Session struct {
 	hosts   *task.Gate
 	running task.Group
 	bodies  bodyStore
+	windows *semaphore.Weighted
 	tally   exchangeinfo.Tally
 
 	mu     sync.Mutex
@@ -105,7 +107,7 @@ func NewSession(ctx context.Context, rawURL string, opts Options) (*Session, err
 		root: root, bare: bare, fetcher: opts.Fetcher, limits: limits, logger: opts.Logger,
 		userAgent: cmp.Or(opts.UserAgent, DefaultUserAgent), header: opts.Header.Clone(),
 		hosts: task.NewGate(limits.PerHost), shared: make(map[string]*exchange, 48),
-		rate: opts.Rate, paces: map[string]*pace.Host{},
+		rate: opts.Rate, paces: map[string]*pace.Host{}, windows: semaphore.NewWeighted(windowBytes),
 	}
 	if s.fetcher == nil {
 		s.owned = NewHTTP(HTTPOptions{})

@@ -128,7 +128,16 @@ func TestContentCodings(t *testing.T) {
 		{"deflate", deflated(zlib.NewWriter(&wrapped), &wrapped), text, ""},
 		{"deflate, gzip", gzipped(deflated(raw, &bare)), text, ""},
 		{"gzip", strings.TrimSuffix(gzipped(text), "\x00"), text, "broke"},
-		{"br", text, "", `"br", which was not asked for`},
+		{"br", brotlied(text), text, ""},
+		{"br", brotlied(text) + "\n", text, ""},
+		{"br", "\x06", "", ""},
+		{"br", strings.TrimSuffix(brotlied(text), "\x03"), text, "broke"},
+		{"zstd", zstded("some ") + zstded("text"), text, ""},
+		{"zstd", text, text, ""},
+		{"zstd", "\x28\xb5\x2f\xfd\x00\x88\x01\x00\x00", "", "window size"}, // 128 MiB
+		{"zstd, gzip", gzipped(zstded(text)), text, ""},
+		{"zstd, br", brotlied(zstded(text)), "", "limit of one"},
+		{"compress", text, "", "not asked for"},
 		{"gzip, gzip, gzip, gzip", text, "", "limit of 3"},
 	} {
 		reply, err := get(t, serving(test.sent, "Content-Encoding", test.coding), home)

@@ -25,7 +25,7 @@ func (e *exchange) asksAgain(turn *pace.Request, method string, resp *Response) 
 	overloaded := resp.Status == http.StatusServiceUnavailable
 	refused := overloaded || exchangeinfo.IsThrottled(resp.Status)
 	// What was throttled was not carried out. Behind a 503 it may have been.
-	repeatable := !overloaded || method == http.MethodGet || method == http.MethodHead
+	repeatable := !overloaded || isSafe(method)
 	switch replayed, final := e.feedback.Replay(); {
 	case replayed:
 		turn.Host.Unpace()

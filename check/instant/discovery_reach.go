@@ -42,6 +42,9 @@ func judgeHTTPS(ctx context.Context, site *check.Site) check.Result {
 		if hops := len(evidence); hops > 0 {
 			r.Message = "The homepage answers 200 over HTTPS after " + prose.Count(hops, "redirect") + "."
 		}
+		if home.OldTLS != "" {
+			r.Message += " Its TLS is outdated: it uses " + home.OldTLS + ", which browsers accept and some agents' HTTP clients refuse."
+		}
 	default:
 		judgePlainHTTP(ctx, site, &r)
 	}

@@ -49,9 +49,9 @@ func (g *Gzip) Read(p []byte) (int, error) {
 	}
 }
 
-// Deflate reads the deflate coding, which servers send with the zlib wrapper
+// deflate reads the deflate coding, which servers send with the zlib wrapper
 // that HTTP asks for, and without.
-func Deflate(packed *bufio.Reader) (io.Reader, error) {
+func deflate(packed *bufio.Reader) (io.Reader, error) {
 	if magic, err := packed.Peek(2); err == nil && magic[0]&0x0f == 8 && (int(magic[0])<<8|int(magic[1]))%31 == 0 {
 		return zlib.NewReader(packed)
 	}

@@ -1,0 +1,69 @@
+package inflate
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/andybalholm/brotli"
+	"github.com/klauspost/compress/zstd"
+)
+
+const (
+	zstdMagic = "\x28\xb5\x2f\xfd"
+	// zstdWindow is the most that RFC 9659 lets a server use, and that browsers accept.
+	zstdWindow = 8 << 20
+)
+
+// Codings returns the codings that the lines of a Content-Encoding header name, in
+// the order in which they were applied.
+func Codings(lines []string) (codings []string) {
+	for _, line := range lines {
+		codings = append(codings, strings.FieldsFunc(strings.ToLower(line), func(r rune) bool { return r == ',' || r == ' ' })...)
+	}
+	return codings
+}
+
+// Open returns a reader that undoes a coding other than gzip, or packed itself for
+// one that is not known, as browsers do.
+func Open(coding string, packed *bufio.Reader) (io.Reader, error) {
+	switch coding {
+	case "deflate":
+		return deflate(packed)
+	case "br":
+		return brotliReader{brotli.NewReader(packed)}, nil
+	case "zstd":
+		// Clients and recordings may unpack a body and leave the header.
+		if magic, _ := packed.Peek(len(zstdMagic)); string(magic) == zstdMagic || len(magic) == len(zstdMagic) && string(magic[1:]) == "\x2a\x4d\x18" {
+			// With one goroutine, the caller's, there is nothing to close.
+			return zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true), zstd.WithDecoderMaxWindow(zstdWindow))
+		}
+	}
+	return packed, nil
+}
+
+// Window returns how much memory undoing a coding can take however little is read,
+// where that is more than a buffer. first is the first byte of the stream.
+func Window(coding string, first byte) int64 {
+	switch {
+	case coding == "zstd":
+		return zstdWindow
+	case coding != "br":
+		return 0
+	case first&1 == 0:
+		return 1 << 16
+	}
+	return 1 << (17 + first>>1&7) // RFC 7932, section 9.1
+}
+
+// A brotliReader ignores whatever follows the stream, as Gzip does.
+type brotliReader struct{ stream *brotli.Reader }
+
+func (b brotliReader) Read(p []byte) (int, error) {
+	n, err := b.stream.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) && err.Error() == "brotli: excessive input" { // it has no type
+		err = io.EOF
+	}
+	return n, err
+}
