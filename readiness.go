@@ -52,6 +52,9 @@ func (p *plan) audit(ctx context.Context, url string, opts Options) (*Report, er
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
+	if report != nil {
+		report.keepSecretsOutOfAdvice()
+	}
 	return report, err
 }
 

@@ -9,17 +9,16 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/readiness/readiness/fetch/internal/inflate"
+	"github.com/readiness/readiness/internal/system/task"
 )
 
 const (
 	chunkBytes = 32 << 10
 	maxCodings = 3
-	// windowBytes bounds what a session's brotli and zstd decoders hold together. A
-	// reply of a few bytes can make one take 16 MiB.
-	windowBytes     = 48 << 20
+	// maxWideDecoders bounds the brotli and zstd decoders of a session that may take
+	// several MiB. A reply of a few bytes can make one take 16.
+	maxWideDecoders = 3
 	maxPooledChunks = 32 // of one body
 )
 
@@ -36,13 +35,13 @@ type bodyReader struct {
 	limit    int64
 	read     int64
 	borrowed []*inflate.Gzip
-	windows  *semaphore.Weighted
-	window   int64 // taken from windows
+	wide     *task.Gate
+	isWide   bool // and holds a place at that gate
 }
 
-func newBodyReader(ctx context.Context, raw io.Reader, header Header, limit int64, windows *semaphore.Weighted) *bodyReader {
+func newBodyReader(ctx context.Context, raw io.Reader, header Header, limit int64, wide *task.Gate) *bodyReader {
 	return &bodyReader{
-		ctx: ctx, source: &heedingReader{ctx: ctx, source: raw}, limit: limit, windows: windows,
+		ctx: ctx, source: &heedingReader{ctx: ctx, source: raw}, limit: limit, wide: wide,
 		codings: inflate.Codings(header.fields["Content-Encoding"]),
 	}
 }
@@ -90,7 +89,10 @@ func (b *bodyReader) unpack() error {
 		case "compress":
 			err = &Error{Failure: ErrFailed, Detail: `the body has Content-Encoding "compress", which was not asked for`}
 		default:
-			if err = b.reserve(inflate.Window(codings[i], magic[0])); err == nil {
+			if inflate.IsWide(codings[i], magic[0]) {
+				err = b.widen()
+			}
+			if err == nil {
 				b.source, err = inflate.Open(codings[i], packed)
 			}
 		}
@@ -103,24 +105,19 @@ func (b *bodyReader) unpack() error {
 	return nil
 }
 
-// reserve waits until the session has room for a decoder's window.
-func (b *bodyReader) reserve(window int64) error {
-	switch {
-	case window == 0:
-		return nil
-	case b.window > 0: // two bodies could each wait for what the other holds
+// widen waits until the session has room for another wide decoder.
+func (b *bodyReader) widen() error {
+	if b.isWide { // two bodies could each wait for what the other holds
 		return &Error{Failure: ErrLimit, Detail: "the body has more than the limit of one brotli or zstd encoding"}
 	}
-	if err := b.windows.Acquire(b.ctx, window); err != nil {
-		return err
-	}
-	b.window = window
-	return nil
+	err := b.wide.Enter(b.ctx, "")
+	b.isWide = err == nil
+	return err
 }
 
 func (b *bodyReader) recycle() {
-	if b.window > 0 {
-		b.windows.Release(b.window)
+	if b.isWide {
+		b.wide.Leave("")
 	}
 	for _, reader := range b.borrowed {
 		_ = reader.Reset(bufio.NewReaderSize(http.NoBody, 0)) // lets go of the body

@@ -142,7 +142,7 @@ func (e *exchange) deliver(reply Reply, raw io.Reader) {
 	if isStub(reply.Status) {
 		limit = min(limit, stubBytes)
 	}
-	body := newBodyReader(e.ctx, raw, reply.Header, limit, e.session.windows)
+	body := newBodyReader(e.ctx, raw, reply.Header, limit, e.session.decoders)
 	defer body.recycle()
 	if e.pipe != nil {
 		e.outcome.Set(reply, nil)

@@ -28,7 +28,8 @@ type HTTPOptions struct {
 	// Dial connects to an "ip:port" that the Policy has allowed. Nil means
 	// [net.Dialer.DialContext].
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)
-	// Wrap, if set, wraps the guarded transport, as for tracing or metrics.
+	// Wrap, if set, wraps the guarded transport, as for tracing or metrics. It is
+	// called once more, with a second transport, if a site sends malformed headers.
 	Wrap func(http.RoundTripper) http.RoundTripper
 }
 
@@ -67,11 +68,7 @@ func NewHTTP(opts HTTPOptions) *HTTP {
 		// The default lets a server push 4 MiB a stream before anything is read.
 		HTTP2: &http.HTTP2Config{MaxReceiveBufferPerStream: 1 << 20},
 	}
-	h := &HTTP{dialer: d, transport: transport, wrapped: newLenientTransport(transport), pioneers: map[string]chan struct{}{}}
-	if opts.Wrap != nil {
-		h.wrapped = opts.Wrap(h.wrapped)
-	}
-	return h
+	return &HTTP{dialer: d, transport: transport, wrapped: newLenientTransport(transport, opts.Wrap), pioneers: map[string]chan struct{}{}}
 }
 
 // Fetch makes one exchange. An address that the Policy refuses is an [ErrBlocked].

@@ -26,16 +26,27 @@ const maxSloppyHosts = 1024
 // connections that mend them. Each of those carries one reply, so that no doubt
 // about where a reply ends can reach the next.
 type lenientTransport struct {
-	strict, mending *http.Transport
+	strict  http.RoundTripper
+	mending func() http.RoundTripper
 
 	mu     sync.Mutex
 	sloppy map[string]bool // by host and port
 }
 
-func newLenientTransport(strict *http.Transport) *lenientTransport {
-	dial, config := strict.DialContext, strict.TLSClientConfig.Clone()
-	config.NextProtos = nil
-	mending := &http.Transport{DisableKeepAlives: true, DisableCompression: true, MaxResponseHeaderBytes: strict.MaxResponseHeaderBytes}
+func newLenientTransport(strict *http.Transport, wrap func(http.RoundTripper) http.RoundTripper) *lenientTransport {
+	if wrap == nil {
+		wrap = func(transport http.RoundTripper) http.RoundTripper { return transport }
+	}
+	mending := sync.OnceValue(func() http.RoundTripper { return wrap(mendingTransport(strict)) })
+	return &lenientTransport{strict: wrap(strict), mending: mending, sloppy: map[string]bool{}}
+}
+
+func mendingTransport(strict *http.Transport) *http.Transport {
+	mending := strict.Clone()
+	dial, config := mending.DialContext, mending.TLSClientConfig
+	mending.DisableKeepAlives, config.NextProtos = true, nil
+	mending.Protocols = new(http.Protocols)
+	mending.Protocols.SetHTTP1(true)
 	mending.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
 		conn, err := dial(ctx, network, address)
 		if err != nil {
@@ -60,7 +71,7 @@ func newLenientTransport(strict *http.Transport) *lenientTransport {
 		}
 		return newMendingConn(secure), nil
 	}
-	return &lenientTransport{strict: strict, mending: mending, sloppy: map[string]bool{}}
+	return mending
 }
 
 func (t *lenientTransport) RoundTrip(req *http.Request) (*http.Response, error) {
@@ -68,7 +79,7 @@ func (t *lenientTransport) RoundTrip(req *http.Request) (*http.Response, error) 
 	sloppy := t.sloppy[req.URL.Host]
 	t.mu.Unlock()
 	if sloppy {
-		return t.mending.RoundTrip(req)
+		return t.mending().RoundTrip(req)
 	}
 	resp, err := t.strict.RoundTrip(req)
 	if err == nil || !isMendable(err) {
@@ -83,7 +94,7 @@ func (t *lenientTransport) RoundTrip(req *http.Request) (*http.Response, error) 
 	if req.ContentLength != 0 || !isSafe(req.Method) {
 		return nil, err // it may have been carried out
 	}
-	return t.mending.RoundTrip(req)
+	return t.mending().RoundTrip(req)
 }
 
 // isMendable goes by net/http's words, since it has no types for these errors.

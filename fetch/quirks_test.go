@@ -1,6 +1,7 @@
 package fetch_test
 
 import (
+	"bufio"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
@@ -32,7 +33,7 @@ func TestMalformedHeadersArePassedOver(t *testing.T) {
 		"X-Served-By (edge): web1\r\n continued\r\n" + rest,
 		" X-Indented: 1\r\n" + rest,
 		": no name\nX-Control: a\x01b\n" + rest,
-		"Content-Length: many\r\n" + rest,
+		"Content-Length: many\r\nTransfer-Encoding: chunked\r\n" + chunked,
 		"Transfer-Encoding: identity\r\n" + rest,
 		"Transfer-Encoding: chunked\r\nTransfer-Encoding: chunked\r\n" + chunked,
 	} {
@@ -85,7 +86,7 @@ func TestRSAKeyExchange(t *testing.T) {
 	}
 }
 
-// A Go server cannot renegotiate, and that of openssl does at /reneg.
+// A Go server cannot renegotiate. That of openssl does when "r" is typed at it.
 func TestRenegotiation(t *testing.T) {
 	if _, err := exec.LookPath("openssl"); err != nil {
 		t.Skip("openssl is not installed")
@@ -101,23 +102,29 @@ func TestRenegotiation(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	server := exec.Command("openssl", "s_server", "-www", "-tls1_2", "-cert", name, "-accept", donor.Listener.Addr().String())
+	server := exec.Command("openssl", "s_server", "-state", "-tls1_2", "-cert", name, "-accept", donor.Listener.Addr().String())
+	typed, _ := server.StdinPipe()
+	printed, _ := server.StdoutPipe()
+	server.Stderr = server.Stdout
 	if err := server.Start(); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _, _ = server.Process.Kill(), server.Wait() })
+	lines := bufio.NewScanner(printed)
+	after := func(words, answer string) {
+		for lines.Scan() && !strings.Contains(lines.Text(), words) {
+		}
+		_, _ = io.WriteString(typed, answer)
+	}
+	after("ACCEPT", "")
+	go func() {
+		after("GET /", "r\n")
+		after("write finished", "HTTP/1.1 200 OK\r\nContent-Length: 4\r\n\r\npage")
+	}()
 	n := &network{listener: donor.Listener, roots: x509.NewCertPool()}
 	n.roots.AddCert(donor.Certificate())
-	reply, err := get(t, n.guarded(t, fetch.Policy{}), home)
-	for tries := 0; err != nil && tries < 500; tries++ {
-		time.Sleep(20 * time.Millisecond)
-		reply, err = get(t, n.guarded(t, fetch.Policy{}), home)
-	}
-	if err != nil || reply.OldTLS != "" {
-		t.Fatalf("without renegotiation: %q, %v", reply.OldTLS, err)
-	}
-	if reply, err = get(t, n.guarded(t, fetch.Policy{}), home+"reneg"); reply.Status != http.StatusOK || reply.OldTLS != "renegotiation" {
-		t.Errorf("%d, %q, %v", reply.Status, reply.OldTLS, err)
+	if reply, err := get(t, n.guarded(t, fetch.Policy{}), home); reply.Body != "page" || reply.OldTLS != "renegotiation" {
+		t.Errorf("%+v, %v", reply, err)
 	}
 }
 

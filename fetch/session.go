@@ -15,7 +15,6 @@ import (
 	"sync"
 
 	"golang.org/x/net/http/httpguts"
-	"golang.org/x/sync/semaphore"
 
 	"github.com/readiness/readiness/fetch/internal/pace"
 	"github.com/readiness/readiness/internal/system/exchangeinfo"
@@ -69,14 +68,14 @@ type Session struct {
 	rate      float64
 	logger    *slog.Logger
 
-	ctx     context.Context // ends at Limits.Total
-	network context.Context // ends a little sooner
-	cancel  func()
-	hosts   *task.Gate
-	running task.Group
-	bodies  bodyStore
-	windows *semaphore.Weighted
-	tally   exchangeinfo.Tally
+	ctx      context.Context // ends at Limits.Total
+	network  context.Context // ends a little sooner
+	cancel   func()
+	hosts    *task.Gate
+	running  task.Group
+	bodies   bodyStore
+	decoders *task.Gate
+	tally    exchangeinfo.Tally
 
 	mu     sync.Mutex
 	shared map[string]*exchange
@@ -107,7 +106,7 @@ func NewSession(ctx context.Context, rawURL string, opts Options) (*Session, err
 		root: root, bare: bare, fetcher: opts.Fetcher, limits: limits, logger: opts.Logger,
 		userAgent: cmp.Or(opts.UserAgent, DefaultUserAgent), header: opts.Header.Clone(),
 		hosts: task.NewGate(limits.PerHost), shared: make(map[string]*exchange, 48),
-		rate: opts.Rate, paces: map[string]*pace.Host{}, windows: semaphore.NewWeighted(windowBytes),
+		rate: opts.Rate, paces: map[string]*pace.Host{}, decoders: task.NewGate(maxWideDecoders),
 	}
 	if s.fetcher == nil {
 		s.owned = NewHTTP(HTTPOptions{})

@@ -43,18 +43,13 @@ func Open(coding string, packed *bufio.Reader) (io.Reader, error) {
 	return packed, nil
 }
 
-// Window returns how much memory undoing a coding can take however little is read,
-// where that is more than a buffer. first is the first byte of the stream.
-func Window(coding string, first byte) int64 {
-	switch {
-	case coding == "zstd":
-		return zstdWindow
-	case coding != "br":
-		return 0
-	case first&1 == 0:
-		return 1 << 16
+// IsWide reports whether undoing a coding can take more than 1 MiB of memory, however
+// little is read. first is the first byte of the stream.
+func IsWide(coding string, first byte) bool {
+	if coding == "br" {
+		return first&1 == 1 && 17+first>>1&7 > 20 // the bits of its window: RFC 7932, section 9.1
 	}
-	return 1 << (17 + first>>1&7) // RFC 7932, section 9.1
+	return coding == "zstd"
 }
 
 // A brotliReader ignores whatever follows the stream, as Gzip does.
