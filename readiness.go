@@ -113,6 +113,8 @@ func (a *audit) run(ctx context.Context) (*Report, error) {
 	if sample != nil {
 		report.Snapshot = sample.wait(ctx)
 	}
+	report.noteOverlong(ctx, a.site)
+	report.fit()
 	return report, nil
 }
 

@@ -45,6 +45,8 @@ type Report struct {
 	IndexAI  *indexai.Report `json:"indexai"`
 	Visual   *visual.Summary `json:"visual"`
 	Snapshot *Snapshot       `json:"snapshot"`
+	// Notes say what was cut or passed over, and whatever else bears on the whole report.
+	Notes []string `json:"notes"`
 }
 
 // A Result is one check's verdict, with what it means for the score.
@@ -75,7 +77,7 @@ func (r *Report) Check(id string) (Result, bool) {
 }
 
 func (a *audit) newReport(finalURL string, results map[string]check.Result) *Report {
-	report := &Report{SchemaVersion: schemaVersion, URL: a.site.URL(), FinalURL: finalURL, AuditedAt: a.site.Now(), Checks: make([]Result, len(a.infos))}
+	report := &Report{SchemaVersion: schemaVersion, URL: a.site.URL(), FinalURL: finalURL, AuditedAt: a.site.Now(), Checks: make([]Result, len(a.infos)), Notes: []string{}}
 	for i, info := range a.infos {
 		report.Checks[i] = Result{ID: info.ID, Title: info.Title, Result: results[info.ID], Scored: a.scored[info.ID]}
 	}

@@ -26,6 +26,7 @@
 // Time and memory are linear in the input. A block nested more than 100 deep
 // does not parse. Reading stops after 10,000 blocks, 150,000 JSON values or
 // 50,000 nodes, and a node keeps 64 types; [Graph.Limit] then names the limit.
+// Fewer values are read of a page whose own URL is long.
 // References can form cycles, so code that follows [Value.Node] or
 // [Node.Referrers] to any depth must remember where it has been.
 //

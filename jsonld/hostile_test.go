@@ -60,12 +60,11 @@ func TestLimitsAreNamedAndKeepWhatWasRead(t *testing.T) {
 			t.Errorf("limit %q, want %q; errors %v", g.Limit(), want, g.Errors())
 		}
 	}
-	g, _ := Parse(t.Context(), home+strings.Repeat("a", 2000), []Block{{Text: "[" + series(5000, `{"@id":"#%","a":1}`) + "]"}})
-	if g.Limit() != idLimit {
-		t.Errorf("limit %q, want %q", g.Limit(), idLimit)
-	}
-	if g := parse(t, "["+strings.Repeat("1,", maxValues+1)+"]"); len(g.Errors()) != 1 || g.Limit() != "" {
-		t.Errorf("a fault past the limit: errors %v, limit %q", g.Errors(), g.Limit())
+	long := strings.Repeat("a", 2000)
+	for want, block := range map[string]string{idLimit: series(2500, `{"@id":"#%`+long+`","a":1}`), baseLimit: series(10_000, `"%"`)} {
+		if g, _ := Parse(t.Context(), home+long, []Block{{Text: "[" + block + "]"}}); g.Limit() != want {
+			t.Errorf("limit %q, want %q", g.Limit(), want)
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/internal/format/jsonview"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // The limits, each with the phrase that names it.
@@ -21,6 +22,7 @@ const (
 	depthLimit = "JSON-LD nested more than 100 deep"
 	blockLimit = "more than 10,000 JSON-LD blocks"
 	valueLimit = "more than 150,000 JSON-LD values"
+	baseLimit  = "too many JSON-LD values for so long a base URL"
 	nodeLimit  = "more than 50,000 JSON-LD nodes"
 	typeLimit  = "more than 64 types on one JSON-LD node"
 	idLimit    = "more than 8 MiB of relative JSON-LD ids"
@@ -63,7 +65,7 @@ func Parse(ctx context.Context, base string, blocks []Block) (*Graph, error) {
 		blocks = blocks[:maxBlocks]
 	}
 	work := &meter{ctx: ctx}
-	g.scan(work, blocks)
+	g.scan(work, blocks, min(maxValues, weburl.MostRefs(len(base)))) // a reader may resolve any value
 	g.index = newIndex(len(g.tokens))
 	g.dropRepeatedKeys(work)
 	g.build(work, base)
@@ -76,8 +78,8 @@ func Parse(ctx context.Context, base string, blocks []Block) (*Graph, error) {
 }
 
 // scan turns the blocks into tokens, and errors.
-func (g *Graph) scan(work *meter, blocks []Block) {
-	s := recorder{ctx: work.ctx, tokens: make([]token, 0, countValues(blocks))}
+func (g *Graph) scan(work *meter, blocks []Block, most int) {
+	s := recorder{ctx: work.ctx, most: most, tokens: make([]token, 0, min(countValues(blocks), most))}
 	g.sources = make([]source, len(blocks))
 	for i, block := range blocks {
 		text, skipped := unwrap(block.Text)
@@ -91,6 +93,8 @@ func (g *Graph) scan(work *meter, blocks []Block) {
 			if fault.limit {
 				g.hit(fault.reason)
 			}
+		case s.overflowed && most < maxValues:
+			g.hit(baseLimit)
 		case s.overflowed:
 			g.hit(valueLimit)
 		}

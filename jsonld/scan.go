@@ -28,6 +28,7 @@ type token struct {
 // A recorder makes tokens of the values that [jsonview.Walk] finds.
 type recorder struct {
 	ctx        context.Context
+	most       int // tokens
 	tokens     []token
 	overflowed bool // this block has values that were checked but not recorded
 
@@ -46,7 +47,7 @@ func (r *recorder) block(index int, text string) *fault {
 		return &fault{reason: notAContainer(text)}
 	}
 	first := len(r.tokens)
-	*r = recorder{ctx: r.ctx, tokens: r.tokens, text: text, hasReturns: strings.Contains(text, "\r"), next: token{parent: none, block: uint16(index)}}
+	*r = recorder{ctx: r.ctx, most: r.most, tokens: r.tokens, text: text, hasReturns: strings.Contains(text, "\r"), next: token{parent: none, block: uint16(index)}}
 	err := jsonview.Walk(r.ctx, text, r)
 	if err != nil {
 		r.tokens = r.tokens[:first]
@@ -72,7 +73,7 @@ func (r *recorder) Scalar(kind jsonview.Kind, start, end int) {
 }
 
 func (r *recorder) Open(kind jsonview.Kind, start int) {
-	if r.record(kind, start, maxValues); !r.overflowed {
+	if r.record(kind, start, r.most); !r.overflowed {
 		r.next.parent, r.next.position = int32(len(r.tokens)-1), 0
 	}
 }
@@ -87,7 +88,7 @@ func (r *recorder) Close() {
 }
 
 func (r *recorder) record(kind jsonview.Kind, start, end int) {
-	if r.overflowed = len(r.tokens) == maxValues; r.overflowed {
+	if r.overflowed = len(r.tokens) == r.most; r.overflowed {
 		return
 	}
 	if start > r.lineEnd {

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/readiness/readiness/internal/format/htmlscan"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // A reader makes the one pass over a page. It follows the tree construction of
@@ -149,6 +150,8 @@ func (r *reader) finish() error {
 	p.edges, p.lines = kept(p, r.edges), kept(p, r.lines)
 	p.links, p.headings = kept(p, r.links), kept(p, r.headings)
 	p.metas, p.relations, p.scripts = kept(p, r.metas), kept(p, r.relations), kept(p, r.scripts)
+	most := weburl.MostRefs(len(p.url) + len(r.base))
+	p.links, p.relations = resolvable(p, p.links, most), resolvable(p, p.relations, most)
 	return r.ctx.Err()
 }
 

@@ -37,3 +37,12 @@ func baseOf(address, baseHref string) weburl.Base {
 	}
 	return weburl.BaseAt(declared)
 }
+
+// resolvable cuts a list of references to the most that may be resolved.
+func resolvable[T any](p *Page, refs []T, most int) []T {
+	if len(refs) <= most {
+		return refs
+	}
+	p.hit("too many links for so long a base URL")
+	return refs[:most]
+}

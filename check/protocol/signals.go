@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -27,10 +28,11 @@ func judgeSignals(ctx context.Context, site *check.Site) (check.Result, error) {
 	r := review{site: site, unread: unreadHome(home)}
 	file := r.robotsFile(ctx)
 	var stated statements
+	groups := firstGroup(file)
 	for _, name := range [...]string{"Content-Signal", "Content-Usage"} {
 		for line := range file.Rules.Lines(name) {
 			r.readPreferences(lineOf(file, line), name, line.Value, &stated)
-			if !inGroup(file, line.Number) {
+			if line.Number < groups {
 				r.warnAt(lineOf(file, line), name+" comes before any User-agent line, so it addresses no crawler")
 			}
 		}
@@ -85,11 +87,12 @@ func (s *statements) summary() string {
 	return "The site " + strings.Join(clauses, ". It also ") + "."
 }
 
-func inGroup(file check.Robots, number int) bool {
+// firstGroup returns the line on which the first group starts, or one after all lines.
+func firstGroup(file check.Robots) int {
 	for first := range file.Rules.Lines("user-agent") {
-		return first.Number < number
+		return first.Number
 	}
-	return false
+	return math.MaxInt
 }
 
 // readPreferences judges one line, and adds what it validly says to stated.

@@ -16,6 +16,10 @@ const MaxBytes = 8000
 // MaxWritten is the length past which no text can be a URL within MaxBytes.
 const MaxWritten = len("%00") * MaxBytes
 
+// MostRefs returns how many references of one document may be resolved against a base
+// of that many bytes. Each costs a copy of the base, and a site chooses both numbers.
+func MostRefs(baseBytes int) int { return 16 << 20 / max(baseBytes, 64) }
+
 // These errors say what is wrong with a URL, and never quote it.
 var (
 	ErrTooLong  = fmt.Errorf("longer than the limit of %d bytes", MaxBytes)
@@ -192,4 +196,16 @@ func Path(ref string) string {
 	}
 	decoded, _ := url.PathUnescape(escape(path, strayPercents)) // only a stray % could fail
 	return strings.ToValidUTF8(decoded, "\uFFFD")
+}
+
+// IsOverlong reports whether ref would be a web address, but for its length. Data in a URL is not one.
+func IsOverlong(ref string) bool {
+	if len(ref) <= MaxBytes {
+		return false
+	}
+	if scheme, _ := cutScheme(tidy(ref[:MaxBytes])); scheme != "" && !isWebScheme(scheme) {
+		return false
+	}
+	_, err := Parse(ref)
+	return errors.Is(err, ErrTooLong)
 }

@@ -26,10 +26,6 @@ func (l Link) Has(rel string) bool {
 	return false
 }
 
-// maxResolved bounds the bytes of resolved URLs. Each may hold a copy of the
-// base, which a redirect lets the site make as long as it likes.
-const maxResolved = 8 << 20
-
 // Parse returns the links in the Link header lines of the response from base,
 // in order. It skips what is not a link, and drops a link whose anchor makes it
 // speak of another resource. Of a repeated parameter the first counts.
@@ -39,14 +35,14 @@ func Parse(lines []string, base string) []Link {
 	}
 	from := weburl.NewBase(base)
 	var links []Link
-	room := maxResolved
+	room := weburl.MostRefs(2 * len(base)) // a link and its anchor
 	for _, line := range lines {
 		for s := (scanner{line}); s.rest != "" && room > 0; {
 			link, anchor, ok := s.link()
 			if !ok {
 				continue
 			}
-			if room -= len(base); anchor != "" && !isSelf(from, anchor) {
+			if room--; anchor != "" && !isSelf(from, anchor) {
 				continue
 			}
 			link.URL, _ = from.Text(link.Ref)

@@ -58,7 +58,7 @@ func TestHostileHeaders(t *testing.T) {
 	for _, link := range Parse([]string{strings.Repeat("<>,", 80_000)}, base+strings.Repeat("a", 7000)) {
 		total += len(link.URL)
 	}
-	if total == 0 || total > 2*maxResolved {
+	if total == 0 || total > 16<<20 {
 		t.Errorf("the links hold %d bytes", total)
 	}
 }

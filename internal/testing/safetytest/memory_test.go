@@ -77,6 +77,9 @@ func BenchmarkPeakMemory(b *testing.B) {
 	for _, s := range append(hostileTransfers(), hostileContent()...) {
 		run(s.name, s.site)
 	}
+	for _, r := range recipes() {
+		run(r.name, func() http.Handler { return r.build(1) })
+	}
 	for _, w := range worstCases() {
 		run(w.name, w.site)
 	}
