@@ -105,7 +105,7 @@ func (r *ardReview) read(root jsondoc.Value, breaksARD complaint) {
 		if name := entry.Get("displayName"); strings.TrimSpace(name.Text()) == "" {
 			breaksARD(name, "is missing")
 		}
-		if trust := entry.Get("trustManifest"); trust.Exists() && !trust.Has("identity") {
+		if trust := entry.Get("trustManifest"); trust.Exists() && (!trust.Has("identity") || trust.Get("identity").Raw() == `""`) {
 			breaksARD(trust, "must be an object with an identity")
 		}
 		r.readTarget(entry)

@@ -86,14 +86,23 @@ func inGuideLine(line, guide string) placeholder.Kind {
 	if title, isTitle := strings.CutPrefix(line, "# "); isTitle {
 		return placeholder.InName(strings.TrimSpace(title), guide)
 	}
-	line = strings.TrimLeft(line, "#>-* ")
-	before, rest, isLink := strings.Cut(line, "](")
-	if !isLink {
-		return placeholder.InText(line[len(contactField.FindString(line)):], guide)
+	text := strings.TrimLeft(line, "#>-* ")
+	if before, rest, isLink := strings.Cut(text, "]("); isLink {
+		name := before[strings.LastIndexByte(before, '[')+1:]
+		address, notes, _ := strings.Cut(rest, ")")
+		// A manual's page about null has the word both in its name and in its address.
+		kind := cmp.Or(placeholder.InText(name, guide+"#"+address), placeholder.InText(address, guide+"#"+strings.ToLower(name)),
+			placeholder.InText(strings.TrimLeft(notes, ":- "), guide))
+		if kind == placeholder.Template && !placeholder.HoldsTemplate(text) { // another part says that it is about templates
+			return ""
+		}
+		return kind
 	}
-	name := before[strings.LastIndexByte(before, '[')+1:]
-	address, notes, _ := strings.Cut(rest, ")")
-	// A manual's page about null has the word both in its name and in its address.
-	return cmp.Or(placeholder.InText(name, guide+"#"+address), placeholder.InText(address, guide+"#"+strings.ToLower(name)),
-		placeholder.InText(strings.TrimLeft(notes, ":- "), guide))
+	label := contactField.FindString(text)
+	kind := placeholder.InText(text[len(label):], guide)
+	isField := label != "" || strings.HasPrefix(line, ">") || strings.HasPrefix(line, "## ") || strings.HasPrefix(line, "- http")
+	if !isField && (kind == placeholder.Unset || kind == placeholder.Address || kind == placeholder.Sample) {
+		return "" // a manual may list null, example.com or YOUR_KEY
+	}
+	return kind
 }

@@ -87,6 +87,7 @@ func TestValues(t *testing.T) {
 			{jsonLD: `{"@type": "Organization", "name": "GitHub", "sameAs": "https://github.com/"}`},
 			{jsonLD: `{"@type": "ListItem", "name": "Your Business", "keywords": ["null", "TODO list"]}`},
 			guide("```\ncurl https://example.com/{{ id }}\nTODO\n```"), guide("- [null](/types/null): the empty value"), guide("Set `${API_KEY}` first."),
+			guide("- [Variables](/v): greet a caller with {{name}}"), guide("- null\n- example.com\n- YOUR_KEY"),
 			fileAt("/.well-known/mcp.json", `{"name": "a", "headers": {"Authorization": "Bearer ${KEY}"}, "skills": [{"examples": ["https://example.com"]}]}`),
 		},
 		"na":              {{jsonLD: `{"name": "Alder",}`}, fileAt("/.well-known/mcp.json", `{"error": "TODO"}`)},

@@ -10,18 +10,30 @@ import (
 // actingNames are path segments, parameters and their values that change something
 // when fetched. They are in lower case, without separators.
 var actingNames = strings.Fields(`
-	cart basket addtocart addtobasket addtobag addtowishlist addtocompare removeitem removefromcart removefromwishlist undoitem emptycart
-	shoppingcart shoppingbag mycart viewcart cartadd ordernow userlogout
+	cart basket shoppingcart shoppingbag shopcart mycart viewcart cartview removeitem undoitem emptycart ordernow
 	checkout checkouts order placeorder reorder orderagain cancelorder buy buynow purchase pay paynow
-	subscribe unsubscribe optout logout logoff signout customerlogout delete upvote downvote
+	subscribe optout delete deletecookies markread upvote downvote
 	warenkorb kasse bestellen abmelden panier commander deconnexion carrito carrinho carrello winkelwagen uitloggen koszyk wyloguj`)
+
+// A short name also acts by its start or end, as Cart-AddProduct and user_logout do. A long one is a headline.
+var (
+	actingStarts = strings.Fields("addto removefrom cartadd cartremove subscribeto addsubscription removesubscription")
+	actingEnds   = strings.Fields("logout logoff signout unsubscribe")
+)
+
+func namesAct(name string) bool {
+	const longest = len("newsletterunsubscribe")
+	return len(name) <= longest && !strings.HasPrefix(name, "howto") && (slices.Contains(actingNames, name) ||
+		slices.ContainsFunc(actingStarts, func(start string) bool { return strings.HasPrefix(name, start) }) ||
+		slices.ContainsFunc(actingEnds, func(end string) bool { return strings.HasSuffix(name, end) }))
+}
 
 // actingParameters act whatever their value. A nonce guards a request that does.
 var actingParameters = strings.Fields("wpnonce nonce csrf csrftoken sesskey formkey")
 
 // verbParameters hold the name of an action, and actingVerbs act only there.
 var (
-	verbParameters = strings.Fields("action act do op cmd task mode route eddaction wcajax")
+	verbParameters = strings.Fields("action act do op cmd task mode route page eddaction wcajax")
 	actingVerbs    = strings.Fields("add remove cancel confirm approve vote like trash")
 )
 
@@ -55,7 +67,7 @@ func CouldAct(u *url.URL) bool {
 		case isName:
 		case slices.Contains(manuals, name):
 			return false
-		case slices.Contains(actingNames, name), holdsThing && slices.Contains(actingVerbs, name):
+		case namesAct(name), holdsThing && slices.Contains(actingVerbs, name):
 			return true
 		case slices.Contains(heldThings, name):
 			holdsThing = true
@@ -68,11 +80,11 @@ func parameterActs(name, value string) bool {
 	if slices.Contains(verbParameters, name) {
 		value, _ = url.QueryUnescape(value)
 		return slices.ContainsFunc(strings.Split(value, "/"), func(verb string) bool {
-			return slices.Contains(actingNames, bare(verb)) || slices.Contains(actingVerbs, bare(verb))
+			return namesAct(bare(verb)) || slices.Contains(actingVerbs, bare(verb))
 		})
 	}
 	// ?order=asc only sorts.
-	return name != "order" && slices.Contains(actingNames, name) || slices.Contains(actingParameters, name)
+	return name != "order" && namesAct(name) || slices.Contains(actingParameters, name)
 }
 
 func bare(name string) string {

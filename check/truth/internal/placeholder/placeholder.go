@@ -79,7 +79,7 @@ func isTodo(text string) bool {
 // isUnset matches what JavaScript prints for a missing value, alone or joined to others.
 func isUnset(text string) bool {
 	switch text {
-	case "undefined", "null", "NULL", "NaN", "Invalid Date":
+	case "undefined", "null", "https:undefined", "https:null", "NULL", "NaN", "Invalid Date":
 		return true
 	}
 	if !strings.Contains(text, "undefined") && !strings.Contains(text, "null") {
