@@ -31,8 +31,8 @@ type File struct {
 	fetch.Reply
 	// Err is why no reply came.
 	Err error
-	// Found means a real file: a 200 whose body is not empty, not an HTML document
-	// and not what the site gives for [MissingPath].
+	// Found means a real file: a 200 whose body is not empty, not an HTML document,
+	// not an error in JSON and not what the site gives for [MissingPath].
 	Found bool
 	// Inconclusive means that an outage or a limit hid all or part of the answer.
 	// A check whose verdict the rest could have changed should say so too.
@@ -137,6 +137,8 @@ func (f *File) judgeBody() {
 	case !f.Found:
 	case sniff.IsHTML(f.Body):
 		f.reject("answered 200 with an HTML page")
+	case f.Cut == nil && sniff.IsErrorJSON(f.Body):
+		f.reject("answered 200 with JSON that only reports an error or a status")
 	case strings.Trim(f.Body, " \t\r\n\uFEFF") != "":
 	case f.Cut == nil:
 		f.reject("answered 200 with an empty body")

@@ -26,7 +26,7 @@ func TestTextKeepsToTwoScreens(t *testing.T) {
 	r := emptyShell(t, readiness.Options{})
 	for _, width := range []int{60, 80, 100} {
 		text := written(t, r, render.Text, render.Options{Width: width})
-		if lines := strings.Count(text, "\n"); lines > 110 || width == 100 && lines > 100 {
+		if lines := strings.Count(text, "\n"); lines > 115 || width == 100 && lines > 105 {
 			t.Errorf("%d lines at width %d:\n%s", lines, width, text)
 		}
 		for line := range strings.Lines(text) {

@@ -6,11 +6,12 @@ package capability
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/internal/sitedata"
-	"github.com/readiness/readiness/check/internal/snippet"
+	"github.com/readiness/readiness/check/internal/sitekind"
 	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/jsonld"
@@ -106,15 +107,15 @@ func judge(ctx context.Context, site *check.Site) (check.Result, error) {
 	for _, item := range summary.Items {
 		if labels = append(labels, label(item)); len(r.Evidence) < 10 {
 			note := strings.Join(append([]string{label(item)}, item.Notes...), "; ")
-			if item.Type == "ReadAction" {
-				note += "; counted, but SEO plugins add it to every page, and it gives an agent nothing to do"
+			if sitedata.IsBoilerplate(item.Type, len(item.Inputs)) {
+				note += "; counted, but plugins add it to every page"
 			}
 			r.Evidence = append(r.Evidence, sitedata.At(ctx, site, jsonld.Place{Line: item.Line, Pointer: item.Pointer}, item.Target, note))
 		}
 	}
 	switch {
 	case len(labels) > 1:
-		r.Status, r.Message = check.Pass, "The homepage declares "+prose.Count(len(labels), "action")+": "+prose.List(labels)+"."
+		r.Status, r.Message = check.Pass, "The homepage declares "+prose.Count(len(labels), "action")+": "+prose.List(labels)+"."+boilerplateRemark(ctx, site, summary.Items)
 		return r, nil
 	case len(labels) == 1:
 		r.Status, r.Message = check.Warn, "The homepage declares only one action: "+labels[0]+"."
@@ -124,19 +125,18 @@ func judge(ctx context.Context, site *check.Site) (check.Result, error) {
 		r.Status, r.Message = check.Fail, "The homepage declares no action in JSON-LD."
 	}
 	r.Evidence = append(r.Evidence, sitedata.Uncounted(site.Page(ctx), site.Graph(ctx))...)
-	origin := site.Origin(ctx)
-	r.Example = snippet.JSONLD(`"@type": "WebSite",
-"url": %s,
-"potentialAction": [
-  {
-    "@type": "SearchAction",
-    "name": "Search the site",
-    "target": {"@type": "EntryPoint", "urlTemplate": %s},
-    "query-input": "required name=q"
-  },
-  {"@type": "CommunicateAction", "name": "Contact us", "target": %s}
-]`, origin+"/", origin+"/search?q={q}", origin+"/contact")
+	r.Example = sitedata.ActionsExample(ctx, site)
 	return r, nil
+}
+
+func boilerplateRemark(ctx context.Context, site *check.Site, items []Item) string {
+	switch {
+	case slices.ContainsFunc(items, func(item Item) bool { return !sitedata.IsBoilerplate(item.Type, len(item.Inputs)) }):
+		return ""
+	case sitekind.Of(ctx, site).Sells:
+		return " Plugins add these to every page, and none is a way to buy, book or apply (see TRU-04)."
+	}
+	return " Plugins add these to every page."
 }
 
 func label(item Item) string {

@@ -28,14 +28,23 @@ func TestShortfallsAreNotedAndTheExampleMendsThem(t *testing.T) {
 		`<div itemscope itemtype="https://schema.org/SearchAction">`: "Microdata",
 		script + `{"@type": "SearchAction",}</script>`:               "trailing comma",
 		script + `{"@type": "OrderAction"}</script>`:                 "no target",
-		script + `{"@type": "ReadAction", "target": "/"}</script>`:   "SEO plugins",
+		script + `{"@type": "ReadAction", "target": "/"}</script>`:   "plugins",
 	} {
 		r := judge(t, html)
 		if r.Status == check.Pass || !slices.ContainsFunc(r.Evidence, func(e check.Evidence) bool { return strings.Contains(e.Note, note) }) {
 			t.Errorf("%s: want a shortfall that notes %q, got %+v", html, note, r)
 		}
-		if mended := judge(t, html+r.Example); mended.Status != check.Pass {
+		if mended := judge(t, html+strings.ReplaceAll(r.Example, "TODO: ", "/")); mended.Status != check.Pass {
 			t.Errorf("%s with the example: %+v", html, mended)
+		}
+	}
+}
+
+func TestAPassOnBoilerplateSaysSo(t *testing.T) {
+	const plugin = `<script type="application/ld+json">[{"@type": "ReadAction", "target": "/"}, {"@type": "SearchAction", "target": "/?s={q}"}]</script>`
+	for html, ending := range map[string]string{plugin: "to every page.", plugin + "<h1>Stool</h1><p>$62": "(see TRU-04)."} {
+		if r := judge(t, html); r.Status != check.Pass || !strings.HasSuffix(r.Message, ending) {
+			t.Errorf("%s: %s, %s", html, r.Status, r.Message)
 		}
 	}
 }

@@ -9,8 +9,10 @@ import (
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/sitekind"
 	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/internal/visit/wall"
 	"github.com/readiness/readiness/page"
 )
@@ -30,13 +32,13 @@ func actionChecks() []check.Check {
 		}, judgeMainAction, pass, fail),
 		define(check.Info{
 			ID: "ACT-02", Title: "Labelled form fields",
-			Rule: "Pass: every visible field in a form has a label, aria-label or aria-labelledby. Warn: some have. Fail: none has. Na: there are no such fields.",
+			Rule: "Pass: every visible field in a form has a label, aria-label or aria-labelledby. Warn: some have. Fail: none has. Na: there are no such fields. A honeypot is not visible.",
 			Why:  "A label is how an agent, like a screen reader, knows what to put in a field.",
 			Fix:  "Give each field a label element or an aria-label. A placeholder is not a label.",
 		}, judgeLabels, pass, warn, fail, na),
 		define(check.Info{
 			ID: "ACT-03", Title: "No CAPTCHA on step one",
-			Rule: "Warn: the homepage loads a reCAPTCHA, hCaptcha or Turnstile script. Otherwise pass.",
+			Rule: "Warn: the homepage loads a reCAPTCHA, hCaptcha or Turnstile script, at once or after a delay or consent. Otherwise pass.",
 			Why:  "A CAPTCHA stops an agent that acts for a real customer as surely as it stops spam.",
 			Fix:  "Load the CAPTCHA only at the step that needs it, or after suspicious behaviour, and not on the homepage.",
 		}, judgeCaptcha, pass, warn),
@@ -45,16 +47,46 @@ func actionChecks() []check.Check {
 
 func judgeMainAction(ctx context.Context, site *check.Site) check.Result {
 	if action := sitedata.MainAction(ctx, site, site.Localized()); action.Found {
-		return verdict(pass, "An agent can start from "+action.What+" on the homepage.", action.Evidence)
+		return passByAction(ctx, site, action)
 	}
 	r := verdict(fail, "The homepage has no form to submit and no link that calls to action.", languageGap(ctx, site)...)
 	r.Fix = actionFix + " The rule knows a link by the words " + actionWords + "."
+	r.Example = `<a href="TODO: the address at which the task starts">Get started</a>`
 	if local := sitedata.MainAction(ctx, site, true); local.Found {
 		local.Evidence.Note = localOnly
 		r.Message, r.Evidence = "The homepage has no form to submit, and no link that calls to action in English.", []check.Evidence{local.Evidence}
 		r.Fix = "Audit with localized keywords, or give the link an English path such as /contact."
+		return r
 	}
-	r.Example = snippet.Markup(`<a href="/contact">Contact %s</a>`, sitedata.Name(ctx, site))
+	switch other := sitedata.OtherAction(ctx, site); {
+	case other.Link.Href != "":
+		other.Evidence.Note = "not counted: it has none of the rule's words"
+		r.Message, r.Evidence = "The homepage has no form to submit, and the link "+safetext.Quote(cmp.Or(other.Link.Text, other.Link.Href))+" is not in the words that the rule knows.", append(r.Evidence, other.Evidence)
+	case other.Found:
+		other.Evidence.Note = "not counted: the rule asks for a visible field beside the button"
+		r.Evidence = append(r.Evidence, other.Evidence)
+	default:
+		home := site.Page(ctx)
+		for form := range home.Forms() {
+			if !form.HasSubmit && sitedata.HasVisibleField(form) {
+				r.Evidence = append(r.Evidence, check.Evidence{URL: home.URL(), Line: form.Line, Note: "not counted: this form has no submit button"})
+				break
+			}
+		}
+	}
+	return r
+}
+
+func passByAction(ctx context.Context, site *check.Site, action sitedata.Action) check.Result {
+	if action.Hollow == "" {
+		return verdict(pass, "An agent can start from "+action.What+" on the homepage.", action.Evidence)
+	}
+	r := verdict(pass, "The homepage has "+action.Hollow+", which the rule counts.", action.Evidence)
+	if other := sitedata.OtherAction(ctx, site); other.Found {
+		r.Evidence = append(r.Evidence, other.Evidence)
+	} else if sitekind.Of(ctx, site).Sells {
+		r.Message += " It is no way to buy, book or apply (see TRU-04)."
+	}
 	return r
 }
 
@@ -67,7 +99,7 @@ func judgeLabels(ctx context.Context, site *check.Site) check.Result {
 			if !field.Visible {
 				continue
 			}
-			if fields++; field.Labelled {
+			if fields++; field.Labelled && !hasUnfilledLabel(field) {
 				continue
 			}
 			if bare++; bare == 1 {
@@ -101,12 +133,23 @@ func openingTag(field page.Field) string {
 	return tag + ">"
 }
 
+func hasUnfilledLabel(field page.Field) bool {
+	label, _ := field.Attr("aria-label")
+	return hasText(label) && !sitedata.IsGiven(label)
+}
+
 func whyUnlabelled(field page.Field) string {
+	if field.DuplicateID {
+		return "an earlier element has the same id, so a label for that id points there; give each its own"
+	}
 	if value, _ := field.Attr("aria-labelledby"); hasText(value) {
 		return "its aria-labelledby names no id on the page"
 	}
 	if value, _ := field.Attr("placeholder"); hasText(value) {
 		return "a placeholder is not a label"
+	}
+	if value, _ := field.Attr("title"); hasText(value) {
+		return "a title is not a label"
 	}
 	return "no label"
 }
@@ -114,11 +157,12 @@ func whyUnlabelled(field page.Field) string {
 func labelExample(field page.Field) string {
 	placeholder, _ := field.Attr("placeholder")
 	title, _ := field.Attr("title")
-	tag := openingTag(field)
+	label := cmp.Or(strings.TrimSpace(placeholder), strings.TrimSpace(title), sitedata.Todo+"what to enter")
+	tag := strings.TrimSuffix(openingTag(field), ">") + snippet.Markup(` aria-label="%s">`, label)
 	if field.Tag != "input" {
 		tag += "…</" + field.Tag + ">"
 	}
-	return snippet.Markup("<label>%s ", cmp.Or(strings.TrimSpace(placeholder), strings.TrimSpace(title), "What to enter")) + tag + "</label>"
+	return tag
 }
 
 func judgeCaptcha(ctx context.Context, site *check.Site) check.Result {

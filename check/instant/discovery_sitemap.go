@@ -35,6 +35,14 @@ func judgeSitemap(ctx context.Context, site *check.Site) check.Result {
 	}
 	r.Example = sitemapExample(ctx, site)
 	if r.Status == fail {
+		home := site.Homepage(ctx).Page
+		for link := range home.Relations() {
+			if link.Has("sitemap") {
+				r.Evidence = append(r.Evidence, check.Evidence{URL: home.URL(), Line: link.Line, Excerpt: link.Href, Note: "not read: crawlers do not follow <link rel=sitemap>, so name it in robots.txt"})
+				break
+			}
+		}
+		r.Evidence = append(r.Evidence, linkEnding(home, "not read: name it in robots.txt", "sitemap_index.xml", "sitemap-index.xml", "wp-sitemap.xml")...)
 		r.Example += snippet.Text("\n<!-- and in robots.txt: Sitemap: %s/sitemap.xml -->", site.Origin(ctx))
 	}
 	return r
@@ -106,6 +114,6 @@ func describeSitemap(m check.Sitemap) check.Evidence {
 
 func sitemapExample(ctx context.Context, site *check.Site) string {
 	return snippet.Markup(`<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">
-  <url><loc>%s</loc><lastmod>%s</lastmod></url>
-</urlset>`, site.Homepage(ctx).URL, site.Now().Format(time.DateOnly))
+  <url><loc>%s</loc><lastmod>TODO: the day of its last change, as YYYY-MM-DD</lastmod></url>
+</urlset>`, site.Homepage(ctx).URL)
 }

@@ -3,19 +3,12 @@ package instant
 import (
 	"cmp"
 	"context"
-	"net/url"
-	"slices"
-	"strings"
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/internal/sitedata"
 	"github.com/readiness/readiness/check/internal/snippet"
-	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/internal/text/spelling"
-	"github.com/readiness/readiness/internal/weburl"
-	"github.com/readiness/readiness/jsonld"
-	"github.com/readiness/readiness/page"
 )
 
 const (
@@ -35,7 +28,7 @@ func entityChecks() []check.Check {
 		}, judgeName, pass, warn, na),
 		define(check.Info{
 			ID: "ENT-02", Title: "Machine-readable contact",
-			Rule: "Pass: an entity has an email, telephone or contactPoint. Warn: there are only mailto: or tel: links. Otherwise fail.",
+			Rule: "Pass: an entity has an email, a telephone, or a contactPoint with a way to make contact. Warn: there are only mailto: or tel: links. Otherwise fail.",
 			Why:  "An agent can pass on a way to reach you only if it is sure that it is yours.",
 			Fix:  contactFix,
 		}, judgeContact, pass, warn, fail),
@@ -60,37 +53,37 @@ func entityChecks() []check.Check {
 	}
 }
 
-// isOpenGraph reports whether a meta tag has that name, and some content.
-func isOpenGraph(meta page.Meta, name string) bool {
-	return (meta.Property == name || meta.Name == name) && hasText(meta.Content)
+// passFor is a pass on facts that may be another's, whom whose then names.
+func passFor(whose, message string, evidence ...check.Evidence) check.Result {
+	if whose != "" {
+		message += " That is about " + whose + ", not about this site (see TRU-03)."
+	}
+	return verdict(pass, message, evidence...)
 }
 
-func hasText(text string) bool { return strings.TrimSpace(text) != "" }
+func passByClaim(ctx context.Context, site *check.Site, c sitedata.Claim) check.Result {
+	return passFor(c.Whose, "The "+sitedata.Named(c.Holder)+" declares its "+c.Property+".", c.At(ctx, site, c.Property))
+}
 
 func judgeName(ctx context.Context, site *check.Site) check.Result {
-	org, home := sitedata.Organization(ctx, site), site.Page(ctx)
+	org := sitedata.Organization(ctx, site)
 	if org == nil {
 		return verdict(na, "There is no Organization whose name could be compared.")
 	}
-	r := verdict(warn, "The "+sitedata.Named(org)+" has no name to compare.", organizationAt(ctx, site, org))
-	places := namePlaces(home)
-	// An entity may have a name in each language, but each costs a pass over the title.
-	const maxNames, maxLength = 16, 2000
-	tried := 0
-	for value := range org.Values("name") {
-		name := value.Text()
-		if tried++; tried > maxNames {
-			break
-		}
-		for _, place := range places {
-			if name != "" && spelling.SameName(safetext.Clip(name, maxLength), safetext.Clip(place.Excerpt, maxLength)) {
-				return verdict(pass, "The name "+safetext.Quote(name)+" is also in "+place.Note+".", r.Evidence[0], place)
-			}
-		}
+	at, places := organizationAt(ctx, site, org), sitedata.NamePlaces(site.Page(ctx))
+	if name, place, ok := sitedata.NamedIn(org, places); ok {
+		return passFor(sitedata.Whose(ctx, site, org), "The name "+safetext.Quote(name.Text())+" is also in "+place.Note+".", at, place)
 	}
-	r.Evidence = append(r.Evidence, places...)
+	r := verdict(warn, "The "+sitedata.Named(org)+" has no name to compare.", append([]check.Evidence{at}, places...)...)
 	if name := org.Text("name"); name != "" {
 		r.Message = "The " + sitedata.TypeName(org) + "'s name " + safetext.Quote(name) + " is in neither the title nor og:site_name."
+	}
+	for _, property := range [...]string{"alternateName", "legalName"} {
+		for _, place := range places {
+			if other := org.Text(property); spelling.SameName(other, place.Excerpt) {
+				r.Evidence = append(r.Evidence, sitedata.At(ctx, site, org.Place(), other, "its "+property+" is in "+place.Note+", but the rule compares only name"))
+			}
+		}
 	}
 	r.Example = snippet.Markup(`<meta property="og:site_name" content="%s">`, sitedata.DeclaredName(ctx, site))
 	if sitedata.OwnOrganization(ctx, site).Text("name") == "" {
@@ -101,180 +94,38 @@ func judgeName(ctx context.Context, site *check.Site) check.Result {
 	return r
 }
 
-// namePlaces returns the title and the og:site_name, of which a theme and a plugin
-// may each write one.
-func namePlaces(home *page.Page) (places []check.Evidence) {
-	const most = 4
-	if title, _ := home.Title(); hasText(title.Value) {
-		places = append(places, check.Evidence{URL: home.URL(), Line: title.Line, Excerpt: title.Value, Note: "the title"})
-	}
-	for meta := range home.Metas() {
-		if isOpenGraph(meta, "og:site_name") && len(places) < most {
-			places = append(places, check.Evidence{URL: home.URL(), Line: meta.Line, Excerpt: meta.Content, Note: "og:site_name"})
-		}
-	}
-	return places
-}
-
-// passByProperty looks for one of the properties: on the site's Organization first,
-// since that is the best evidence, then on any entity.
-func passByProperty(ctx context.Context, site *check.Site, properties ...string) (check.Result, bool) {
-	holder := sitedata.Organization(ctx, site)
-	if !holder.Has(properties...) {
-		for holder = range site.Graph(ctx).Nodes() {
-			if holder.Has(properties...) {
-				break
-			}
-		}
-	}
-	for _, property := range properties {
-		for value := range holder.Values(property) {
-			return verdict(pass, "The "+sitedata.Named(holder)+" declares its "+property+".", sitedata.At(ctx, site, value.Place(), value.Text(), property)), true
-		}
-	}
-	return check.Result{}, false
-}
-
-func judgeContact(ctx context.Context, site *check.Site) check.Result {
-	if r, ok := passByProperty(ctx, site, "email", "telephone", "contactPoint"); ok {
-		return r
-	}
-	home := site.Page(ctx)
-	for link := range home.Links() {
-		if property, address := contactOf(link.Href); address != "" {
-			r := missingMarkup(ctx, site, warn, "The "+property+" "+safetext.Quote(address)+" is only in a link, not in the JSON-LD.", "")
-			r.Evidence = append([]check.Evidence{sitedata.LinkEvidence(home, link, "")}, r.Evidence...)
-			return amendOrganization(ctx, site, r, contactFix, ",\n\""+property+"\": %s", address)
-		}
-	}
-	r := missingMarkup(ctx, site, fail, "No email, telephone or contactPoint is in the JSON-LD, and no mailto: or tel: link gives one.", "")
-	return amendOrganization(ctx, site, r, contactFix, `,
-"email": "you@your-domain.example",
-"telephone": "+1-555-0100"`)
-}
-
-// contactOf reads a mailto: or tel: link. One that names nobody, as a "share by
-// email" link does, has no address.
-func contactOf(href string) (property, address string) {
-	scheme, rest, _ := strings.Cut(strings.TrimSpace(href), ":")
-	switch {
-	case strings.EqualFold(scheme, "mailto"):
-		property = "email"
-	case strings.EqualFold(scheme, "tel"):
-		property = "telephone"
-	default:
-		return "", ""
-	}
-	address, _, _ = strings.Cut(rest, "?")
-	if decoded, err := url.PathUnescape(address); err == nil {
-		address = decoded
-	}
-	return property, strings.Trim(address, "/ ")
-}
-
-func judgeProfiles(ctx context.Context, site *check.Site) check.Result {
-	var holder *jsonld.Node
-	var profiles, unusable []jsonld.Value
-	for node := range site.Graph(ctx).Nodes() {
-		if !node.Has("sameAs") {
-			continue
-		}
-		good, bad := splitProfiles(node)
-		if len(good) > len(profiles) || holder == nil {
-			holder, profiles, unusable = node, good, bad
-		}
-	}
-	r := verdict(pass, "The "+sitedata.Named(holder)+" lists "+prose.Count(len(profiles), "profile")+" in sameAs.")
-	switch len(profiles) {
-	case 0:
-		r = missingMarkup(ctx, site, fail, "No entity lists a profile in sameAs.", "")
-	case 1:
-		r.Status = warn
-	}
-	if r.Status != pass {
-		urls := likelyProfiles(ctx, site)
-		r = amendOrganization(ctx, site, r, profilesFix, ",\n\"sameAs\": [%s, %s]", urls[0], urls[1])
-	}
-	for _, value := range profiles[:min(len(profiles), 3)] {
-		r.Evidence = append(r.Evidence, sitedata.At(ctx, site, value.Place(), value.Text(), ""))
-	}
-	for _, value := range unusable[:min(len(unusable), 3)] {
-		r.Evidence = append(r.Evidence, sitedata.At(ctx, site, value.Place(), value.Text(), "not a full http(s) URL, so not counted"))
-	}
-	return r
-}
-
-// splitProfiles parts a node's sameAs values into distinct URLs and others.
-func splitProfiles(node *jsonld.Node) (good, bad []jsonld.Value) {
-	seen := map[string]bool{}
-	for value := range node.Values("sameAs") {
-		if u := weburl.ParseFull(cmp.Or(value.Text(), value.Node().ID())); u == nil {
-			bad = append(bad, value)
-		} else if key := weburl.Origin(u) + u.RequestURI() + "#" + u.Fragment; !seen[key] {
-			seen[key], good = true, append(good, value)
-		}
-	}
-	return good, bad
-}
-
-// profileHosts are where a link from a homepage is most likely its own profile.
-var profileHosts = []string{"linkedin.com/company/", "instagram.com/", "facebook.com/", "github.com/", "youtube.com/", "x.com/", "twitter.com/"}
-
-// likelyProfiles returns at least two for an example: the one that the site's own
-// Organization has, then those that the page links to, then samples.
-func likelyProfiles(ctx context.Context, site *check.Site) (urls []string) {
-	have, _ := splitProfiles(sitedata.OwnOrganization(ctx, site))
-	for _, value := range have {
-		urls = append(urls, cmp.Or(value.Text(), value.Node().ID()))
-	}
-	for link := range site.Page(ctx).Links() {
-		if len(urls) >= 2 {
-			break
-		}
-		rest, secure := strings.CutPrefix(link.Href, "https://")
-		if !secure {
-			continue
-		}
-		rest = strings.TrimPrefix(rest, "www.")
-		for _, host := range profileHosts {
-			if name, ok := strings.CutPrefix(rest, host); ok && isHandle(strings.TrimSuffix(name, "/")) &&
-				!slices.ContainsFunc(urls, func(u string) bool { return strings.Contains(u, host) }) {
-				urls = append(urls, link.Href)
-			}
-		}
-	}
-	return append(urls, "https://www.linkedin.com/company/your-name", "https://www.wikidata.org/wiki/your-item")
-}
-
-// isHandle reports whether the path of a social network names an account, and not
-// a post or a sharing page.
-func isHandle(name string) bool {
-	return name != "" && name != "about" && !strings.ContainsAny(name, "/?#% ") && !strings.HasPrefix(name, "share")
-}
-
 func judgeLogo(ctx context.Context, site *check.Site) check.Result {
+	const unknown = sitedata.Todo + "the address of your logo"
 	org, home := sitedata.Organization(ctx, site), site.Page(ctx)
+	image, hasImage := sitedata.OpenGraph(home, "og:image")
 	for value := range org.Values("logo") {
-		return verdict(pass, "The "+sitedata.Named(org)+" has a logo.", sitedata.At(ctx, site, value.Place(), cmp.Or(value.Node().Text("url"), value.Text()), "logo"))
-	}
-	for meta := range home.Metas() {
-		if isOpenGraph(meta, "og:image") {
-			return verdict(pass, "The page has an og:image.", check.Evidence{URL: home.URL(), Line: meta.Line, Excerpt: meta.Content})
+		if whose := sitedata.Whose(ctx, site, org); whose == "" || !hasImage {
+			return passFor(whose, "The "+sitedata.Named(org)+" has a logo.", sitedata.At(ctx, site, value.Place(), cmp.Or(value.Node().Text("url"), value.Text()), "logo"))
 		}
 	}
-	r, logo := missingMarkup(ctx, site, fail, "There is neither an Organization logo nor an og:image.", ""), site.Origin(ctx)+"/logo.png"
+	if hasImage {
+		return verdict(pass, "The page has an og:image.", check.Evidence{URL: home.URL(), Line: image.Line, Excerpt: image.Content})
+	}
+	r := missingMarkup(ctx, site, fail, "There is neither an Organization logo nor an og:image.", "")
+	r.Evidence = append(r.Evidence, nearProperty(ctx, site, org, "logo", "image", "logoUrl")...)
+	r.Evidence = append(r.Evidence, nearMeta(home, "twitter:image", "og:image")...)
 	if org != nil && org.ID() == "" {
 		// A second Organization's logo would not count.
-		r.Example = snippet.Markup(`<meta property="og:image" content="%s">`, logo)
+		r.Example = snippet.Markup(`<meta property="og:image" content="%s">`, unknown)
 		return r
 	}
-	return amendOrganization(ctx, site, r, logoFix, ",\n\"logo\": %s", logo)
+	return amendOrganization(ctx, site, r, logoFix, ",\n\"logo\": %s", unknown)
 }
 
 func judgeLocation(ctx context.Context, site *check.Site) check.Result {
-	if r, ok := passByProperty(ctx, site, "address", "areaServed", "geo"); ok {
-		return r
+	if claim := sitedata.Location(ctx, site); claim.Holder != nil {
+		return passByClaim(ctx, site, claim)
 	}
-	return amendOrganization(ctx, site, missingMarkup(ctx, site, warn, "No entity has an address, areaServed or geo.", ""), locationFix, `,
-"address": {"@type": "PostalAddress", "streetAddress": "Your street", "addressLocality": "Your town", "addressCountry": "Your country's code"}`)
+	r := missingMarkup(ctx, site, warn, "No entity has an address, areaServed or geo.", "")
+	r.Evidence = append(r.Evidence, nearProperty(ctx, site, sitedata.Organization(ctx, site), "address", "location", "serviceArea", "foundingLocation", "streetAddress")...)
+	if home := site.Page(ctx); home.Count("address") > 0 {
+		r.Evidence = append(r.Evidence, check.Evidence{URL: home.URL(), Note: "the page has an address element, which does not count but could be copied"})
+	}
+	return amendOrganization(ctx, site, r, locationFix, `,
+"address": {"@type": "PostalAddress", "streetAddress": "TODO: your street", "addressLocality": "TODO: your town", "addressCountry": "TODO: your country's code"}`)
 }

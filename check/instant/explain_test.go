@@ -17,16 +17,32 @@ func spell(r check.Result) string {
 	return text + "fix: " + r.Fix + "\nexample: " + r.Example
 }
 
+type expectation struct {
+	name, id string
+	site     site
+	// want holds parts of the result, one a line. After "!" a part must be absent.
+	want string
+}
+
+func expectAll(t *testing.T, expectations []expectation) {
+	t.Helper()
+	for _, tc := range expectations {
+		t.Run(tc.name, func(t *testing.T) {
+			got := spell(tc.site.judge(t, tc.id))
+			for part := range strings.SplitSeq(tc.want, "\n") {
+				if part, unwanted := strings.CutPrefix(part, "!"); strings.Contains(got, part) == unwanted {
+					t.Errorf("holds %q: %v, want %v, in\n%s", part, unwanted, !unwanted, got)
+				}
+			}
+		})
+	}
+}
+
 func TestResultsNameWhatWasFound(t *testing.T) {
 	bare := home("<p>Hello")
 	nineteen := ld(`{"@type": "Offer", "price": 19, "priceCurrency": "EUR"}`)
 	gig := ld(`{"@type": "MusicEvent", "name": "Gig", "performer": {"@type": "MusicGroup", "name": "Birch", "sameAs": "https://birch.example/"}}`)
-	for _, tc := range []struct {
-		name, id string
-		site     site
-		// want holds parts of the result, one a line. After "!" a part must be absent.
-		want string
-	}{
+	expectAll(t, []expectation{
 		{"both blocked bots and their lines", "DSC-04", bare.with("/robots.txt", ok("User-agent: Bingbot\nDisallow: /\n\nUser-agent: Claude-User\nDisallow: /*")),
 			"fail: robots.txt shuts out Bingbot and Claude-User.\nsee /robots.txt:2 [User-agent: Bingbot … Disallow: /]\nsee /robots.txt:5 [User-agent: Claude-User … Disallow: /*]\n!Googlebot"},
 		{"the ambiguous line", "DSC-04", bare.with("/robots.txt", ok("User-agent: *\nDisallow: /\nAllow: /")),
@@ -59,9 +75,9 @@ func TestResultsNameWhatWasFound(t *testing.T) {
 		{"the structured price and the prices seen", "FCT-03", home(ld(`{"@type": "Offer", "price": "19.90", "priceCurrency": "EUR"}`) + "<p>Now 24,90 €, was €29"),
 			"fail: The structured price 19.9 EUR is not in the visible text, which shows 24,90 € and €29.\nsee /:1/price [price: 19.90]\n<p>Price: 19.90 EUR</p>"},
 		{"the price, not the first such number", "FCT-03", home(nineteen + "<p>Room 19<p>Stool €19"), "pass:\n[Stool €19] shows 19 EUR"},
-		{"a number that agrees by chance", "FCT-03", home(nineteen + "<p>Room 19"), "pass:\nno currency is beside it"},
-		{"another currency on the page", "FCT-03", home(nineteen + "<p>19 AED"), "pass:\nthe page gives it in AED and the JSON-LD in EUR"},
-		{"free as the price", "FCT-03", home(ld(`{"@type": "Offer", "price": 0, "priceCurrency": "EUR"}`) + "<p>Free"), "pass:\nthe word \"free\" shows 0"},
+		{"a number that agrees by chance", "FCT-03", home(nineteen + "<p>Room 19"), "pass:\n19 EUR is not shown as a price (see TRU-02)"},
+		{"another currency on the page", "FCT-03", home(nineteen + "<p>19 AED"), "pass:\nonly in another currency (see TRU-02)\n[19 AED]"},
+		{"free as the price", "FCT-03", home(ld(`{"@type": "Offer", "price": 0, "priceCurrency": "EUR"}`) + "<p>Free"), "pass:\n[Free] shows 0 EUR"},
 		{"a price on an untyped offer", "FCT-01", home(ld(`{"@type": "Course", "@id": "#c", "name": "Joinery", "offers": {"price": 19}}`)),
 			"fail:\nsee /:1/offers/price [price: 19] not counted: it must be on\n\"@type\": \"Course\"\n\"@id\": \"https://alder.example/#c\""},
 		{"a price property in the wrong case", "FCT-01", home(ld(`{"@type": "AggregateOffer", "lowprice": 19}`)), "fail:\n[lowprice] not counted: it must be spelled lowPrice"},
@@ -70,7 +86,8 @@ func TestResultsNameWhatWasFound(t *testing.T) {
 		{"a stray NUL", "AGI-03", bare.with("/llms.txt", ok("# Alder\x00")), "warn: /llms.txt is not text\na NUL"},
 		{"a symbol as the currency", "FCT-01", home(ld(`{"@type": "Offer", "price": 19, "priceCurrency": "$"}`)), "pass:\n\"$\" is not written as an ISO 4217 code"},
 		{"a price before other sums", "FCT-02", home("<p>Basket: $0.00<p>Free shipping over $50<p>We raised $3.9M<p>Stool $19"), "pass: The homepage shows a price: \"$19\".\n!may not"},
-		{"a sum that may be no price", "FCT-02", home("<p>$3.9 million in sales"), "pass: The homepage shows a sum of money\nmay not be the price"},
+		{"a sum that may be no price", "FCT-02", home("<p>Up to $40 for every one of them"), "pass: The homepage shows a sum of money\nmay not be the price"},
+		{"a sum that is no price", "FCT-02", home("<p>Free shipping over $50"), "pass:\nan order's threshold and no price (see TRU-02)"},
 		{"what became of the pricing page", "FCT-02", home(`<a href="/pricing">More</a>`), "fail:\n(answered 404)\nsee /pricing:0"},
 		{"a localized pricing link", "FCT-02", home(`<html lang="de"><a href="/1">Preise</a>`).with("/1", ok("5 €")), "fail:\n[Preise → /1] this link would count with localized keywords"},
 		{"a localized action", "ACT-01", home(`<html lang="de"><a href="/1">Jetzt buchen</a>`), "fail:\n[Jetzt buchen → /1] this link would count with localized keywords"},
@@ -80,18 +97,8 @@ func TestResultsNameWhatWasFound(t *testing.T) {
 		{"the plainest policy, and another's", "FCT-04",
 			home(`<a href="/news/1">Why the new rules on privacy will change how every one of us does the shopping</a> <a href="/p">Privacy</a> <a href="https://policies.google.com/terms">Terms</a>`),
 			"pass:\n[Privacy → /p] privacy\nterms: counted for its words"},
-		{"no language", "FCT-04", home(`<a href="/1">AGB</a>`), "fail:\ndeclares no language"},
 		{"a language that we lack", "FCT-04", home(`<html lang="sw"><a href="/1">Masharti</a>`), "fail:\nno keywords for the language \"sw\""},
 		{"the field without a label", "ACT-02", home("<form><input aria-label=a>\n<input name=q placeholder=Town></form>"),
 			"warn: 1 of 2 form fields has no label.\nsee /:2 [<input name=\"q\" placeholder=\"Town\">] a placeholder is not a label"},
-	} {
-		t.Run(tc.name, func(t *testing.T) {
-			got := spell(tc.site.judge(t, tc.id))
-			for part := range strings.SplitSeq(tc.want, "\n") {
-				if part, unwanted := strings.CutPrefix(part, "!"); strings.Contains(got, part) == unwanted {
-					t.Errorf("holds %q: %v, want %v, in\n%s", part, unwanted, !unwanted, got)
-				}
-			}
-		})
-	}
+	})
 }

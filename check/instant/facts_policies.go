@@ -15,16 +15,16 @@ var policyKinds = [...]struct {
 	topic         keyword.Topic
 	name, example string
 }{
-	{keyword.Terms, "terms", `<a href="/terms">Terms</a>`},
-	{keyword.Privacy, "privacy", `<a href="/privacy">Privacy</a>`},
-	{keyword.Refund, "refunds or returns", `<a href="/refunds">Refunds</a>`},
-	{keyword.Cancellation, "cancellation", `<a href="/cancellation">Cancellation</a>`},
+	{keyword.Terms, "terms", `<a href="TODO: the address of your terms">Terms</a>`},
+	{keyword.Privacy, "privacy", `<a href="TODO: the address of your privacy policy">Privacy</a>`},
+	{keyword.Refund, "refunds or returns", `<a href="TODO: the address of your refund policy, if you have one">Refunds</a>`},
+	{keyword.Cancellation, "cancellation", `<a href="TODO: the address of your cancellation policy, if you have one">Cancellation</a>`},
 }
 
 func judgePolicies(ctx context.Context, site *check.Site) check.Result {
 	var r check.Result
 	var found, examples []string
-	links := sitedata.Links(ctx, site)
+	links, chance := sitedata.PolicyLinks(ctx, site)
 	for _, kind := range policyKinds {
 		link, sure := sitedata.BestLink(links, kind.topic, true)
 		if link == nil {
@@ -46,6 +46,10 @@ func judgePolicies(ctx context.Context, site *check.Site) check.Result {
 		r.Status, r.Message = pass, fmt.Sprintf("The homepage links to %d kinds of policy: %s.", len(found), strings.Join(found, ", "))
 		return r
 	}
+	r.Evidence = append(r.Evidence, nearLink(ctx, site, keyword.NearPolicy, "not counted: it does not say terms, privacy, refunds, returns or cancellation")...)
+	if chance != nil {
+		r.Evidence = append(r.Evidence, sitedata.LinkEvidence(site.Page(ctx), chance.Link, "not counted: it holds one of the words, but is not the name of a policy"))
+	}
 	r.Evidence, r.Example = append(r.Evidence, languageGap(ctx, site)...), strings.Join(examples, "\n")
 	return r
 }
@@ -53,11 +57,8 @@ func judgePolicies(ctx context.Context, site *check.Site) check.Result {
 // languageGap says so if links in the page's own language could not be understood.
 func languageGap(ctx context.Context, site *check.Site) []check.Evidence {
 	home, lang := site.Page(ctx), sitedata.Language(ctx, site)
-	switch {
-	case home.Count("a") == 0 || keyword.Knows(lang):
+	if home.Count("a") == 0 || keyword.Knows(lang) {
 		return nil
-	case lang == "":
-		return []check.Evidence{{URL: home.URL(), Note: "the page declares no language, so only English words were looked for; if it is in another, give the html element a lang"}}
 	}
 	return []check.Evidence{{URL: home.URL(), Note: "we have no keywords for the language " + safetext.Quote(lang) + ", so only English words were looked for"}}
 }

@@ -1,6 +1,7 @@
 package instant_test
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -45,7 +46,38 @@ var markupFaults = []string{
 	ld(`[{"@type": "Offer", "price": 19, "priceCurrency": "TRY"}, {"@type": "Offer", "price": "1.299"}]`),
 }
 
-func TestPastingTheExamplePassesTheCheck(t *testing.T) {
+// answers are what an owner writes for a TODO that holds the first of each pair.
+var answers = [...][2]string{
+	{"10 to 70", "Stools from Alder"}, {"50 to 170", strings.Repeat("Sturdy stools. ", 4)}, {"YYYY-MM-DD", "2026-09-30"},
+	{"as a number", "62"}, {"ISO 4217", "GBP"}, {"its price", "Stool: £62"}, {"another profile", "https://b.example/alder"},
+	{"OpenAPI", "/openapi.json"}, {"address", "https://c.example/alder"}, {"", "Alder"},
+}
+
+var todo = regexp.MustCompile(`TODO: [^"<\n]*`)
+
+func filledIn(example string) string {
+	return todo.ReplaceAllStringFunc(example, func(question string) string {
+		return answers[slices.IndexFunc(answers[:], func(a [2]string) bool { return strings.Contains(question, a[0]) })][1]
+	})
+}
+
+func TestAnExampleEarnsNothingUntilItIsFilledIn(t *testing.T) {
+	words := home(strings.Repeat("word ", 150) + "<form><input name=q></form>")
+	for _, id := range strings.Fields("DSC-02 DSC-09 SEM-03 ENT-02 ENT-03 ENT-04 ENT-05 FCT-01 FCT-02 FCT-04 FRS-01 AGI-01 AGI-02 AGI-04 ACT-01 ACT-02") {
+		before, paste := words.judge(t, id), appendTo("/")
+		switch id {
+		case "AGI-04":
+			paste = saveAs("/.well-known/mcp/server-card.json")
+		case "ACT-02":
+			paste = inPlaceOf("<input name=q>")
+		}
+		if after := paste(words, before.Example).judge(t, id); after.Status != before.Status || !todo.MatchString(before.Example) {
+			t.Errorf("%s went from %s to %s with\n%s", id, before.Status, after.Status, before.Example)
+		}
+	}
+}
+
+func TestPastingTheFilledExamplePassesTheCheck(t *testing.T) {
 	type trial struct {
 		id    string
 		site  site
@@ -84,7 +116,7 @@ func TestPastingTheExamplePassesTheCheck(t *testing.T) {
 	for _, tc := range trials {
 		tried = append(tried, tc.id)
 		before := tc.site.judge(t, tc.id)
-		if after := tc.paste(tc.site, before.Example).judge(t, tc.id); before.Status == check.Pass || after.Status != check.Pass {
+		if after := tc.paste(tc.site, filledIn(before.Example)).judge(t, tc.id); before.Status == check.Pass || after.Status != check.Pass {
 			t.Errorf("%s went from %s to %s (%s)\nsite: %v\nexample: %s", tc.id, before.Status, after.Status, after.Message, tc.site, before.Example)
 		}
 	}
@@ -96,9 +128,9 @@ func TestPastingTheExamplePassesTheCheck(t *testing.T) {
 }
 
 func TestThePriceExampleAgreesWithThePage(t *testing.T) {
-	for _, html := range markupFaults[:len(markupFaults)-1] {
+	for _, html := range []string{"<h1>Oak stool</h1><p>£62.50", "<h1>Hocker</h1><p><del>1.499,00 €</del> 1.299,00 €", "<p>Cut and dry: £34"} {
 		pasted := appendTo("/")(home(html), home(html).judge(t, "FCT-01").Example)
-		if r := pasted.judge(t, "FCT-03"); r.Status != check.Pass {
+		if r := pasted.judge(t, "FCT-03"); r.Status != check.Pass || strings.Contains(r.Message, "TRU-02") {
 			t.Errorf("FCT-03 is %s: %s\n%s", r.Status, r.Message, pasted["/"])
 		}
 	}

@@ -1,6 +1,7 @@
 package instant
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -70,9 +71,24 @@ func judgeFreshness(ctx context.Context, site *check.Site) check.Result {
 		r.Inconclusive, r.Evidence = len(doubts) > 0, append(r.Evidence, doubts...)
 	}
 	if r.Status != pass {
-		r.Example = snippet.JSONLD("\"@type\": \"WebPage\",\n\"url\": %s,\n\"dateModified\": %s", site.Homepage(ctx).URL, site.Now().Format(time.DateOnly))
+		r.Example = dateExample(ctx, site)
 	}
 	return r
+}
+
+func dateExample(ctx context.Context, site *check.Site) string {
+	address := site.Homepage(ctx).URL
+	id := address + "#webpage"
+	for node := range site.Graph(ctx).OfType("WebPage") {
+		if node.TopLevel() {
+			id = cmp.Or(node.ID(), id)
+			break
+		}
+	}
+	return snippet.JSONLD(`"@type": "WebPage",
+"@id": %s,
+"url": %s,
+"dateModified": "TODO: the day of its last real change, as YYYY-MM-DD"`, id, address)
 }
 
 // datesPassedOver says what each sitemap that gave no date held, and where else the
@@ -84,8 +100,12 @@ func datesPassedOver(ctx context.Context, site *check.Site, newest time.Time) (e
 		}
 	}
 	home := site.Page(ctx)
-	if meta, _ := home.Meta("article:modified_time"); hasText(meta.Content) {
-		evidence = append(evidence, check.Evidence{URL: home.URL(), Line: meta.Line, Excerpt: meta.Content, Note: "article:modified_time does not count, but could be copied"})
+	evidence = append(evidence, nearMeta(home, "article:modified_time", "dateModified")...)
+	if newest.IsZero() {
+		for node := range site.Graph(ctx).OfType("WebPage", "Article") {
+			evidence = append(evidence, nearProperty(ctx, site, node, "dateModified", "datePublished", "dateUpdated")...)
+			break
+		}
 	}
 	return append(evidence, sitedata.Uncounted(home, site.Graph(ctx))...)
 }

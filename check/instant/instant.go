@@ -6,6 +6,7 @@ package instant
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/readiness/readiness/check"
 )
@@ -41,3 +42,5 @@ func verdict(status check.Status, message string, evidence ...check.Evidence) ch
 
 // maxListed bounds the places that a result points at; its message has the count.
 const maxListed = 10
+
+func hasText(text string) bool { return strings.TrimSpace(text) != "" }

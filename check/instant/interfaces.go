@@ -1,9 +1,10 @@
 package instant
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
-	"slices"
+	"regexp"
 	"strings"
 
 	"github.com/readiness/readiness/check"
@@ -11,16 +12,15 @@ import (
 	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/format/sniff"
-	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/internal/text/textfile"
-	"github.com/readiness/readiness/page"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 func interfaceChecks() []check.Check {
 	return []check.Check{
 		define(check.Info{
 			ID: "AGI-01", Title: "Markdown version",
-			Rule: "Pass: the homepage comes as Markdown when asked for it, or names a text/markdown alternate, or /index.md is a real file. Otherwise fail.",
+			Rule: "Pass: the homepage comes as Markdown when asked for it, or names a text/markdown alternate, or its directory's index.md is a real file. Otherwise fail.",
 			Why:  "Markdown gives an agent the same content in a fraction of the tokens.",
 			Fix:  "Publish the homepage as Markdown at /index.md and link to it, or answer \"Accept: text/markdown\" with Markdown.",
 		}, judgeMarkdown, pass, fail),
@@ -38,7 +38,7 @@ func interfaceChecks() []check.Check {
 		}, judgeLLMsText, pass, warn),
 		define(check.Info{
 			ID: "AGI-04", Title: "Agent protocol endpoint",
-			Rule: "Pass: a UCP profile, an MCP server card or an A2A agent card under /.well-known/ is a real file that holds a JSON object with members. Otherwise warn.",
+			Rule: "Pass: a UCP profile, an MCP server card or an A2A agent card under /.well-known/ is a real file that holds a JSON object with members, and not an error or a status. Otherwise warn.",
 			Why:  "These files let an agent act through a protocol and not through the page. They are still rare.",
 			Fix:  "If you run an MCP server, an A2A agent or a UCP checkout, publish its card under /.well-known/. An MCP server's goes in /.well-known/mcp/server-card.json.",
 		}, judgeAgentProtocol, pass, warn),
@@ -62,83 +62,6 @@ func noUsableFile(status check.Status, message, example string, files ...check.F
 	return r
 }
 
-func judgeMarkdown(ctx context.Context, site *check.Site) check.Result {
-	files := site.Files(ctx, sitedata.MarkdownQuery(), fetch.Query{URL: "/index.md"})
-	negotiated, twin := sitedata.Sampled(files[0]), files[1]
-	if negotiated.Found && negotiated.MediaType() != "text/markdown" {
-		negotiated.Found, negotiated.Problem = false, "answered 200 as "+safetext.Quote(negotiated.MediaType())
-	}
-	switch {
-	case negotiated.Found && !negotiated.Inconclusive:
-		return passByFile("The homepage comes as Markdown when asked for it.", negotiated)
-	case twin.Found && !twin.Inconclusive:
-		return passByFile("/index.md gives the homepage as Markdown.", twin)
-	}
-	const announced = "The homepage names a Markdown alternate."
-	home := site.Page(ctx)
-	for link := range home.Relations() {
-		if link.Has("alternate") && link.Type == "text/markdown" && hasText(link.Href) {
-			return verdict(pass, announced, check.Evidence{URL: home.URL(), Line: link.Line, Excerpt: link.Href})
-		}
-	}
-	for _, link := range sitedata.HeaderLinks(ctx, site) {
-		if link.Has("alternate") && link.Type == "text/markdown" {
-			return verdict(pass, announced, check.Evidence{URL: home.URL(), Header: "Link", Excerpt: link.Ref})
-		}
-	}
-	for _, file := range []check.File{negotiated, twin} {
-		if file.Found {
-			return passByFile("The homepage seems to come as Markdown.", file)
-		}
-	}
-	negotiated.Problem = "asked for text/markdown: " + negotiated.Problem
-	return noUsableFile(fail, "There is no Markdown version of the homepage.",
-		snippet.Markup(`<link rel="alternate" type="text/markdown" href="%s/index.md">`, site.Origin(ctx)), negotiated, twin)
-}
-
-func judgeAPI(ctx context.Context, site *check.Site) check.Result {
-	const published = "The site publishes an API catalog."
-	catalog := site.File(ctx, "/.well-known/api-catalog")
-	if catalog.Found && !catalog.Inconclusive {
-		return passByFile(published, catalog)
-	}
-	home := site.Page(ctx)
-	for _, link := range sitedata.HeaderLinks(ctx, site) {
-		if link.Has("api-catalog") || link.Has("service-desc") {
-			return verdict(pass, "A Link header points to a description of the API.", check.Evidence{URL: home.URL(), Header: "Link", Excerpt: link.Ref, Note: link.Rel})
-		}
-	}
-	const linked = "The homepage links to an OpenAPI document."
-	for link := range home.Links() {
-		if isOpenAPI(link) {
-			return verdict(pass, linked, sitedata.LinkEvidence(home, link, ""))
-		}
-	}
-	r := noUsableFile(fail, "No API catalog or OpenAPI document is published or linked.",
-		snippet.Markup(`<link rel="service-desc" type="application/json" href="%s/openapi.json">`, site.Origin(ctx)), catalog)
-	for link := range home.Relations() {
-		at := check.Evidence{URL: home.URL(), Line: link.Line, Excerpt: link.Href}
-		if isOpenAPI(page.Link{Href: link.Href}) {
-			return verdict(pass, linked, at)
-		}
-		if (link.Has("api-catalog") || link.Has("service-desc")) && len(r.Evidence) < maxListed {
-			at.Note = "the rule counts this relation only in a Link header"
-			r.Evidence = append(r.Evidence, at)
-		}
-	}
-	if catalog.Found {
-		return passByFile(published, catalog)
-	}
-	return r
-}
-
-func isOpenAPI(link page.Link) bool {
-	path := link.Path()
-	return slices.ContainsFunc([]string{"openapi.json", "openapi.yaml", "openapi.yml"}, func(name string) bool {
-		return len(path) >= len(name) && strings.EqualFold(path[len(path)-len(name):], name)
-	})
-}
-
 func judgeLLMsText(ctx context.Context, site *check.Site) check.Result {
 	file := site.File(ctx, "/llms.txt")
 	if file.Found && sniff.IsText(file.Body) {
@@ -153,12 +76,19 @@ func judgeLLMsText(ctx context.Context, site *check.Site) check.Result {
 	}
 	home := site.Homepage(ctx)
 	description, _ := home.Page.Meta("description")
-	if !hasText(description.Content) {
-		description.Content = "What you offer, in a sentence."
+	title, _ := home.Page.Title()
+	if !hasText(description.Content) || weburl.Path(home.URL) != "/" {
+		description.Content = sitedata.Todo + "what the site offers, in a sentence"
 	}
-	return noUsableFile(warn, message,
-		snippet.Text("# %s\n\n> %s\n\n## Pages\n\n- [Home](%s): what a reader finds there", sitedata.Name(ctx, site), description.Content, home.URL), file)
+	label := cmp.Or(brackets.Replace(title.Value), "Home")
+	r := noUsableFile(warn, message, snippet.Text("# %s\n\n> %s\n\n## Pages\n\n- [%s](%s)", sitedata.Name(ctx, site), description.Content, label, home.URL), file)
+	if !file.Found {
+		r.Evidence = append(r.Evidence, linkEnding(home.Page, "not counted: agents look for /llms.txt at the root of the host", "/llms.txt", "/llm.txt", "/llms-full.txt")...)
+	}
+	return r
 }
+
+var brackets = strings.NewReplacer("[", "(", "]", ")")
 
 // agentCards are the files of AGI-04, the likeliest first.
 var agentCards = []struct{ path, what string }{
@@ -182,6 +112,8 @@ func judgeAgentProtocol(ctx context.Context, site *check.Site) check.Result {
 		case !file.Found || file.Cut != nil:
 		case !isFilledObject(file.Body):
 			files[i].Problem = "answered 200, but not with a JSON object that has members"
+		case unfilledName.MatchString(file.Body):
+			files[i].Problem = "answered 200 with an example whose name is still to be filled in"
 		case r.Status == "" || r.Inconclusive:
 			r = passByFile("The site publishes "+agentCards[i].what+".", file)
 		}
@@ -189,14 +121,16 @@ func judgeAgentProtocol(ctx context.Context, site *check.Site) check.Result {
 	if r.Status == pass {
 		return r
 	}
-	return noUsableFile(warn, "There is no MCP server card, A2A agent card or UCP profile.", snippet.JSON(`{
+	return noUsableFile(warn, "There is no MCP server card, A2A agent card or UCP profile.", `{
   "$schema": "https://static.modelcontextprotocol.io/schemas/v1/server-card.schema.json",
-  "name": "example.your-domain/your-server",
-  "version": "1.0.0",
-  "description": "What the server lets an agent do.",
-  "remotes": [{"type": "streamable-http", "url": %s}]
-}`, site.Origin(ctx)+"/mcp"), files...)
+  "name": "TODO: your domain in reverse, a slash and the server's name",
+  "version": "TODO: the server's version",
+  "description": "TODO: what the server lets an agent do",
+  "remotes": [{"type": "streamable-http", "url": "TODO: the address of your MCP server"}]
+}`, files...)
 }
+
+var unfilledName = regexp.MustCompile(`^\s*\{[^{]*?"name":\s*"TODO:`)
 
 func isFilledObject(body string) bool {
 	text := textfile.Decode(body)

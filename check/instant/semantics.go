@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/internal/sitedata"
@@ -17,7 +18,7 @@ func semanticsChecks() []check.Check {
 	return []check.Check{
 		define(check.Info{
 			ID: "SEM-01", Title: "Valid JSON-LD",
-			Rule: "Pass: the homepage has JSON-LD and every block is strict JSON. Warn: a block does not parse. Fail: there is none.",
+			Rule: "Pass: the page has JSON-LD and every block is strict JSON. Warn: a block does not parse. Fail: there is none.",
 			Why:  "JSON-LD states facts that an agent would otherwise have to guess from prose.",
 			Fix:  "Add a JSON-LD block to the HTML as served. One that a script inserts is not seen.",
 		}, judgeJSONLD, pass, warn, fail),
@@ -104,9 +105,9 @@ func judgeJSONLD(ctx context.Context, site *check.Site) check.Result {
 	faults := graph.Errors()
 	switch {
 	case graph.Blocks() == 0:
-		return missingMarkup(ctx, site, fail, "The homepage has no JSON-LD.", organizationExample(ctx, site, ""))
+		return judgeNoJSONLD(ctx, site)
 	case len(faults) == 0:
-		r := verdict(pass, "The homepage has "+prose.Count(graph.Blocks(), "JSON-LD block")+prose.Plural(graph.Blocks(), ", and it parses.", ", and all parse."))
+		r := verdict(pass, "The page has "+prose.Count(graph.Blocks(), "JSON-LD block")+prose.Plural(graph.Blocks(), ", and it parses.", ", and all parse."))
 		for node := range graph.Nodes() {
 			if node.TopLevel() && len(r.Evidence) < 3 {
 				r.Evidence = append(r.Evidence, entityAt(ctx, site, node))
@@ -126,12 +127,36 @@ func judgeJSONLD(ctx context.Context, site *check.Site) check.Result {
 	return r
 }
 
+func judgeNoJSONLD(ctx context.Context, site *check.Site) check.Result {
+	r := missingMarkup(ctx, site, fail, "The page has no JSON-LD.", organizationExample(ctx, site, ""))
+	home := site.Page(ctx)
+	for script := range home.Scripts() {
+		at := check.Evidence{URL: home.URL(), Line: script.Line}
+		switch {
+		case strings.Contains(script.Type, "json") && strings.Contains(script.Type, "ld"):
+			at.Excerpt, at.Note = script.Type, "not counted: the type must be application/ld+json"
+		case strings.Contains(script.Body, "application/ld+json"):
+			at.Note = "this script may add JSON-LD, which a reader that runs no scripts never sees"
+		default:
+			continue
+		}
+		r.Evidence = append(r.Evidence, at)
+		break
+	}
+	return r
+}
+
 func judgeOrganization(ctx context.Context, site *check.Site) check.Result {
 	org := sitedata.Organization(ctx, site)
 	if org == nil {
-		return missingMarkup(ctx, site, fail, withoutEntity(site.Graph(ctx), "Organization", otherTypes(site.Graph(ctx))), organizationExample(ctx, site, ""))
+		r := missingMarkup(ctx, site, fail, withoutEntity(site.Graph(ctx), "Organization", otherTypes(site.Graph(ctx))), organizationExample(ctx, site, ""))
+		for node := range site.Graph(ctx).OfType("Organisation") {
+			r.Evidence = append(r.Evidence, sitedata.At(ctx, site, node.Place(), "Organisation", "not counted: schema.org spells it Organization"))
+			break
+		}
+		return r
 	}
-	r := verdict(pass, "The "+sitedata.Named(org)+" has a name and a url.", organizationAt(ctx, site, org))
+	r := passFor(sitedata.Whose(ctx, site, org), "The "+sitedata.Named(org)+" has a name and a url.", organizationAt(ctx, site, org))
 	var lacks []string
 	if org.Text("name") == "" {
 		lacks = append(lacks, "no name")
@@ -141,6 +166,7 @@ func judgeOrganization(ctx context.Context, site *check.Site) check.Result {
 	}
 	if len(lacks) > 0 {
 		r.Status, r.Message = warn, "The "+sitedata.Named(org)+" has "+prose.List(lacks)+"."
+		r.Evidence = slices.Concat(r.Evidence, nearProperty(ctx, site, org, "url", "website"), nearProperty(ctx, site, org, "name"))
 		r = amendOrganization(ctx, site, r, "Give the site's Organization both a name and a url.", "")
 	}
 	return r
@@ -168,9 +194,7 @@ func judgeOffering(ctx context.Context, site *check.Site) check.Result {
 	if node := sitedata.Offering(graph); node != nil {
 		return verdict(pass, "The JSON-LD declares an offering: "+sitedata.Named(node)+".", entityAt(ctx, site, node))
 	}
-	return missingMarkup(ctx, site, fail, withoutEntity(graph, "product, service or other offering", otherTypes(graph)), snippet.JSONLD(`"@type": "Service",
-"name": "The name of what you offer",
-"provider": {"@type": "Organization", "name": %s, "url": %s}`, sitedata.DeclaredName(ctx, site), site.Origin(ctx)+"/"))
+	return missingMarkup(ctx, site, fail, withoutEntity(graph, "product, service or other offering", otherTypes(graph)), offeringOf(ctx, site).named())
 }
 
 func judgeWebSite(ctx context.Context, site *check.Site) check.Result {
@@ -178,5 +202,5 @@ func judgeWebSite(ctx context.Context, site *check.Site) check.Result {
 		return verdict(pass, "The JSON-LD has a "+sitedata.Named(node)+".", entityAt(ctx, site, node))
 	}
 	return missingMarkup(ctx, site, warn, withoutEntity(site.Graph(ctx), "WebSite", ""),
-		snippet.JSONLD("\"@type\": \"WebSite\",\n\"name\": %s,\n\"url\": %s", sitedata.DeclaredName(ctx, site), site.Origin(ctx)+"/"))
+		snippet.JSONLD("\"@type\": \"WebSite\",\n\"@id\": %s,\n\"name\": %s,\n\"url\": %s", sitedata.WebSiteID(ctx, site), sitedata.DeclaredName(ctx, site), site.Origin(ctx)+"/"))
 }

@@ -121,7 +121,7 @@ func suggestService(ctx context.Context, site *check.Site, m markup, a *assessme
 	offer := []string{`"@type": "Offer"`}
 	var values []string
 	if a.lacks("cost") {
-		likely := sitedata.LikelyPrice(ctx, site)
+		likely := sitedata.ShownOffer(ctx, site)
 		amount, currency := string(cmp.Or(likely.Amount, "0")), cmp.Or(likely.Currency, "Your currency's code, such as USD")
 		offer, values = append(offer, `"price": %s`, `"priceCurrency": %s`), []string{amount, currency}
 	}

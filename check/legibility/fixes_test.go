@@ -97,7 +97,7 @@ func TestPastingAnExampleMeetsItsSignals(t *testing.T) {
 
 func passesWithExample(t *testing.T, id, address, markup string, before audit) {
 	t.Helper()
-	example := before.results[idPrefix+id].Example
+	example := strings.ReplaceAll(before.results[idPrefix+id].Example, "TODO: ", "")
 	site, _ := newSite(t, address, fetch.Options{Fetcher: serve(t, address, example+markup)})
 	index := slices.IndexFunc(criteria[:], func(c *criterion) bool { return c.id == id })
 	if after := site.Run(context.Background(), Checks(Options{})[index]); after.Status != check.Pass {

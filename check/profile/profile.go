@@ -8,6 +8,7 @@ import (
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/internal/sitedata"
 	"github.com/readiness/readiness/check/internal/sitekind"
+	"github.com/readiness/readiness/internal/text/safetext"
 )
 
 // A Kind is a sort of site. It decides which advice fits, and changes no score.
@@ -55,4 +56,9 @@ func Of(ctx context.Context, site *check.Site) Profile {
 
 // Name returns what the site calls itself: the name of its own Organization, or
 // else a guess from its title, its Open Graph tags and its host.
-func Name(ctx context.Context, site *check.Site) string { return sitedata.DeclaredName(ctx, site) }
+func Name(ctx context.Context, site *check.Site) string {
+	if name := sitedata.DeclaredName(ctx, site); sitedata.IsGiven(name) {
+		return safetext.Excerpt(name, 80)
+	}
+	return sitedata.GuessedName(ctx, site)
+}

@@ -8,7 +8,7 @@ import "github.com/readiness/readiness/check"
 
 // Checks returns the checks in the order of their ids, in a new slice.
 func Checks() []check.Check {
-	return []check.Check{valuesCheck(), addressesCheck()}
+	return []check.Check{valuesCheck(), pricesCheck(), ownerCheck(), businessCheck(), addressesCheck()}
 }
 
 // source is the Source of every check here.

@@ -2,11 +2,10 @@ package keyword
 
 import (
 	"fmt"
-	"math"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
+	"github.com/readiness/readiness/internal/text/phrase"
 	"github.com/readiness/readiness/internal/text/spelling"
 )
 
@@ -30,7 +29,7 @@ func TestEnglish(t *testing.T) {
 	} {
 		for _, text := range texts {
 			for _, lang := range []string{"en", "", "fr", "ja"} {
-				if got, _ := For(lang).Match(text); got != want {
+				if got, _ := For(lang).Match(text); got&scored != want {
 					t.Errorf("For(%q).Match(%q): english = %07b, want %07b", lang, text, got, want)
 				}
 			}
@@ -40,7 +39,7 @@ func TestEnglish(t *testing.T) {
 
 // Each row is a language's links for the seven topics in order, then links
 // about none. "|" parts the links.
-var localLinks = map[string][topics + 1]string{
+var localLinks = map[string][8]string{
 	"de-AT": {"Preise|/zimmerpreise|/preisuebersicht|/preisubersicht", "Jetzt buchen|Tischreservierung|/kontaktformular", "AGB|Allgemeine Geschäftsbedingungen|/nutzungsbedingungen", "Datenschutzerklärung|Daten\u00ADschutz|/datenschutzerklaerung.html|Privatsphäre", "Rückgaberecht|/rueckgabe|Ru\u0308ckgabe|Widerrufsbelehrung", "Stornierung|Verträge hier kündigen", "Zertifizierung", "/ueber-uns|Buchenholz|Verkaufen|Ankündigung|Berichterstattung|Tagbuch"},
 	"fr":    {"Nos tarifs|/prix", "Réserver|S'inscrire|/telecharger|Prendre rendez-vous", "CGV|Conditions générales", "Politique de confidentialité|/donnees-personnelles", "Livraison et retours|Remboursement", "Politique d’annulation", "Organisme agréé", "Retour en haut|Tous droits réservés|Grand Prix|Devise"},
 	"ES":    {"Precios|/planes", "Reservar|Contáctanos|Regístrate", "Términos y condiciones|/terminos", "/politica-de-privacidad", "Devoluciones|/politica-de-devolucion", "Política de cancelación", "Acreditación", "Derechos reservados|Aprecio|Descargo de responsabilidad"},
@@ -72,7 +71,7 @@ var localLinks = map[string][topics + 1]string{
 func TestLocal(t *testing.T) {
 	for lang, row := range localLinks {
 		for i, links := range row {
-			want := Topic(1) << i & allTopics
+			want := Topic(1) << i & scored
 			for link := range strings.SplitSeq(links, "|") {
 				if _, got := For(lang).Match(link); got != want {
 					t.Errorf("For(%q).Match(%q): local = %07b, want %07b", lang, link, got, want)
@@ -84,13 +83,14 @@ func TestLocal(t *testing.T) {
 
 func TestOnlyTheDeclaredLanguageCounts(t *testing.T) {
 	for lang, want := range map[string]Topic{
-		"de": Privacy, " DE_ch ": Privacy, "deu": Privacy, "de, en": Privacy, "en": 0, "fr": 0, "": 0, "default": 0, "-": 0,
+		"de": Privacy, " DE_ch ": Privacy, "deu": Privacy, "de, en": Privacy, "en": 0, "fr": 0, "sw": 0,
+		"": Privacy, "default": Privacy, "-": Privacy, "x-default": Privacy, "und": Privacy,
 	} {
 		if _, got := For(lang).Match("Datenschutz"); got != want {
 			t.Errorf("For(%q): local = %07b, want %07b", lang, got, want)
 		}
 	}
-	if !Knows("EN-gb") || !Knows("pt_BR") || Knows("") || Knows("sw") || Knows("english") {
+	if !Knows("EN-gb") || !Knows("pt_BR") || !Knows("") || Knows("sw") {
 		t.Error("Knows is wrong about a language")
 	}
 	if For("de") != For("de-DE") {
@@ -98,88 +98,29 @@ func TestOnlyTheDeclaredLanguageCounts(t *testing.T) {
 	}
 }
 
-func TestEveryKeywordFitsAndMatches(t *testing.T) {
+func TestEveryKeywordMatchesWhereNoLanguageIsDeclared(t *testing.T) {
 	for _, l := range languages {
-		a := compile(l, spelling.Fold)
-		if len(a.classes) >= math.MaxUint8 || len(a.moves) > 1<<(32-topicBits) {
-			t.Fatalf("%s: %d classes and %d moves do not fit", l.tags, len(a.classes), len(a.moves))
-		}
 		for keyword, topic := range l.keywords() {
 			word := strings.Trim(keyword, "*")
-			if word == "" || strings.Contains(word, "*") {
-				t.Errorf("%s: malformed keyword %q", l.tags, keyword)
+			if strings.HasPrefix(word, "!") {
+				continue
 			}
-			if got := a.run(word); topic <= allTopics && got&topic == 0 {
-				t.Errorf("%s: %q gives %07b, want %07b", l.tags, word, got, topic)
+			for _, lang := range []string{l.tags, ""} {
+				if _, got := For(lang).Match(word); got&Topic(topic) == 0 || strings.Contains(word, "*") {
+					t.Errorf("For(%q): %q gives %07b, want %07b", lang, word, got, topic)
+				}
 			}
 		}
 	}
 }
 
-// slowMatch is the definition that the automaton must agree with.
-func slowMatch(l *language, fold func(rune) rune, text string) Topic {
-	normal := func(s string) string {
-		s = strings.Map(fold, s)
-		for strings.Contains(s, "  ") {
-			s = strings.ReplaceAll(s, "  ", " ")
-		}
-		return s
-	}
-	text = normal(" " + text + " ")
-	var found Topic
-	for keyword, topic := range l.keywords() {
-		if strings.Contains(text, normal(bounded(keyword))) {
-			found |= topic
-		}
-	}
-	return found &^ (found >> topics) & allTopics
-}
-
-func checkAgainstSlowMatch(t *testing.T, l *language, text string) {
-	t.Helper()
-	english, local := For(l.tags).Match(text)
-	if want := slowMatch(&englishWords, spelling.FoldCase, text); english != want {
-		t.Errorf("%q: english = %07b, want %07b", text, english, want)
-	}
-	if want := slowMatch(l, spelling.Fold, text); local != want {
-		t.Errorf("%s: %q: local = %07b, want %07b", l.tags, text, local, want)
-	}
-}
-
-func TestAgreesWithSubstringSearch(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for _, l := range languages {
-		pieces := []string{}
-		for _, source := range []*language{l, &englishWords} {
-			for keyword := range source.keywords() {
-				word := []rune(strings.Trim(keyword, "*"))
-				pieces = append(pieces, string(word), string(word[:len(word)/2]))
-			}
-		}
-		for range 10 {
-			text := ""
-			for range 4 {
-				text += pieces[random.IntN(len(pieces))] + []string{"", " ", "--", "\u00AD"}[random.IntN(4)]
-			}
-			checkAgainstSlowMatch(t, l, text)
-		}
-	}
-}
+const scored = NearPricing - 1
 
 func TestMatchDoesNotAllocate(t *testing.T) {
 	m := For("vi")
 	if n := testing.AllocsPerRun(10, func() { m.Match("Điều khoản & Privacy 利用規約 ＡＢ “x”") }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
-}
-
-func FuzzMatch(f *testing.F) {
-	for i, text := range []string{"Datenschutz & AGB", "/sign--up", "الشُّرُوط", "料金\xff"} {
-		f.Add(uint8(i), text)
-	}
-	f.Fuzz(func(t *testing.T, lang uint8, text string) {
-		checkAgainstSlowMatch(t, languages[int(lang)%len(languages)], text)
-	})
 }
 
 func BenchmarkMatch(b *testing.B) {
@@ -200,14 +141,60 @@ func BenchmarkMatch(b *testing.B) {
 }
 
 func BenchmarkCompile(b *testing.B) {
-	b.Run("en", func(b *testing.B) {
-		for b.Loop() {
-			compile(&englishWords, spelling.FoldCase)
-		}
-	})
 	b.Run("de", func(b *testing.B) {
 		for b.Loop() {
-			compile(&german, spelling.Fold)
+			phrase.Compile(spelling.Fold, german.keywords())
 		}
 	})
+	for _, otherScripts := range []bool{false, true} {
+		b.Run(fmt.Sprint("any/otherScripts=", otherScripts), func(b *testing.B) {
+			for b.Loop() {
+				compileAll(otherScripts)
+			}
+		})
+	}
+}
+
+func TestPlainlyAnotherLanguage(t *testing.T) {
+	const (
+		english = "We make all of the plates and jugs that you see on this page, and each is dried for a week in the yard with the others."
+		spanish = "Somos un taller de la sierra y hacemos a mano los platos y las jarras que ves en esta página, para tu casa y con el barro del río."
+		german  = "Wir bauen die Tische und Bänke aus dem Holz, das wir mit der Hand sägen und für den Winter auf dem Hof lagern."
+	)
+	for _, tc := range []struct {
+		lang, text string
+		want       bool
+	}{
+		{"en", english, false}, {"es-MX", spanish, false}, {"de", german, false}, {"en", "AGB Datenschutz Jetzt buchen", false},
+		{"en", english + spanish, false}, {"en", "", false}, {"ja", "オーク材のガーデン家具を見る。送料は無料です。お問い合わせはこちらからどうぞ。", false},
+		{"en-US", spanish, true}, {"en", german, true}, {"fr", german, true}, {"de", english, true},
+		{"en", "Садовая мебель из дуба: столы, скамейки, стулья. Доставка по городу.", true},
+		{"zh", "우리는 참나무로 식탁과 의자를 만듭니다. 문의는 언제든지 환영합니다. 배송은 무료입니다.", true},
+		{"en", "オーク材のガーデン家具を見る。送料は無料です。お問い合わせはこちらからどうぞ。", true},
+	} {
+		if got := IsInAnother(tc.lang, tc.text); got != tc.want {
+			t.Errorf("%s, %.30q: got %v", tc.lang, tc.text, got)
+		}
+	}
+}
+
+func TestLabelsThatNameAPolicy(t *testing.T) {
+	for want, labels := range map[bool]string{
+		true: `en:Returns|en:Conditions of sale|en:Terms & Conditions|en:Shipping and Returns|en:Birch Boots Privacy Policy|en:Alder terms|
+			en:Your California privacy rights|en:30-day free returns|en:Privacy (opens in a new tab)|en:terms_of_use|en:Read our refund policy|
+			en:Cancellations & refunds|en:Birch Boots terms of service|de:Allgemeine Geschäftsbedingungen|de:Widerrufsrecht|
+			es:Términos y condiciones|es:Condiciones generales de venta|fr:Conditions générales de vente et d'utilisation|fr:Livraison et retours|
+			it:Termini e condizioni d'uso|ru:Условия использования|ja:返品について|pt:Política de trocas e devoluções da nossa loja|pl:Warunki korzystania`,
+		false: `en:Skin conditions|en:The champion returns|en:Privacy screen protector|en:Tax returns|en:Glossary of terms|en:Terms of endearment|
+			en:Flight cancellations soar|en:Conditions we treat|en:Why the new privacy policy of that company has made so many people angry|
+			en:Fed policy tightens conditions|en:Data conditions|en:Service returns|en:He returns|es:Condiciones meteorológicas|de:Wetterbedingungen|fr:Conditions de circulation|
+			de:Streit um den Datenschutz bremst neue Pläne der Stadt|ru:Погодные условия|ja:大雪のため明日の市民マラソン大会はキャンセルになりましたと主催者が発表`,
+	} {
+		for entry := range strings.SplitSeq(labels, "|") {
+			lang, label, _ := strings.Cut(strings.TrimSpace(entry), ":")
+			if got := For(lang).Policies(label, "alderworks") != 0; got != want {
+				t.Errorf("%q names a policy: %v", label, got)
+			}
+		}
+	}
 }

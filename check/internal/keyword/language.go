@@ -3,18 +3,16 @@ package keyword
 import (
 	"iter"
 	"strings"
+
+	"github.com/readiness/readiness/internal/text/phrase"
 )
 
-// A language holds a list of keywords for each topic, parted by commas.
-//
-// A keyword is whole words, unless a star lets the word run on at that end:
-// "datenschutz*", "*bedingungen". In a script without spaces, and in Korean,
-// it matches anywhere. After "!" it rules the topic out: "!gift certificate*".
-// Case and accents do not matter.
+// A language holds the keywords of each topic, as lists of package phrase.
 type language struct {
 	tags string // ISO 639 codes, and the country codes that sites use by mistake
 
 	pricing, action, terms, privacy, refund, cancellation, accreditation string
+	nearPricing, nearAction, nearPolicy                                  string
 
 	respell  []string // pairs of a letter and how addresses also spell it
 	prefixes []string // particles that are written onto the start of a word
@@ -40,21 +38,26 @@ var englishWords = language{
 	accreditation: `accredit*, certif*, licens*, licenc*, !gift certificate*, !ssl certificate*, !creative commons,
 		!cc by, !mit licen*, !apache licen*, !bsd licen*, !public licen*, !open source licen*, !government licence*,
 		!license agreement*, !licence agreement*`,
+	nearPricing: `price, price list, pricelist, fee, fees, cost, costs, tariff, tuition, membership, memberships, subscriptions,
+		packages, tickets, admission`,
+	nearAction: `getting started, get in touch, get a demo, request, schedule, appointment, appointments, reservation, reservations,
+		order, add to cart, add to bag, add to basket, cart, basket, check out, purchase, shop now, apply, enrol, enroll,
+		register, join, donate, enquire, enquiry, inquire, inquiry, free trial, try free, try for free, try it free, start free,
+		start for free, start now, create account, create an account, talk to sales, install, tickets,
+		!track order, !track an order, !cancel*, !track your order, !track my order, !order status, !order history, !order tracking, !pull request`,
+	nearPolicy: `legal, policies, imprint, disclaimer, eula, user agreement, cookie policy, data protection, gdpr, return,
+		exchanges, privacypolicy, termsofuse, termsofservice, termsandconditions, !return to`,
 }
 
-// keywords yields each spelling of each keyword with its topic, which for one
-// that rules the topic out is shifted left by the number of topics.
-func (l *language) keywords() iter.Seq2[string, Topic] {
-	return func(yield func(string, Topic) bool) {
-		lists := [topics]string{l.pricing, l.action, l.terms, l.privacy, l.refund, l.cancellation, l.accreditation}
+// keywords yields each spelling of each keyword, with its topic.
+func (l *language) keywords() iter.Seq2[string, phrase.Set] {
+	return func(yield func(string, phrase.Set) bool) {
+		lists := [topics]string{
+			l.pricing, l.action, l.terms, l.privacy, l.refund, l.cancellation, l.accreditation, l.nearPricing, l.nearAction, l.nearPolicy,
+		}
 		respell := strings.NewReplacer(l.respell...)
 		for i, list := range lists {
-			for keyword := range strings.SplitSeq(list, ",") {
-				keyword, veto := strings.CutPrefix(strings.TrimSpace(keyword), "!")
-				topic := Topic(1) << i
-				if veto {
-					topic <<= topics
-				}
+			for keyword := range phrase.Split(list) {
 				spellings := []string{keyword, respell.Replace(keyword)}
 				for _, prefix := range l.prefixes {
 					if keyword[0] >= 0x80 {
@@ -62,7 +65,7 @@ func (l *language) keywords() iter.Seq2[string, Topic] {
 					}
 				}
 				for _, spelling := range spellings {
-					if !yield(spelling, topic) {
+					if !yield(spelling, 1<<i) {
 						return
 					}
 				}

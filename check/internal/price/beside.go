@@ -243,6 +243,8 @@ func (s *scanner) suits(m mention) bool {
 	switch {
 	case s.insideCode(m):
 		return false
+	case s.rand && m.sign.text == "R":
+		return true
 	case m.is(needsCents):
 		hours := m.is(alsoWeekday) && !dashed && s.looksLikeHours(m)
 		return hasCents && !hours

@@ -157,3 +157,35 @@ func (s *scanner) currencyBefore(offset int) mention {
 	}
 	return mention{}
 }
+
+// inCents reports whether the figure counts hundredths, as in 99¢. Before a number
+// the sign is the colón's, and "$0.99¢" has its point already.
+func (s *scanner) inCents() bool {
+	if s.after.sign != &symbol || s.before.sign != nil {
+		return false
+	}
+	sign := s.text[s.after.start:s.after.end]
+	return sign == "¢" || sign == "￠"
+}
+
+// writtenSign returns the currency of the price from start to end. A code beside a
+// symbol says more than the symbol: "CAD $19", "$19 CAD".
+func (s *scanner) writtenSign(start, end int) string {
+	after := s.text[s.after.start:s.after.end]
+	if s.before.sign == nil || s.before.start != start {
+		if code := s.currencyAfter(end); s.after.sign == &symbol && code.start <= end+1 && IsCode(s.text[code.start:code.end]) {
+			return s.text[code.start:code.end]
+		}
+		return after
+	}
+	if s.before.sign == &symbol {
+		if IsCode(after) && s.after.end == end {
+			return after
+		}
+		code := s.currencyBefore(start)
+		if text := s.text[code.start:code.end]; IsCode(text) && !code.is(alsoWord) && s.text[code.end] != '\n' {
+			return text
+		}
+	}
+	return s.text[s.before.start:s.before.end]
+}

@@ -20,6 +20,10 @@ type Amount string
 type Text struct {
 	Value string
 	Edges []page.Edge // in order of offset
+	// InCode, if set, tells the offsets of program text, where "$1" is no price.
+	InCode func(offset int) bool
+	// Rand makes "R 499" a price, as it is in South Africa.
+	Rand bool
 	// Done, if set, is a context's: once it is closed, reading ends early, and
 	// the caller must discard the result.
 	Done <-chan struct{}
@@ -30,6 +34,8 @@ type Match struct {
 	Text    string   // the number and the currency as written, but 29<sup>99</sup> is "29.99"
 	Offset  int      // where it starts
 	Amounts []Amount // its readings, the likeliest first; never empty
+	End     int      // where it ends
+	Sign    string   // its currency as written; of "$19 CAD", the code
 }
 
 // Visible yields the prices in t, in order: each number that has a currency
@@ -37,7 +43,7 @@ type Match struct {
 // it. A code or sign that is also a word needs a number that looks like money.
 func Visible(t Text) iter.Seq[Match] {
 	return func(yield func(Match) bool) {
-		s := scanner{text: t.Value, edges: t.Edges, done: t.Done}
+		s := scanner{text: t.Value, edges: t.Edges, rand: t.Rand, done: t.Done}
 		var amounts []Amount
 		collect := func(amount []byte, _ int) {
 			if !slices.Contains(amounts, Amount(amount)) {
@@ -46,11 +52,15 @@ func Visible(t Text) iter.Seq[Match] {
 		}
 		for s.next() {
 			start, end, ok := s.priceSpan()
-			if !ok {
+			if !ok || t.InCode != nil && (t.InCode(start) || t.InCode(end-1)) {
 				continue
 			}
 			amounts = nil
-			if s.read(collect); len(amounts) > 0 && !yield(Match{s.written(start, end), start, amounts}) {
+			if s.inCents() {
+				s.exponent -= 2
+			}
+			s.read(collect)
+			if len(amounts) > 0 && !yield(Match{s.written(start, end), start, amounts, end, s.writtenSign(start, end)}) {
 				return
 			}
 		}
@@ -59,7 +69,7 @@ func Visible(t Text) iter.Seq[Match] {
 
 // Shown returns the offset at which each wanted amount first shows in t, with or
 // without a currency. It must be a whole number of the text: 19 is in neither
-// 119 nor 19.99. The word "free" shows 0. Amounts that do not show are left out.
+// 119 nor 19.99. 99¢ shows 0.99 too, and the word "free" shows 0. Amounts that do not show are left out.
 func Shown(t Text, wanted []Amount) map[Amount]int {
 	missing := make(map[Amount]bool, len(wanted))
 	signed := false
@@ -79,6 +89,10 @@ func Shown(t Text, wanted []Amount) map[Amount]int {
 		s.read(note)
 		if signed && s.negative() {
 			s.read(func(amount []byte, offset int) { note(append([]byte{'-'}, amount...), offset) })
+		}
+		if s.inCents() {
+			s.exponent -= 2
+			s.read(note)
 		}
 	}
 	if zero, ok := shown["0"]; ok || missing["0"] {

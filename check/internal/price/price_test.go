@@ -328,3 +328,61 @@ func BenchmarkHostile(b *testing.B) {
 		}
 	}
 }
+
+func TestNoiseIsRoundedAway(t *testing.T) {
+	for text, want := range map[string]Amount{
+		"19.989999999999998": "19.99", "34.900000000000006": "34.9", "129999.99000000001": "129999.99", "0.09999999999999432": "0.1",
+		"19.989999771118164": "19.99", "1.0000000000000002": "1", "19.989999999999": "19.99",
+		"0.0042": "0.0042", "0.0000000000042": "0.0000000000042", "16.666666666666668": "16.666666666666668", "19.9999": "19.9999",
+	} {
+		for _, isNumber := range []bool{true, false} {
+			if got, _ := Structured(text, isNumber); got != want {
+				t.Errorf("%s: got %s, want %s", text, got, want)
+			}
+		}
+	}
+}
+
+func TestCentsRandAndCode(t *testing.T) {
+	first := func(text Text) (amount Amount) {
+		for match := range Visible(text) {
+			return match.Amounts[0]
+		}
+		return ""
+	}
+	for _, tc := range []struct {
+		text Text
+		want Amount
+	}{
+		{Text{Value: "99¢ each"}, "0.99"}, {Text{Value: "5 ¢"}, "0.05"}, {Text{Value: "2.5¢ a page"}, "0.025"}, {Text{Value: "$0.99¢"}, "0.99"}, {Text{Value: "¢1500"}, "1500"},
+		{Text{Value: "R 499"}, ""}, {Text{Value: "R 499", Rand: true}, "499"}, {Text{Value: "R1 299", Rand: true}, "1299"}, {Text{Value: "R2D2 FOR 4", Rand: true}, ""},
+		{Text{Value: "echo $1 for $29", InCode: func(offset int) bool { return offset < 7 }}, "29"},
+	} {
+		if got := first(tc.text); got != tc.want {
+			t.Errorf("%q: got %q, want %q", tc.text.Value, got, tc.want)
+		}
+	}
+	if shown := Shown(Text{Value: "99¢"}, []Amount{"0.99"}); len(shown) != 1 {
+		t.Error("99¢ does not show 0.99")
+	}
+}
+
+func TestCurrenciesThatASignFits(t *testing.T) {
+	for text, codes := range map[string]string{
+		"$19": "USD CAD MXN !EUR !GBP", "US$19": "USD !CAD", "$19 CAD": "CAD !USD", "CAD $19": "CAD !USD", "19 $ CAD": "CAD !USD", "C$19": "CAD !USD",
+		"AUD$19": "AUD !USD", "19 €": "EUR !USD", "£19": "GBP EGP !EUR", "249 kr.": "SEK DKK !EUR", "¥500": "JPY CNY !USD", "500円": "JPY !CNY",
+		"19 EUR": "EUR !USD", "99¢": "USD CAD !JPY", "Rs. 500": "INR PKR !USD", "19 FCFA": "XOF XAF", "TOP $19": "USD", "19.00 BTN": "BTN", "RMB 19": "CNY !USD",
+	} {
+		for match := range Visible(Text{Value: text}) {
+			for code := range strings.FieldsSeq(codes) {
+				if code, ruledOut := strings.CutPrefix(code, "!"); match.Fits(code) == ruledOut {
+					t.Errorf("%q, whose sign is %q, fits %s: %v", text, match.Sign, code, ruledOut)
+				}
+			}
+			codes = ""
+		}
+		if codes != "" {
+			t.Errorf("%q is no price", text)
+		}
+	}
+}

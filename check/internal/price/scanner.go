@@ -33,6 +33,7 @@ type scanner struct {
 	edges   []page.Edge
 	edge    int // a cursor in edges, which follows the offsets asked about
 	claimed int // the end of the last currency found after a figure
+	rand    bool
 	scratch [2 * maxShape]byte
 
 	done    <-chan struct{}

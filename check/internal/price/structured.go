@@ -1,6 +1,8 @@
 package price
 
 import (
+	"bytes"
+	"math"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -11,6 +13,7 @@ const maxExponent = 400
 
 // Structured reads the value of a price property: a JSON number, or a string
 // that is only a number. In a string, "1.299" is a decimal and "1,299" is 1299.
+// Floating-point noise is rounded away: 19.989999999999998 is 19.99.
 func Structured(text string, isJSONNumber bool) (Amount, bool) {
 	text = strings.TrimSpace(text)
 	digits, negative := strings.CutPrefix(text, "-")
@@ -23,6 +26,7 @@ func Structured(text string, isJSONNumber bool) (Amount, bool) {
 		}
 		amount = readString(digits)
 	}
+	amount = withoutNoise(amount)
 	if negative && amount != nil && string(amount) != "0" {
 		return "-" + Amount(amount), true
 	}
@@ -68,4 +72,31 @@ func readString(text string) []byte {
 		return nil
 	}
 	return d.append(nil)
+}
+
+// withoutNoise returns the short decimal that a long one stands for, if it differs
+// from it only as binary arithmetic would make it.
+func withoutNoise(amount []byte) []byte {
+	const noisyDigits, trustedDigits, cleanDigits = 12, 11, 9
+	_, fraction, _ := bytes.Cut(amount, []byte{'.'})
+	if len(fraction) < 5 || significantDigits(string(amount)) < noisyDigits {
+		return amount
+	}
+	value, err := strconv.ParseFloat(string(amount), 64)
+	if err != nil || value == 0 {
+		return amount
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', trustedDigits, 64), 64)
+	if clean := strconv.FormatFloat(rounded, 'f', -1, 64); significantDigits(clean) <= cleanDigits {
+		return []byte(clean)
+	}
+	// A 32-bit column makes 19.989999771118164 of 19.99.
+	if math.Abs(float64(float32(value))-value) < value*1e-12 {
+		return strconv.AppendFloat(nil, value, 'f', -1, 32)
+	}
+	return amount
+}
+
+func significantDigits(amount string) int {
+	return len(strings.Trim(strings.Replace(amount, ".", "", 1), "0"))
 }

@@ -4,7 +4,6 @@ package sitedata
 
 import (
 	"context"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -25,72 +24,6 @@ func shared[T any](compute func(context.Context, *check.Site) T) func(context.Co
 		}
 		return value
 	}
-}
-
-// Organization returns the site's own Organization, or nil. Of several it prefers
-// one whose url is on the site's host, then a top-level one, then one with both
-// name and url, then the first.
-func Organization(ctx context.Context, site *check.Site) *jsonld.Node { return organization(ctx, site) }
-
-var organization = shared(func(ctx context.Context, site *check.Site) *jsonld.Node {
-	var best *jsonld.Node
-	bestRank, home := -1, site.Page(ctx)
-	for node := range site.Graph(ctx).OfType("Organization") {
-		rank := 0
-		for value := range node.Values("url") {
-			if u := declaredURL(home, value.Text()); u != nil && site.SameHost(ctx, u) {
-				rank = 4
-				break
-			}
-		}
-		if node.TopLevel() {
-			rank += 2
-		}
-		if node.Text("name") != "" && node.Has("url") {
-			rank++
-		}
-		if rank > bestRank {
-			best, bestRank = node, rank
-		}
-	}
-	return best
-})
-
-// declaredURL reads a url property, in which "shop.example" means a host and
-// not, as it would in a link, a path.
-func declaredURL(p *page.Page, text string) *url.URL {
-	if first, _, _ := strings.Cut(text, "/"); strings.Contains(strings.Trim(first, "."), ".") && !strings.Contains(first, ":") {
-		text = "//" + text
-	}
-	// Nor is a word such as "none" a path.
-	if u, err := p.Resolve(text); err == nil && (strings.Contains(text, "//") || strings.IndexAny(text, "/.#") == 0) {
-		return u
-	}
-	return nil
-}
-
-// IsOwn reports whether an Organization is likely the site's, and not a brand or a
-// performer that it mentions. Examples must not invite changes to those.
-func IsOwn(ctx context.Context, site *check.Site, org *jsonld.Node) bool {
-	if org.TopLevel() {
-		return true
-	}
-	for property := range org.Referrers() {
-		switch property {
-		case "publisher", "provider", "seller", "author", "mainEntity", "copyrightHolder":
-			return true
-		}
-	}
-	u := declaredURL(site.Homepage(ctx).Page, org.Text("url"))
-	return u != nil && site.SameHost(ctx, u)
-}
-
-// OwnOrganization returns Organization if it IsOwn, or else nil.
-func OwnOrganization(ctx context.Context, site *check.Site) *jsonld.Node {
-	if org := Organization(ctx, site); org != nil && IsOwn(ctx, site, org) {
-		return org
-	}
-	return nil
 }
 
 var offeringTypes = []string{"Product", "Service", "Offer", "SoftwareApplication", "LodgingBusiness", "Restaurant", "Event", "Course"}
@@ -146,4 +79,23 @@ func TypeName(node *jsonld.Node) string {
 		return safetext.Excerpt(types[0], 40)
 	}
 	return "entity"
+}
+
+// Todo starts each value that an example leaves for the owner to fill in.
+const Todo = "TODO: "
+
+// IsGiven reports whether a text is neither blank nor left as our examples write it.
+func IsGiven(text string) bool {
+	text = strings.TrimSpace(text)
+	return text != "" && !strings.HasPrefix(text, "TODO:")
+}
+
+// WebSiteID returns the @id by which an example extends the site's WebSite.
+func WebSiteID(ctx context.Context, site *check.Site) string {
+	for node := range site.Graph(ctx).OfType("WebSite") {
+		if node.ID() != "" {
+			return node.ID()
+		}
+	}
+	return site.Origin(ctx) + "/#website"
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/readiness/readiness/check"
@@ -48,7 +47,7 @@ func Links(ctx context.Context, site *check.Site) []Link { return links(ctx, sit
 
 var links = shared(func(ctx context.Context, site *check.Site) (found []Link) {
 	home := site.Page(ctx)
-	matcher := keyword.For(Language(ctx, site))
+	matcher := Keywords(ctx, site)
 	match := func(text string) (t Topics) {
 		t.English, t.Local = matcher.Match(text)
 		return t
@@ -61,6 +60,9 @@ var links = shared(func(ctx context.Context, site *check.Site) (found []Link) {
 	for link := range home.Links() {
 		if ctx.Err() != nil {
 			return nil
+		}
+		if strings.HasPrefix(link.Href, Todo) {
+			continue
 		}
 		path := link.Path()
 		l := Link{Link: link, InText: match(link.Text), InPath: match(path)}
@@ -81,8 +83,8 @@ var links = shared(func(ctx context.Context, site *check.Site) (found []Link) {
 	return found
 })
 
-// How plainly a link is about a topic. The rules count any link that holds a
-// keyword, so this only chooses the evidence, and says when that is thin.
+// How plainly a link is about a topic. This chooses the evidence, and says when that
+// is thin; it changes no score.
 const (
 	byChance = iota // in a headline, in a look-alike word, or on a link that leads nowhere
 	byPath
@@ -90,44 +92,41 @@ const (
 	byBoth
 )
 
-func (l Link) clarity(topic keyword.Topic, local bool) int {
+func (l Link) clarity(topic keyword.Topic, local bool) (clarity int) {
 	const longestLabel, longestPath = 60, 80
-	href := strings.TrimSpace(l.Href)
-	if href == "" || href[0] == '#' || strings.HasPrefix(href, "javascript:") || strings.Contains(href, "//policies.google.com/") {
+	if leadsNowhere(l.Href) || strings.Contains(l.Href, "//policies.google.com/") {
 		return byChance
 	}
-	clarity, short := byChance, len(l.Text) <= longestLabel*utf8.UTFMax && utf8.RuneCountInString(l.Text) <= longestLabel
-	if short && l.InText.Has(topic, local) {
-		if topic == keyword.Action && hasLookAlike(l.Text) {
-			return byChance
-		}
-		clarity = byText
+	short := len(l.Text) <= longestLabel*utf8.UTFMax && utf8.RuneCountInString(l.Text) <= longestLabel
+	inText := short && l.InText.Has(topic, local)
+	inPath := short && l.InPath.Has(topic, local) && len(l.Path()) <= longestPath
+	switch topic {
+	case keyword.Action:
+		inText = inText && local && l.InText.Local&topic != 0 || l.InText.English&topic != 0 && isCall(l.Text)
+		inPath = inPath && (local && l.InPath.Local&topic != 0 || pathCalls(l.Path()))
+	case keyword.NearPricing, keyword.NearAction, keyword.NearPolicy:
+		// These are everyday words, so they must be nearly all that the link says.
+		const mostWords = 4
+		inText = inText && len(wordsOf(l.Text)) <= mostWords
+		inPath = inPath && isOneWord(strings.Trim(l.Path(), "/"))
 	}
-	if short && l.InPath.Has(topic, local) {
-		if path := l.Path(); len(path) <= longestPath && (topic != keyword.Action || !hasLookAlike(path)) {
-			clarity += byPath
-		}
+	if inText {
+		clarity += byText
+	}
+	if inPath {
+		clarity += byPath
 	}
 	return clarity
-}
-
-// hasLookAlike reports whether text has a word that only starts like a call to action.
-func hasLookAlike(text string) bool {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) }) {
-		switch word {
-		case "books", "bookmark", "bookmarks", "bookkeeping", "booklet", "reserved", "reserves", "buyer", "buyers", "contactless", "subscriber", "subscribers":
-			return true
-		}
-	}
-	return false
 }
 
 // BestLink returns the link that is most plainly about a topic, or nil if none has
 // it. sure is false if even that one may hold the keyword by chance.
 func BestLink(links []Link, topic keyword.Topic, local bool) (best *Link, sure bool) {
-	top := -1
-	for i := 0; i < len(links) && top < byBoth; i++ {
+	const maxWeighed = 500
+	top, weighed := -1, 0
+	for i := 0; i < len(links) && top < byBoth && weighed < maxWeighed; i++ {
 		if links[i].Has(topic, local) {
+			weighed++
 			if clarity := links[i].clarity(topic, local); clarity > top {
 				best, top = &links[i], clarity
 			}

@@ -3,7 +3,6 @@ package sitedata
 import (
 	"cmp"
 	"context"
-	"net/url"
 	"strings"
 	"unicode"
 
@@ -11,50 +10,96 @@ import (
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/internal/text/safetext"
-	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/page"
 )
 
-const maxName = 80
+const (
+	maxName  = 80
+	maxTitle = 300
+)
 
-// Name returns the best guess at what the site calls itself, for examples and
-// questions. It leaves the JSON-LD alone, so that asking never makes a check
+// Name returns what the page shows that the site calls itself, or else a TODO, for
+// examples. It leaves the JSON-LD alone, so that asking never makes a check
 // inconclusive; see DeclaredName.
-func Name(ctx context.Context, site *check.Site) string { return name(ctx, site) }
+func Name(ctx context.Context, site *check.Site) string {
+	return cmp.Or(shownName(ctx, site), Todo+"your name")
+}
 
-var name = shared(func(ctx context.Context, site *check.Site) string {
-	host := site.Origin(ctx)
-	if u, err := url.Parse(host); err == nil {
-		host = weburl.Key(u.Hostname())
-	}
-	return guessName(site.Homepage(ctx).Page, host)
+// GuessedName is Name with the host in place of a TODO.
+func GuessedName(ctx context.Context, site *check.Site) string {
+	return cmp.Or(shownName(ctx, site), hostOf(ctx, site))
+}
+
+var shownName = shared(func(ctx context.Context, site *check.Site) string {
+	return guessName(site.Homepage(ctx).Page, hostOf(ctx, site))
 })
 
 // DeclaredName returns the name of the site's own Organization, or else Name.
 func DeclaredName(ctx context.Context, site *check.Site) string {
 	if name := OwnOrganization(ctx, site).Text("name"); name != "" {
-		return safetext.Excerpt(name, maxName)
+		return name
 	}
 	return Name(ctx, site)
 }
 
 // guessName trusts og:site_name, unless it is the title that agrees with the domain:
-// some sites put a section or an edition there.
+// some sites put a section or an edition there. It returns "" if nothing tells.
 func guessName(home *page.Page, host string) string {
 	meta, _ := home.Meta("og:site_name")
 	given, label := safetext.Excerpt(meta.Content, maxName), domainLabel(host)
+	if !IsGiven(given) || strings.HasSuffix(given, "…") || strings.Contains(given, "://") {
+		given = ""
+	}
 	if resembles(letters(given), label) {
 		return given
 	}
 	title, _ := home.Title()
-	var spelled string
-	for part := range strings.FieldsFuncSeq(strings.ReplaceAll(safetext.Excerpt(title.Value, 300), " - ", "|"), isTitleSeparator) {
-		if part = strings.TrimSpace(part); resembles(letters(part), label) && strings.Count(part, " ") < 6 {
-			return safetext.Excerpt(part, maxName)
+	var spelled, signed string
+	for _, part := range titleParts(safetext.Excerpt(title.Value, maxTitle)) {
+		isShort := strings.Count(part, " ") < 6 && len(part) <= maxName
+		if isShort && resembles(letters(part), label) {
+			return part
+		}
+		if isShort && len(part) > 2 && strings.Contains(copyrightLine(home), part) {
+			signed = cmp.Or(signed, part)
 		}
 		spelled = cmp.Or(spelled, wordsSpelling(part, label))
 	}
-	return cmp.Or(given, spelled, host)
+	return cmp.Or(given, spelled, signed)
+}
+
+func titleParts(title string) (parts []string) {
+	for part := range strings.FieldsFuncSeq(strings.ReplaceAll(title, " - ", "|"), isTitleSeparator) {
+		if part = strings.TrimSpace(part); part != "" {
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
+// copyrightLine returns the words around a © at the foot of a page, or "".
+func copyrightLine(p *page.Page) string {
+	const footerBytes, margin = 2000, 80
+	footer := p.Text()[max(len(p.Text())-footerBytes, 0):]
+	at := strings.LastIndex(footer, "©")
+	if at < 0 {
+		return ""
+	}
+	_, line := beside(footer, at, at, margin)
+	return line
+}
+
+// SpellsName reports whether a handle or a domain's label is the site's name or domain,
+// with little added.
+func SpellsName(ctx context.Context, site *check.Site, handle string) bool {
+	handle = letters(safetext.Clip(handle, maxName))
+	return resembles(handle, domainLabel(hostOf(ctx, site))) || resembles(handle, letters(shownName(ctx, site)))
+}
+
+// IsOwnDomain reports whether a domain is the site's, or its twin in another country.
+func IsOwnDomain(ctx context.Context, site *check.Site, domain string) bool {
+	label := domainLabel(strings.ToLower(domain))
+	return label != "" && label == domainLabel(hostOf(ctx, site))
 }
 
 // domainLabel returns the "acme" of "shop.acme.co.uk", as letters does.

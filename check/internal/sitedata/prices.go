@@ -1,16 +1,14 @@
 package sitedata
 
 import (
+	"cmp"
 	"context"
-	"net/url"
-	"slices"
+	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/check/internal/keyword"
 	"github.com/readiness/readiness/check/internal/price"
-	"github.com/readiness/readiness/internal/weburl"
+	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/jsonld"
-	"github.com/readiness/readiness/page"
 )
 
 // A Price is the value of a price property in the homepage's JSON-LD.
@@ -91,52 +89,25 @@ func (c currencies) within(node *jsonld.Node, depth int) string {
 	return currency
 }
 
-// PricingLink returns the first link to another page of the same host whose path
-// speaks of prices, or else the first whose text does. local also accepts the
-// page's own language.
-// The target is "" if there is none.
-func PricingLink(ctx context.Context, site *check.Site, local bool) (link page.Link, target string) {
-	found := pricingLinks[local](ctx, site)
-	return found.link, found.target
+// String returns the amount with its currency, for a message.
+func (p Price) String() string {
+	return strings.TrimSpace(safetext.Excerpt(string(p.Amount), 30) + " " + safetext.Excerpt(p.Currency, 10))
 }
 
-type pricingLink struct {
-	link   page.Link
-	target string
+// At points at the price in the JSON-LD.
+func (p Price) At(ctx context.Context, site *check.Site, note string) check.Evidence {
+	return At(ctx, site, p.Value.Place(), p.Property+": "+safetext.Excerpt(p.Value.Text(), 60), note)
 }
 
-var pricingLinks = map[bool]func(context.Context, *check.Site) pricingLink{
-	false: shared(func(ctx context.Context, site *check.Site) pricingLink { return findPricingLink(ctx, site, false) }),
-	true:  shared(func(ctx context.Context, site *check.Site) pricingLink { return findPricingLink(ctx, site, true) }),
-}
+// Thing returns what the price is of: the entity that holds its offer, or else the offer.
+func (p Price) Thing() *jsonld.Node { return pricedThing(p.Node) }
 
-func findPricingLink(ctx context.Context, site *check.Site, local bool) (byText pricingLink) {
-	home := site.Page(ctx)
-	self, err := url.Parse(home.URL())
-	if err != nil {
-		return byText
-	}
-	// The addresses that redirected to the homepage are the homepage too.
-	ways := site.Homepage(ctx).Via()
-	for _, l := range Links(ctx, site) {
-		inPath := l.InPath.Has(keyword.Pricing, local)
-		if ctx.Err() != nil {
-			break
-		}
-		if !inPath && (byText.target != "" || !l.InText.Has(keyword.Pricing, local)) {
-			continue
-		}
-		u, err := home.Resolve(l.Href)
-		if err != nil || weburl.Normalize(u) != nil || !weburl.Same(self, u) {
-			continue
-		}
-		if isHome := u.RequestURI() == self.RequestURI() || slices.Contains(ways, u.String()); isHome {
-			continue
-		}
-		if inPath {
-			return pricingLink{l.Link, u.String()}
-		}
-		byText = pricingLink{l.Link, u.String()}
-	}
-	return byText
+// Name returns the name of the offer or of what is offered, or "".
+func (p Price) Name() string { return cmp.Or(p.Node.Text("name"), p.Thing().Text("name")) }
+
+// AsText returns the price as a page should show it. With cents, even a code that is
+// also a word, such as TRY, reads as a currency.
+func (p Price) AsText() string {
+	whole, cents, _ := strings.Cut(string(p.Amount), ".")
+	return strings.TrimSpace(whole + "." + cents + "00"[min(len(cents), 2):] + " " + p.Currency)
 }

@@ -7,12 +7,13 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/net/publicsuffix"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 )
 
 // maxCompared bounds the work on a hostile name or title, in bytes.
-const maxCompared = 16 << 10
+const maxCompared = 2 << 10
 
 var legalForms = [...]string{
 	"inc", "incorporated", "corp", "corporation", "co", "company", "llc", "llp", "ltd", "limited", "plc", "pty",
@@ -20,18 +21,61 @@ var legalForms = [...]string{
 }
 
 // SameName reports whether an organization's name appears in text as whole
-// words, or anywhere in a script without spaces. Case, accents, width and
-// punctuation do not matter, "&" is "and", and legal forms at the end of the
-// name are dropped. Only the first 16 KiB of each are read.
+// words, or anywhere in a script without spaces. Case, accents, width, punctuation
+// and the spacing inside the name do not matter, and "&" is "and". The name may
+// lose a leading "The", a domain's ending and its legal forms. Only the first 2 KiB
+// of each are read.
 func SameName(name, text string) bool {
 	name, text = name[:min(len(name), maxCompared)], text[:min(len(text), maxCompared)]
-	all := " " + strings.Join(words(text), " ") + " "
-	appears := func(name string) bool {
-		wanted := withoutLegalForms(words(name))
-		return len(wanted) > 0 && strings.Contains(all, " "+strings.Join(wanted, " ")+" ")
-	}
+	all := words(text)
 	// Content systems often leave &amp; and &#039; in JSON-LD.
-	return appears(name) || strings.Contains(name, ";") && appears(html.UnescapeString(name))
+	for _, form := range slices.Compact([]string{name, html.UnescapeString(name), withoutDomainEnding(name)}) {
+		full := words(form)
+		short := withoutLegalForms(full)
+		if len(short) > 1 && short[0] == "the" {
+			short = short[1:]
+		}
+		joined := strings.Join(short, "")
+		if joined != "" && (spells(all, joined) || spells(all, "the"+joined) || spells(all, strings.Join(full, ""))) {
+			return true
+		}
+	}
+	return false
+}
+
+// spells reports whether some words in a row, run together, are name.
+func spells(words []string, name string) bool {
+	for first := range words {
+		rest := name
+		for _, word := range words[first:] {
+			var ok bool
+			if rest, ok = strings.CutPrefix(rest, word); !ok {
+				break
+			}
+			if rest == "" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// withoutDomainEnding makes "Acme Inc" of "www.Acme.co.uk Inc".
+func withoutDomainEnding(name string) string {
+	if !strings.Contains(name, ".") {
+		return name
+	}
+	parts := strings.Fields(strings.ToLower(name))
+	for i, part := range parts {
+		part = strings.TrimPrefix(strings.TrimRight(part, ",."), "www.")
+		suffix, isPublic := publicsuffix.PublicSuffix(part)
+		// "St.Paris" and "J.Law" would leave too little to tell a name by.
+		const shortestLabel = 3
+		if label, ok := strings.CutSuffix(part, "."+suffix); ok && len(label) >= shortestLabel && (isPublic || suffix == "example") {
+			parts[i] = label
+		}
+	}
+	return strings.Join(parts, " ")
 }
 
 // words normalises s and splits it. A character of an unspaced script is a word.

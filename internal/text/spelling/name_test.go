@@ -80,3 +80,19 @@ func BenchmarkSameName(b *testing.B) {
 		})
 	}
 }
+
+func TestSpacingArticlesAndDomainEndings(t *testing.T) {
+	for _, tc := range []struct {
+		name, text string
+		want       bool
+	}{
+		{"North Peak Ltd", "NorthPeak | Tents", true}, {"NorthPeak", "Tents by North Peak", true}, {"North Peak Co", "NorthPeakCo", true},
+		{"The Courier", "News - Courier", true}, {"Courier", "TheCourier", true}, {"The The", "Theory", false},
+		{"Alder.com, Inc.", "Alder: stools", true}, {"www.alder.co.uk", "Alder", true}, {"Alder", "Alder.io", true},
+		{"Art Well", "Smart wellness", false}, {"Art Well", "Art wellness", false}, {"Node.js", "Node", false}, {"J.Law", "Plan J", false},
+	} {
+		if got := SameName(tc.name, tc.text); got != tc.want {
+			t.Errorf("SameName(%q, %q) = %v", tc.name, tc.text, got)
+		}
+	}
+}

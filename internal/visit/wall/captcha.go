@@ -11,13 +11,14 @@ import (
 // maxAddress bounds how far an address in code is followed to either side.
 const maxAddress = 512
 
-// Captcha reports whether a script loads a CAPTCHA widget, by its src or by an
-// address in its code, and returns the widget's name and that address. Prose,
+// Captcha reports whether a script loads a CAPTCHA widget, by its src, by the address
+// that an optimiser or a consent tool has parked, or by one in its code,
+// and returns the widget's name and that address. Prose,
 // class names and data blocks do not count.
 func Captcha(s page.Script) (vendor, address string, ok bool) {
-	if src := strings.TrimSpace(s.Src); src != "" {
+	for _, src := range [...]string{s.Src, s.ParkedSrc} {
 		if vendor = widgetAt(src, true); vendor != "" {
-			return vendor, src, true
+			return vendor, strings.TrimSpace(src), true
 		}
 	}
 	if strings.HasSuffix(s.Type, "json") {

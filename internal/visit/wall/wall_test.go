@@ -34,7 +34,9 @@ func (r response) vendor(t *testing.T) string {
 	return sign.Vendor
 }
 
-var article = "<p>" + strings.Repeat("All about bot protection. ", 30)
+const menu = `<a href="/a">A</a> <a href="/b">B</a> <a href="/c">C</a>`
+
+var article = menu + "<p>" + strings.Repeat("All about bot protection. ", 30)
 
 var challenges = map[string][]response{
 	"Cloudflare": {
@@ -76,6 +78,36 @@ var challenges = map[string][]response{
 		{200, "", `<div id=px-captcha></div>`},
 		{403, "", `<script>s.src="https://captcha.px-cdn.net/a/captcha.js"</script>`},
 	},
+	"Fastly": {
+		{200, "", `<title>Client Challenge</title><link rel=stylesheet href="/_fs-ch-1T/assets/styles.css"><p>A required part of this site couldn’t load.`},
+	},
+	"F5": {
+		{200, "", "<title>Request Rejected</title>The requested URL was rejected. Please consult with your administrator."},
+		{200, "", "<b>What code is in the image?</b><input name=answer><br>Your support ID is: 7300000000000000001."},
+		{200, "", `<script>window["bobcmn"]="1011"</script><script src="/TSPD/08?type=7"></script><noscript>Turn scripts on.</noscript>`},
+	},
+	"Sucuri": {
+		{307, "", `<title>You are being redirected...</title><script>var s={},sucuri_cloudproxy_js=''</script>`},
+		{200, "", "<title>Sucuri WebSite Firewall - Access Denied</title><p>Block ID: BLACK02"},
+	},
+	"SiteGround": {
+		{202, "sg-captcha: challenge", ""},
+		{200, "", `<meta http-equiv="refresh" content="0;/.well-known/sgcaptcha/?r=%2F">`},
+	},
+	"testcookie": {
+		{200, "", `<script src="/aes.js"></script><script>document.cookie="BPC="+toHex(slowAES.decrypt(c,2,a,b))</script>`},
+	},
+	Unbranded: {
+		{200, "", "<html><title>One more step</title><p>Are you a robot? Complete the puzzle to prove you are human."},
+		{200, "", "<html><title>alder.example</title><h1>alder.example</h1><p>Checking your browser before you go on. This takes a few seconds."},
+		{200, "", "<html><h1>Please confirm you’re not a robot</h1><form><input name=code><button>Go</button></form><a href=/privacy>Privacy</a>"},
+		{200, "", "<html><title>Access denied</title><p>Automated traffic is not welcome. Reference 18.2f. Contact the administrator."},
+		{403, "", "<html><h1>Access Denied</h1>"},
+		{429, "", "<html><p>Sorry, your request has been blocked."},
+		{200, "", "<html><title>403 Forbidden</title><h1>Forbidden</h1><p>You don't have permission to access this resource."},
+		{200, "", "<html lang=de><title>Sicherheitsprüfung</title><p>Bitte bestätigen Sie, dass Sie ein Mensch sind."},
+		{200, "", "<html><p>Подтвердите, что вы не робот"},
+	},
 	"Anubis": {
 		{200, "", `<script id="anubis_challenge" type="application/json">{}</script>`},
 		{200, "", `<h1>Oh no</h1><img src="/.within.website/x/cmd/anubis/static/img/reject.webp">`},
@@ -88,7 +120,7 @@ func TestChallenges(t *testing.T) {
 			if got := r.vendor(t); got != vendor {
 				t.Errorf("%d %q %.80q: vendor is %q, want %q", r.status, r.header, r.body, got, vendor)
 			}
-			if r.body += article; r.header == "" && r.vendor(t) != "" {
+			if r.body = "<title>Guide</title>" + r.body + article; r.header == "" && r.status == 200 && r.vendor(t) != "" {
 				t.Errorf("%.80q counts on a page full of text", r.body)
 			}
 		}
@@ -105,7 +137,21 @@ func TestLookAlikes(t *testing.T) {
 		{200, "x-amzn-requestid: 1\nSet-Cookie: aws-waf-token=1", `<script src="https://a.token.awswaf.com/challenge.js"></script>`},
 		{429, "Server: Vercel", "<p>Too many requests"},
 		{200, "Set-Cookie: _abck=1\nSet-Cookie: bm_sz=1", `<script src="/akam/13/a"></script>`},
-		{403, "", "<h1>Access Denied</h1>"},
+		{403, "", "<html><title>403 Forbidden</title><h1>403 Forbidden</h1><hr>nginx"},
+		{403, "", `<?xml version="1.0"?><Error><Code>AccessDenied</Code><Message>Access Denied</Message></Error>`},
+		{200, "", `<title>News</title><div id=root></div><script src="/_fs-ch-1T/assets/script.js"></script>`},
+		{200, "", `<title>Client Challenge</title><p>Each month we take on a problem that a client sets us.`},
+		{200, "", `<title>Tax office</title><script>window["bobcmn"]="1011"</script><script src="/TSPD/08?type=9"></script><p>Welcome`},
+		{200, "", `<script>window["bobcmn"]="1011"</script><div id=root></div><script src=/app.js></script>`},
+		{200, "Server: Sucuri/Cloudproxy\nX-Sucuri-ID: 1", "<title>Bakery</title><p>Protected by the Sucuri WebSite Firewall - as all our sites are."},
+		{200, "", "<title>Help</title><p>Your support ID is on your invoice."},
+		{200, "", "<title>Notes</title><p>Type your key.<script>text=slowAES.decrypt(a,2,b,c);document.cookie='seen=1'</script>"},
+		{522, "", `<title>alder.example | 522: Connection timed out</title><div id="cf-error-details"></div>`},
+		{200, "", "<html><title>Access Denied</title><h1>Access Denied</h1><p>An escape room in Eastmere for two to six players. Open every weekend from noon."},
+		{200, "", "<html><title>Alder</title><p>Write to us.<form><textarea></textarea><label>Prove you are human <input></label></form>"},
+		{200, "", "<html><title>Sign in</title><p>Access denied.<form><input name=user><input type=password></form>"},
+		{200, "", "<html><title>Alder</title><noscript>You need to enable JavaScript to run this app.</noscript><div id=root></div>"},
+		{200, "", "<html><title>Are you a robot?</title>" + menu + "<p>Are you a robot? Take our quiz."},
 		{200, "", "Access Denied errors.edgesuite.net"},
 		{200, "Set-Cookie: datadome=1\nx-datadome: protected\nx-dd-b: 1\nContent-Security-Policy: frame-src *.captcha-delivery.com",
 			`<meta http-equiv=content-security-policy content="script-src ct.captcha-delivery.com"><script>var dd={}</script>`},
@@ -134,8 +180,8 @@ func TestMarkersAreFoundAtEveryOffset(t *testing.T) {
 
 func corpusPages(tb testing.TB) map[string]string {
 	pages := map[string]string{}
-	for _, row := range corpus.Rows[struct{ File string }](tb, "pages/expected.jsonl") {
-		pages[row.File] = corpus.Text(tb, "pages/"+row.File)
+	for _, p := range corpus.Pages(tb) {
+		pages[p.File] = p.Body
 	}
 	return pages
 }
@@ -195,7 +241,7 @@ func FuzzDetect(f *testing.F) {
 	}
 	f.Add(200, `"https:\/\/js.hcaptcha.com/recaptcha.js"`)
 	f.Fuzz(func(t *testing.T, status int, body string) {
-		if sign, ok := Detect(t.Context(), status, noHeader, body, nil); ok && !strings.Contains(body, sign.Marker) {
+		if sign, ok := Detect(t.Context(), status, noHeader, body, nil); ok && sign.Vendor != Unbranded && !strings.Contains(body, sign.Marker) {
 			t.Errorf("%v is not in %q", sign, body)
 		}
 		if vendor, address, ok := Captcha(page.Script{Src: body, Body: body}); ok != (vendor != "" && address != "") {
@@ -223,6 +269,33 @@ func BenchmarkCaptcha(b *testing.B) {
 					Captcha(script)
 				}
 			})
+		}
+	}
+}
+
+func TestLongPages(t *testing.T) {
+	explanation := "<p>" + strings.Repeat("Your browser may be refusing our cookies, so we took you for a bot. ", 12)
+	story := "<p>" + strings.Repeat("The shop is closed while we lay a new floor. ", 20)
+	for _, tc := range []struct {
+		response
+		want string
+	}{
+		{response{200, "", "<title>Pardon Our Interruption</title>" + explanation}, "Imperva"},
+		{response{200, "", "<title>Alder</title>" + explanation + "<p>Incapsula incident ID: 100200300-400"}, "Imperva"},
+		{response{200, "", "<title>Request Rejected</title>" + story + "<p>Your support ID is: <1000200030004000500>"}, "F5"},
+		{response{200, "", "<title>Alder</title><script>window._cf_chl_opt={}</script>" + explanation}, "Cloudflare"},
+		{response{403, "", "<title>Attention Required! | Cloudflare</title>" + article}, "Cloudflare"},
+		{response{200, "", `<title>Alder - Are you a robot?</title><div id="px-captcha"></div>` + article}, "HUMAN"},
+		{response{200, "", "<title>Sucuri WebSite Firewall - Access Denied</title>" + explanation}, "Sucuri"},
+		{response{200, "", "<title>Pardon Our Interruption</title>" + story}, ""},
+		{response{200, "", "<title>Pardon Our Interruption: what it means</title>" + explanation}, ""},
+		{response{200, "", "<title>Guide</title>" + explanation + "<pre>Incapsula incident ID: 100200300-400</pre>"}, ""},
+		{response{200, "", "<title>Guide</title><article>" + explanation + "<p>Your support ID is: 1000200030004000500"}, ""},
+		{response{200, "", "<title>Guide</title>" + explanation + "<p>Look for _cf_chl_opt."}, ""},
+		{response{200, "", `<title>Alder</title><div id="px-captcha" hidden></div>` + story}, ""},
+	} {
+		if got := tc.vendor(t); got != tc.want {
+			t.Errorf("%.90q: vendor is %q, want %q", tc.body, got, tc.want)
 		}
 	}
 }
