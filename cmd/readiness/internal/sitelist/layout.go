@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/readiness/readiness/internal/text/safetext"
 )
@@ -33,6 +32,7 @@ type layout struct {
 type candidate struct {
 	layout
 	sites, weight int // how many of its cells name sites, and how surely in all
+	hosts         int // how many different ones they name
 	headerRank    int
 }
 
@@ -74,7 +74,7 @@ func detect(source *lines, column string) (layout, error) {
 	if source.err != nil && len(sample) == 0 {
 		return layout{}, source.err
 	}
-	delimiter := findDelimiter(sample)
+	delimiter := findDelimiter(sample, column != "")
 	rows := parse(sample, delimiter)
 	candidates := survey(rows, delimiter)
 	if column != "" && len(rows) > 0 {
@@ -83,13 +83,41 @@ func detect(source *lines, column string) (layout, error) {
 	if len(candidates) == 0 {
 		return weigh(rows, layout{}).layout, nil
 	}
-	most := slices.MaxFunc(candidates, func(a, b candidate) int { return a.sites - b.sites }).sites
+	return choose(candidates)
+}
+
+// sharesHost reports whether a column is shaped like profiles or map links, which
+// differ in their paths. Websites differ in their hosts.
+func (c candidate) sharesHost() bool { return c.hosts*2 <= c.sites }
+
+func (c candidate) holdsWebsites() bool { return !c.sharesHost() && c.weight >= c.sites*int(knownHost) }
+
+// choose returns the column that holds the sites, or an error if that is in doubt.
+func choose(candidates []candidate) (layout, error) {
+	inDoubt := func(a, b candidate) error {
+		if a.column > b.column {
+			a, b = b, a
+		}
+		return fmt.Errorf("both %s and %s hold URLs; choose one with --column", a.describe(), b.describe())
+	}
+	if slices.ContainsFunc(candidates, func(c candidate) bool { return c.holdsWebsites() && c.headerRank >= siteRank }) {
+		candidates = slices.DeleteFunc(candidates, candidate.sharesHost)
+	}
 	// A heading decides, unless its column seldom holds a site.
+	most := slices.MaxFunc(candidates, func(a, b candidate) int { return a.sites - b.sites }).sites
 	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.sites*4 < most })
+	if websites := slices.IndexFunc(candidates, candidate.holdsWebsites); websites >= 0 {
+		// A column headed "URL" may well be the pages of one site.
+		pages := slices.IndexFunc(candidates, func(c candidate) bool { return c.sharesHost() && c.headerRank >= exactRank })
+		if pages >= 0 {
+			return layout{}, inDoubt(candidates[pages], candidates[websites])
+		}
+		candidates = slices.DeleteFunc(candidates, candidate.sharesHost)
+	}
 	better := func(a, b candidate) int { return cmp.Or(b.headerRank-a.headerRank, b.weight-a.weight) }
 	slices.SortStableFunc(candidates, better)
 	if len(candidates) > 1 && better(candidates[0], candidates[1]) == 0 {
-		return layout{}, fmt.Errorf("both %s and %s hold URLs; choose one with --column", candidates[0].describe(), candidates[1].describe())
+		return layout{}, inDoubt(candidates[0], candidates[1])
 	}
 	return candidates[0].layout, nil
 }
@@ -119,8 +147,8 @@ func parse(sample []line, delimiter byte) []record {
 }
 
 // findDelimiter returns the delimiter that sets most sites apart from other cells,
-// or 0 if the lines do as well whole.
-func findDelimiter(sample []line) (best byte) {
+// or 0 if the lines do as well whole. isTable says that the user named a column.
+func findDelimiter(sample []line, isTable bool) (best byte) {
 	whole := map[int]bool{} // by line, whether it is a URL as it stands
 	for _, rec := range parse(sample, 0) {
 		whole[rec.number] = likenessOf(clean(rec.text)) != noSite
@@ -141,9 +169,10 @@ func findDelimiter(sample []line) (best byte) {
 				}
 			case !whole[rec.number] || strings.HasSuffix(rec.cells[0], "/"):
 				votes++
-			// The delimiter may be part of the URL, as in /?size=2,3. It is likely so
-			// unless the table's rows are all alike.
-			case !strings.Contains(rec.cells[0], "?") && len(rows) > 1 && len(rec.cells) == len(rows[(i+1)%len(rows)].cells):
+			// The delimiter may be part of the URL, as in /?size=2,3 and /road,gravel.
+			case strings.Contains(rec.cells[0], "?"):
+			case delimiter == ',' && !isTable && likenessOf(clean(rec.cells[1])) < knownHost:
+			case isTable || len(rows) > 1 && len(rec.cells) == len(rows[(i+1)%len(rows)].cells):
 				votes++
 			}
 		}
@@ -173,7 +202,7 @@ func survey(rows []record, delimiter byte) (candidates []candidate) {
 
 // weigh counts the sites in a column, and finds the rows above them that are headings.
 func weigh(rows []record, l layout) candidate {
-	c, start := candidate{layout: l}, -1
+	c, start, hosts := candidate{layout: l}, -1, map[string]bool{}
 	for i, rec := range rows {
 		text := l.cell(rec)
 		like, rank := likenessOf(text), 0
@@ -188,9 +217,10 @@ func weigh(rows []record, l layout) candidate {
 				start = i
 			}
 			c.sites, c.weight = c.sites+1, c.weight+int(like)
+			hosts[hostOf(text)] = true
 		}
 	}
-	c.headingsEnd = c.headerLine
+	c.headingsEnd, c.hosts = c.headerLine, len(hosts)
 	if c.headerRank < exactRank && start > 0 && start <= maxHeadingRows {
 		above := rows[start-1]
 		c.headingsEnd = max(c.headingsEnd, above.number)
@@ -218,35 +248,4 @@ func named(rows []record, delimiter byte, column string) (layout, error) {
 		}
 	}
 	return layout{}, fmt.Errorf("no column is headed %s; line %d has %s", safetext.Quote(column), widest.number, safetext.Quote(excerpt(widest.text)))
-}
-
-// siteHeadings are the names of a column of sites, the best last.
-var siteHeadings = [...]string{
-	"address adresse link links uri", "host hosts hostname origin", "domain domains domainname domaine dominio",
-	"site sites web webseite siteweb sitioweb homepage", "website websites", "url urls",
-}
-
-// exactRank is the least rank of a heading that is such a name and nothing else.
-const exactRank = 2
-
-// headerRank says how well a heading names a column of sites: 0 for not at all, and
-// 1 if it only holds such a name, as "Logo URL" does.
-func headerRank(text string) int {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	if len(words) > 4 {
-		return 0
-	}
-	rankOf := func(word string) int {
-		return slices.IndexFunc(siteHeadings[:], func(names string) bool { return slices.Contains(strings.Fields(names), word) })
-	}
-	if rank := rankOf(strings.Join(words, "")); rank >= 0 {
-		return exactRank + rank
-	}
-	switch known := len(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return rankOf(word) < 0 })); {
-	case known == 0 || strings.Contains(text, "."):
-		return 0
-	case known == len(words): // "Website URL"
-		return exactRank + max(rankOf(words[0]), rankOf(words[known-1]))
-	}
-	return 1
 }

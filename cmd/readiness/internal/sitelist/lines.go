@@ -56,6 +56,7 @@ func openLines(r io.Reader) (*lines, error) {
 	}
 	if textfile.IsUTF16(string(head)) {
 		in = bufio.NewReader(textfile.NewReader(in))
+		_, _ = in.Peek(1) // an error comes again with the first line
 	} else if bytes.Contains(head, []byte{0}) {
 		return nil, errors.New("this is binary, or UTF-16 without a byte-order mark; save the list as UTF-8")
 	}

@@ -1,5 +1,5 @@
 // Package sitelist reads lists of sites as people save them: one URL a line, or
-// a column of a table, in any common encoding. A list is streamed.
+// a column of a table, in any common encoding, or a sitemap. A list is streamed.
 package sitelist
 
 import (
@@ -19,6 +19,8 @@ type Row struct {
 	URL string
 	// Err says why the row names no site.
 	Err error
+	// Columns are the rest of a table's row. All rows of a list have the same names.
+	Columns []Column
 }
 
 // Options configure Read.
@@ -51,6 +53,9 @@ func read(r io.Reader, opts Options, yield func(Row, error) bool) error {
 	if err != nil {
 		return err
 	}
+	if isMarkup(source.in) {
+		return readSitemap(source.in, opts, yield)
+	}
 	table, err := detect(source, strings.TrimSpace(opts.Column))
 	if err != nil {
 		return err
@@ -58,7 +63,8 @@ func read(r io.Reader, opts Options, yield func(Row, error) bool) error {
 	if table.delimiter != 0 {
 		opts.Note("reading the URLs in " + table.describe())
 	}
-	guessed := false
+	others := table.otherColumns(parse(source.ahead, table.delimiter))
+	guessed, keptComma := false, false
 	for rec := range source.records(table.delimiter) {
 		row, meant := table.row(rec)
 		if !meant {
@@ -72,7 +78,11 @@ func read(r io.Reader, opts Options, yield func(Row, error) bool) error {
 			guessed = true
 			opts.Note(fmt.Sprintf("line %d is not UTF-8, and is read as Windows-1252: %s; if that is wrong, save the list as UTF-8", rec.number, safetext.Quote(row.URL)))
 		}
-		if !yield(row, nil) {
+		if table.delimiter == 0 && row.Err == nil && !keptComma && strings.Contains(row.URL, ",") {
+			keptComma = true
+			opts.Note(fmt.Sprintf("the comma in line %d is taken as part of its URL; if the list is a table, give --column 1", rec.number))
+		}
+		if row.Columns = columnsOf(rec, others); !yield(row, nil) {
 			return nil
 		}
 	}
@@ -82,11 +92,11 @@ func read(r io.Reader, opts Options, yield func(Row, error) bool) error {
 // row reads a record, and reports whether it was meant to name a site.
 func (l layout) row(rec record) (row Row, meant bool) {
 	if rec.tooLong {
-		return Row{rec.number, excerpt(rec.text), fmt.Errorf("the line is longer than %d KiB", maxLineBytes>>10)}, true
+		return Row{Line: rec.number, URL: excerpt(rec.text), Err: fmt.Errorf("the line is longer than %d KiB", maxLineBytes>>10)}, true
 	}
 	text := l.cell(rec)
 	if text == "" {
-		row = Row{rec.number, excerpt(rec.text), fmt.Errorf("there is no URL in %s", l.describe())}
+		row = Row{Line: rec.number, URL: excerpt(rec.text), Err: fmt.Errorf("there is no URL in %s", l.describe())}
 		return row, rec.number > l.headingsEnd
 	}
 	_, err := judge(text)
@@ -95,7 +105,7 @@ func (l layout) row(rec record) (row Row, meant bool) {
 	}
 	// Lists that were joined repeat their header.
 	isHeading := strings.EqualFold(text, l.header) || rec.number <= l.headingsEnd && !attemptsURL(text)
-	return Row{rec.number, excerpt(text), err}, !isHeading
+	return Row{Line: rec.number, URL: excerpt(text), Err: err}, !isHeading
 }
 
 func isASCII(s string) bool {

@@ -2,10 +2,14 @@ package sitelist
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -56,7 +60,11 @@ var lists = []struct{ name, column, list, want string }{
 	{"fenced", "", "```csv\n1,a.example\n```\n", "2:a.example"},
 	{"ranks and spaces", "", "1 a.example\n2 b.example\n", "1:a.example 2:b.example"},
 	{"a note on one row", "", "https://a.example/,Acme\nb.example\nc.example\n", "1:https://a.example/ 2:b.example 3:c.example"},
-	{"no header", "", "https://a.example/x,Acme\nhttps://b.example/y,Bolt\n", "1:https://a.example/x 2:https://b.example/y"},
+	{"no header", "", "https://a.example/x,Acme Ltd\nhttps://b.example/y,Bolt\n", "1:https://a.example/x 2:https://b.example/y"},
+	{"no header, said to be a table", "1", "https://a.example/x,Acme\nhttps://b.example/y,Bolt\n", "1:https://a.example/x 2:https://b.example/y"},
+	{"website and profile, one row", "", "Facebook URL,Company website\nhttps://faces.example/a,a.example\n", "2:a.example"},
+	{"few have a website", "", "url,website\n" + strings.Repeat("https://maps.example/1,\n", 4) + "https://maps.example/2,a.example\n", "2! 3! 4! 5! 6:a.example"},
+	{"pages of one site", "", "URL,Referrer\nhttps://a.example/1,b.example\nhttps://a.example/2,c.example\n", `both column 1 ("URL") and column 2 ("Referrer") hold URLs; choose one with --column`},
 	{"no header, one row", "", "https://a.example/,Acme\n", "1:https://a.example/"},
 	{"semicolons", "", "sep=;\nKunden;;\n;;\nName;Umsatz;Internet\nMüller, Sohn;1,5;a.example\nMeier;2,5;https://b.example/x,y\n", "5:a.example 6:https://b.example/x,y"},
 	{"tabs", "", "#\tSite\tNote\n1\ta.example\tx, y; z\n", "2:a.example"},
@@ -212,6 +220,63 @@ func BenchmarkRead(b *testing.B) {
 					}
 				}
 			})
+		}
+	}
+}
+
+func TestSitemapsAsLists(t *testing.T) {
+	const pages = "<urlset xmlns='http://www.sitemaps.org/schemas/sitemap/0.9'>\n<url><loc>https://a.example/?b&amp;c</loc></url>\n<url><loc>/d</loc></url></urlset>"
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(`<?xml version="1.0" encoding="UTF-16"?>` + pages)
+	for list, want := range map[string]string{
+		pages: "2:https://a.example/?b&c 3!", packed(pages): "2:https://a.example/?b&c 3!", wide: "2:https://a.example/?b&c 3!",
+		"\uFEFF <!-- made today -->" + pages: "2:https://a.example/?b&c 3!",
+		pages[:120]:                          "the sitemap cannot be read",
+		"<sitemapindex><sitemap><loc>https://a.example/s.xml</loc></sitemap></sitemapindex>": "this is a sitemap index",
+		"<!doctype html><p>a.example": "this is HTML",
+	} {
+		if got := spell(strings.NewReader(list), Options{}); !strings.HasPrefix(got, want) {
+			t.Errorf("%.40q: got %s, want %s", list, got, want)
+		}
+	}
+}
+
+func TestOtherColumnsAreKept(t *testing.T) {
+	for list, want := range map[string]string{
+		"Our clients,,,,,x\nClient,URL,,Owner,Owner,\n\"A, Ltd\",a.example,007,=1+1\n": "[{Client A, Ltd} {column 3 007} {Owner =1+1} {Owner (5) }]",
+		"1,a.example\n": "[{column 1 1}]",
+		"a.example\n":   "[]",
+	} {
+		for row, err := range Read(strings.NewReader(list), Options{}) {
+			if got := fmt.Sprint(row.Columns); err != nil || got != want {
+				t.Errorf("%q: %s, %v", list, got, err)
+			}
+		}
+	}
+}
+
+func TestCases(t *testing.T) {
+	const folder = "../../../../testdata/cases/files/"
+	var cases map[string]struct{ URLs []string }
+	data, err := os.ReadFile(folder + "expected.json")
+	if err = cmp.Or(err, json.Unmarshal(data, &cases)); err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range cases {
+		if want.URLs == nil {
+			continue // a recording
+		}
+		list, err := os.ReadFile(folder + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for row, err := range Read(bytes.NewReader(list), Options{}) {
+			if got = append(got, strings.TrimPrefix(Canonical(row.URL), "https://")); err != nil {
+				t.Errorf("%s: %v", name, err)
+			}
+		}
+		if !slices.Equal(got, want.URLs) {
+			t.Errorf("%s: %q", name, got)
 		}
 	}
 }
