@@ -31,7 +31,7 @@ func newBatch() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "batch FILE|-",
 		Short: "Audit every site in a list",
-		Long: `Audit every site in a list: one URL a line, or a column of a CSV file.
+		Long: `Audit every site in a list: one URL a line, a column of a CSV file, or a sitemap.
 
 Each row gets one line of output, as soon as its audit ends. A site that cannot be
 audited stops nothing. Every site in the list is sent --header, and a loopback or

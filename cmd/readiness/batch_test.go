@@ -173,6 +173,20 @@ func TestBatchSendsHeadersToEverySiteAndSaysSo(t *testing.T) {
 	}
 }
 
+func TestBatchWarnsOfResumingWithOtherFlags(t *testing.T) {
+	list, output := newBatchSite(t).list(t, "/a"), filepath.Join(t.TempDir(), "out.csv")
+	for _, run := range []struct{ flags, warning string }{
+		{"--only=SEM,DSC-02 --header=X-Key:hunter2", ""},
+		{"--only=dsc-02 --only=SEM --header=X-Key:hunter3 --concurrency=2 --min-score=1", ""},
+		{"--only=SEM --localized", "Before: --only DSC-02,SEM --header X-Key. Now: --only SEM --localized."},
+	} {
+		got := command(t, "", append([]string{"batch", list, "--allow-private", "--resume", "-o", output}, strings.Fields(run.flags)...)...)
+		if strings.Contains(got.stderr, "flags have changed") != (run.warning != "") || !strings.Contains(got.stderr, run.warning) {
+			t.Errorf("%s:\n%s", run.flags, got.stderr)
+		}
+	}
+}
+
 const batchArguments = "READINESS_TEST_BATCH"
 
 // TestBatchProcess is the command, when the next test runs it to be killed.

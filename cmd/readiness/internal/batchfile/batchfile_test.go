@@ -21,10 +21,20 @@ import (
 
 var formats = []Format{JSON{}, NewCSV()}
 
+// fresh returns a format that has served no file.
+func fresh(format Format) Format {
+	if format.hasHeader() {
+		return NewCSV()
+	}
+	return format
+}
+
 func results() []Result {
+	columns := []sitelist.Column{{Name: "Owner", Value: "=1+1"}, {Name: "Error", Value: "none, \"yet\""}}
 	audited := func(line int, url string, s score.Score) Result {
-		return Result{Line: line, URL: url, Report: &readiness.Report{SchemaVersion: 1, URL: sitelist.Canonical(url), Score: s, Checks: []readiness.Result{
+		return Result{Line: line, URL: url, Columns: columns, Report: &readiness.Report{SchemaVersion: 1, URL: sitelist.Canonical(url), Score: s, Checks: []readiness.Result{
 			{ID: "DSC-01", Result: check.Result{Status: check.Fail, Message: "a\nb \u009b\u202e"}},
+			{ID: "DSC-03", Result: check.Result{Status: check.Fail, Inconclusive: true}},
 		}}}
 	}
 	return []Result{
@@ -37,7 +47,7 @@ func results() []Result {
 
 func written(t testing.TB, format Format) string {
 	var out bytes.Buffer
-	w := NewWriter(&out, format)
+	w := NewWriter(&out, fresh(format))
 	for _, r := range results() {
 		if err := w.Write(r); err != nil {
 			t.Fatal(err)
@@ -52,7 +62,7 @@ func resume(t testing.TB, name, content string, format Format) (after string, ea
 	if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	w, err := Resume(t.Context(), name, format, func(e Entry) { earlier = append(earlier, e) })
+	w, err := Resume(t.Context(), name, fresh(format), func(e Entry) { earlier = append(earlier, e) })
 	if err == nil {
 		for _, r := range results()[min(len(earlier), len(results())):] {
 			err = errors.Join(err, w.Write(r))
@@ -78,7 +88,7 @@ func TestAFileCutAnywhereIsResumed(t *testing.T) {
 			}
 			zeros := strings.Repeat("\x00", cut%2*9)
 			after, earlier, err := resume(t, name, whole[:cut]+zeros, format)
-			if err != nil || after != whole || len(earlier) < strings.Count(whole[:cut], "\n")-strings.Count(format.header(), "\n") {
+			if err != nil || after != whole || len(earlier) < strings.Count(whole[:cut], "\n")-(strings.Count(whole, "\n")-len(entries)) {
 				t.Fatalf("%s cut at %d: %v, kept %d:\n%s", format, cut, err, len(earlier), after)
 			}
 			if len(earlier) > 0 && !cmp.Equal(earlier, entries[:len(earlier)]) {
@@ -139,11 +149,37 @@ func TestTwoBatchesDoNotShareAFile(t *testing.T) {
 
 func TestTextStaysText(t *testing.T) {
 	rows, err := csv.NewReader(strings.NewReader(written(t, NewCSV()))).ReadAll()
-	if err != nil || rows[2][0] != `'=cmd|"x"` || rows[2][len(rows[2])-1] != `'+two\x0alines` {
+	if err != nil || rows[2][0] != `'=cmd|"x"` || rows[2][len(rows[2])-3] != `'+two\x0alines` {
 		t.Errorf("got %q, %v", rows, err)
 	}
 	if got := written(t, JSON{}); !strings.Contains(got, `"a\nb \u009b\u202e"`) {
 		t.Errorf("controls are not escaped in %q", got)
+	}
+}
+
+func TestTheListsColumnsAreKeptAsText(t *testing.T) {
+	for format, wants := range map[Format][]string{
+		NewCSV(): {",error,Owner,list_Error\n", `,v,,'=1+1,"none, ""yet"""` + "\n", ",down,,\n"},
+		JSON{}:   {`,"columns":{"Owner":"=1+1","Error":"none, \"yet\""}}` + "\n", `"error":"down"}`},
+	} {
+		for _, want := range wants {
+			if got := written(t, format); !strings.Contains(got, want) {
+				t.Errorf("no %q in\n%s", want, got)
+			}
+		}
+	}
+}
+
+func TestAFileWithoutTheListsColumnsKeepsItsShape(t *testing.T) {
+	after, _, err := resume(t, filepath.Join(t.TempDir(), "out"), strings.Join(NewCSV().own, ",")+"\n", NewCSV())
+	if rows, _ := csv.NewReader(strings.NewReader(after)).ReadAll(); err != nil || len(rows) != 5 || strings.Contains(after, "Owner") {
+		t.Errorf("%v\n%s", err, after)
+	}
+}
+
+func TestAnOutageIsNoFailure(t *testing.T) {
+	if got := results()[0].Entry().Failed; !slices.Equal(got, []string{"DSC-01"}) {
+		t.Errorf("got %v", got)
 	}
 }
 

@@ -4,15 +4,11 @@ package batchfile
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/csv"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
@@ -28,6 +24,8 @@ type Result struct {
 	URL    string
 	Report *readiness.Report
 	Err    error
+	// Columns are the row's other cells.
+	Columns []sitelist.Column
 }
 
 // An Entry is as much of a Result as every format keeps.
@@ -37,7 +35,7 @@ type Entry struct {
 	Audited bool
 	// Score has only its version, overall score, level and two flags.
 	Score score.Score
-	// Failed holds the ids of the checks that failed.
+	// Failed holds the ids of the checks that failed, and not for an outage.
 	Failed []string
 }
 
@@ -55,9 +53,10 @@ func (r Result) Entry() Entry {
 	return e
 }
 
+// withStatus leaves out an inconclusive result, which says nothing of the site.
 func withStatus(r *readiness.Report, status check.Status) (ids []string) {
 	for _, result := range r.Checks {
-		if result.Status == status {
+		if result.Status == status && !result.Inconclusive {
 			ids = append(ids, result.ID)
 		}
 	}
@@ -67,19 +66,23 @@ func withStatus(r *readiness.Report, status check.Status) (ids []string) {
 // A Format spells a Result as one line.
 type Format interface {
 	fmt.Stringer
-	// header is the first line, with its end, or "".
-	header() string
+	// hasHeader reports whether a file starts with a line that is no result. If so,
+	// encode writes that line with the first result, unless readHeader has taken one.
+	hasHeader() bool
+	readHeader(line []byte) bool
 	encode(to *bytes.Buffer, r Result) error
 	decode(line []byte) (Entry, error)
 	// opens reports whether a file of this format could start with text.
 	opens(text []byte) bool
 }
 
-// JSON is a report a line, or an object with url, line and error.
+// JSON is a report a line, or an object with url, line and error. Either may end
+// in the object "columns".
 type JSON struct{}
 
-func (JSON) String() string { return "json" }
-func (JSON) header() string { return "" }
+func (JSON) String() string         { return "json" }
+func (JSON) hasHeader() bool        { return false }
+func (JSON) readHeader([]byte) bool { return false }
 
 func (JSON) encode(to *bytes.Buffer, r Result) error {
 	var value any = r.Report
@@ -94,8 +97,22 @@ func (JSON) encode(to *bytes.Buffer, r Result) error {
 	if err != nil {
 		return err
 	}
-	to.Write(safetext.JSON(data))
+	to.Write(safetext.JSON(withColumns(data, r.Columns)))
 	return to.WriteByte('\n')
+}
+
+// withColumns adds a key to a JSON object by hand, since a map would lose the list's order.
+func withColumns(object []byte, columns []sitelist.Column) []byte {
+	if len(columns) == 0 {
+		return object
+	}
+	members := make([]string, len(columns))
+	for i, column := range columns {
+		name, _ := json.Marshal(column.Name) // a string always encodes
+		value, _ := json.Marshal(column.Value)
+		members[i] = string(name) + ":" + string(value)
+	}
+	return fmt.Appendf(object[:len(object)-1], `,"columns":{%s}}`, strings.Join(members, ","))
 }
 
 func (JSON) decode(line []byte) (Entry, error) {
@@ -104,8 +121,9 @@ func (JSON) decode(line []byte) (Entry, error) {
 		Error  string
 		Score  *score.Score
 		Checks []struct {
-			ID     string
-			Status check.Status
+			ID           string
+			Status       check.Status
+			Inconclusive bool
 		}
 	}
 	if err := json.Unmarshal(line, &stored); err != nil {
@@ -118,7 +136,7 @@ func (JSON) decode(line []byte) (Entry, error) {
 	if stored.Score != nil {
 		r.Report = &readiness.Report{Score: *stored.Score}
 		for _, c := range stored.Checks {
-			r.Report.Checks = append(r.Report.Checks, readiness.Result{ID: c.ID, Result: check.Result{Status: c.Status}})
+			r.Report.Checks = append(r.Report.Checks, readiness.Result{ID: c.ID, Result: check.Result{Status: c.Status, Inconclusive: c.Inconclusive}})
 		}
 	}
 	return r.Entry(), nil
@@ -128,89 +146,4 @@ func (JSON) opens(text []byte) bool {
 	return slices.ContainsFunc([]string{`{"schema_version":`, `{"url":"`}, func(start string) bool {
 		return bytes.HasPrefix(text, []byte(start)) || strings.HasPrefix(start, string(text))
 	})
-}
-
-// CSV is a header, then a row a site.
-type CSV struct{ columns []string }
-
-// NewCSV returns the CSV format, with a column for each layer of the score.
-func NewCSV() CSV {
-	columns := []string{"url", "line", "overall", "level", "inconclusive", "partial"}
-	for _, layer := range score.Default().Layers {
-		columns = append(columns, layer.ID)
-	}
-	return CSV{append(columns, "capabilities", "legibility_tenths", "indexai", "failed", "warned", "final_url", "audited_at", "scoring_version", "error")}
-}
-
-func (CSV) String() string           { return "csv" }
-func (f CSV) header() string         { return strings.Join(f.columns, ",") + "\n" }
-func (f CSV) opens(text []byte) bool { return strings.HasPrefix(f.header(), string(text)) }
-
-func (f CSV) encode(to *bytes.Buffer, r Result) error {
-	cells := map[string]string{}
-	if r.Report != nil {
-		cells = reportCells(r.Report)
-	} else {
-		cells["error"] = r.Err.Error()
-	}
-	cells["url"], cells["line"] = sitelist.Canonical(r.URL), strconv.Itoa(r.Line)
-	row := make([]string, len(f.columns))
-	for i, name := range f.columns {
-		row[i] = csvsafe.Cell(cells[name]) // which also keeps it to one line
-	}
-	return csv.NewWriter(to).WriteAll([][]string{row})
-}
-
-func reportCells(r *readiness.Report) map[string]string {
-	number := func(n *int) string {
-		if n == nil {
-			return ""
-		}
-		return strconv.Itoa(*n)
-	}
-	cells := map[string]string{
-		"overall": number(r.Score.Overall), "level": number(r.Score.Level), "scoring_version": r.Score.Version,
-		"inconclusive": strconv.FormatBool(r.Score.Inconclusive), "partial": strconv.FormatBool(r.Score.Partial),
-		"failed": strings.Join(withStatus(r, check.Fail), " "), "warned": strings.Join(withStatus(r, check.Warn), " "),
-		"final_url": r.FinalURL, "audited_at": r.AuditedAt.Format(time.RFC3339),
-	}
-	for _, layer := range r.Score.Layers {
-		cells[layer.ID] = number(layer.Score)
-	}
-	if r.Capabilities != nil {
-		cells["capabilities"] = strconv.Itoa(r.Capabilities.Score)
-	}
-	if r.Legibility != nil {
-		cells["legibility_tenths"] = number(r.Legibility.TotalTenths)
-	}
-	if r.IndexAI != nil {
-		cells["indexai"] = string(r.IndexAI.Level)
-	}
-	return cells
-}
-
-func (f CSV) decode(line []byte) (Entry, error) {
-	row, err := csv.NewReader(bytes.NewReader(line)).Read()
-	if err != nil || len(row) != len(f.columns) {
-		return Entry{}, fmt.Errorf("it is not a row of %d cells", len(f.columns))
-	}
-	cell := func(name string) string { return row[slices.Index(f.columns, name)] }
-	e := Entry{Key: cell("url"), Audited: cell("error") == ""}
-	if !e.Audited {
-		return e, nil
-	}
-	number := func(name string) *int {
-		if cell(name) == "" {
-			return nil
-		}
-		n, bad := strconv.Atoi(cell(name))
-		err = cmp.Or(err, bad)
-		return &n
-	}
-	e.Score = score.Score{
-		Version: cell("scoring_version"), Overall: number("overall"), Level: number("level"),
-		Partial: strings.EqualFold(cell("partial"), "true"), Inconclusive: strings.EqualFold(cell("inconclusive"), "true"),
-	}
-	e.Failed = slices.Collect(strings.FieldsSeq(cell("failed")))
-	return e, err
 }

@@ -18,7 +18,7 @@ type Writer struct {
 	file    *os.File // if it was opened here
 	regular bool
 	format  Format
-	begun   bool // the header is there
+	begun   bool // a line of the file has been read
 	line    bytes.Buffer
 }
 
@@ -108,12 +108,12 @@ func (w *Writer) scan(ctx context.Context, earlier func(Entry)) (sound int64, en
 		case len(text) == 0 && !whole:
 			return sound, ended, nil
 		case len(text) == 0:
-		case !w.begun && w.format.header() != "":
-			if !whole || string(text)+"\n" != w.format.header() {
+		case !w.begun && w.format.hasHeader():
+			if !whole || !w.format.readHeader(text) {
 				fault = errors.New("it is not the header")
 			}
 		// Only its line end shows that a row of CSV is complete.
-		case !whole && (w.format.header() != "" || !json.Valid(text)):
+		case !whole && (w.format.hasHeader() || !json.Valid(text)):
 			fault = errors.New("it is incomplete")
 		default:
 			var entry Entry
@@ -135,7 +135,7 @@ func (w *Writer) scan(ctx context.Context, earlier func(Entry)) (sound int64, en
 // isTorn reports whether a last line that cannot be read is the start of one of
 // ours. An editor may have ended it since.
 func (w *Writer) isTorn(text []byte, whole bool) bool {
-	if w.format.header() != "" {
+	if w.format.hasHeader() {
 		if !w.begun {
 			return !whole && w.format.opens(text)
 		}
@@ -154,13 +154,9 @@ func (w *Writer) refusal(number int, fault error) error {
 // Write adds a Result.
 func (w *Writer) Write(r Result) error {
 	w.line.Reset()
-	if !w.begun {
-		w.line.WriteString(w.format.header())
-	}
 	if err := w.format.encode(&w.line, r); err != nil {
 		return err
 	}
-	w.begun = true
 	_, err := w.out.Write(w.line.Bytes())
 	return err
 }

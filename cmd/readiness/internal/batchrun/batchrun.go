@@ -70,6 +70,7 @@ func Run(ctx context.Context, job Job) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.keepFlags(out)
 	began, stop := time.Now(), r.progress.show(job.Display)
 	err = r.audit(ctx, out)
 	stop()
@@ -132,7 +133,7 @@ func (r *run) audit(ctx context.Context, out *batchfile.Writer) error {
 		delete(r.pending, outcome.Index)
 		r.mu.Unlock()
 
-		result := batchfile.Result{Line: row.Line, URL: row.URL, Report: outcome.Report, Err: outcome.Err}
+		result := batchfile.Result{Line: row.Line, URL: row.URL, Report: outcome.Report, Err: outcome.Err, Columns: row.Columns}
 		if row.Err != nil {
 			result.Err = row.Err
 		}
