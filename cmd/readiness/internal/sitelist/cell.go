@@ -12,7 +12,6 @@ import (
 
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/text/safetext"
-	"github.com/readiness/readiness/internal/weburl"
 )
 
 const maxExcerpt = 200
@@ -127,10 +126,4 @@ func excerpt(text string) string {
 		text = "…" + text[at:]
 	}
 	return safetext.Excerpt(text, maxExcerpt)
-}
-
-// hostOf returns the host of a text that names a site, and its port.
-func hostOf(text string) string {
-	u, _, _ := fetch.ParseURL(text)
-	return weburl.Key(u.Hostname()) + " " + u.Port()
 }

@@ -7,7 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 const (
@@ -32,7 +34,7 @@ type layout struct {
 type candidate struct {
 	layout
 	sites, weight int // how many of its cells name sites, and how surely in all
-	hosts         int // how many different ones they name
+	hosts, roots  int // how many different hosts they name, and how many have no path
 	headerRank    int
 }
 
@@ -116,10 +118,15 @@ func choose(candidates []candidate) (layout, error) {
 	}
 	better := func(a, b candidate) int { return cmp.Or(b.headerRank-a.headerRank, b.weight-a.weight) }
 	slices.SortStableFunc(candidates, better)
-	if len(candidates) > 1 && better(candidates[0], candidates[1]) == 0 {
-		return layout{}, inDoubt(candidates[0], candidates[1])
+	best := candidates[0]
+	for _, other := range candidates[1:] {
+		// Too few rows to show a shared host may still be profiles beside websites.
+		rival := other.headerRank == best.headerRank && best.roots == 0 && other.roots == other.sites && other.holdsWebsites()
+		if rival || better(best, other) == 0 {
+			return layout{}, inDoubt(best, other)
+		}
 	}
-	return candidates[0].layout, nil
+	return best.layout, nil
 }
 
 // takeSample stops at once in a plain list, which may be arriving slowly.
@@ -151,7 +158,8 @@ func parse(sample []line, delimiter byte) []record {
 func findDelimiter(sample []line, isTable bool) (best byte) {
 	whole := map[int]bool{} // by line, whether it is a URL as it stands
 	for _, rec := range parse(sample, 0) {
-		whole[rec.number] = likenessOf(clean(rec.text)) != noSite
+		text := clean(rec.text)
+		whole[rec.number] = likenessOf(text) != noSite && !strings.Contains(text, `"`)
 	}
 	most := 0
 	for _, delimiter := range []byte(delimiters) {
@@ -171,7 +179,7 @@ func findDelimiter(sample []line, isTable bool) (best byte) {
 				votes++
 			// The delimiter may be part of the URL, as in /?size=2,3 and /road,gravel.
 			case strings.Contains(rec.cells[0], "?"):
-			case delimiter == ',' && !isTable && likenessOf(clean(rec.cells[1])) < knownHost:
+			case delimiter == ',' && !isTable && continuesPath(rec.cells[0], rec.cells[1]):
 			case isTable || len(rows) > 1 && len(rec.cells) == len(rows[(i+1)%len(rows)].cells):
 				votes++
 			}
@@ -181,6 +189,14 @@ func findDelimiter(sample []line, isTable bool) (best byte) {
 		}
 	}
 	return best
+}
+
+// continuesPath reports whether what follows a comma may be the rest of a URL's path.
+// Another site is not, and nor is a count, unless it follows a number as in /@52.1,13.4.
+func continuesPath(before, after string) bool {
+	const digits = "0123456789"
+	isCount := strings.Trim(after, digits+".") == "" && strings.TrimRight(before, digits) == before
+	return !isCount && likenessOf(clean(after)) < knownHost
 }
 
 // survey weighs each column that holds a site.
@@ -217,7 +233,10 @@ func weigh(rows []record, l layout) candidate {
 				start = i
 			}
 			c.sites, c.weight = c.sites+1, c.weight+int(like)
-			hosts[hostOf(text)] = true
+			u, _, _ := fetch.ParseURL(text)
+			if hosts[weburl.Key(u.Hostname())+" "+u.Port()] = true; u.RequestURI() == "/" {
+				c.roots++
+			}
 		}
 	}
 	c.headingsEnd, c.hosts = c.headerLine, len(hosts)
