@@ -40,6 +40,9 @@ func sectionOf[T any](name string, field *T) *section {
 // fit cuts the largest section again and again until the report is small enough, so
 // that a flood in one does not cost the others their evidence.
 func (r *Report) fit() {
+	if jsonfit.SurelyFits(r, sectionBytes) {
+		return
+	}
 	sections := []*section{
 		sectionOf("profile", &r.Profile), sectionOf("plan", &r.Plan), sectionOf("checks", &r.Checks),
 		sectionOf("capabilities", &r.Capabilities), sectionOf("legibility", &r.Legibility),

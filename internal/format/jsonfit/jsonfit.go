@@ -20,6 +20,31 @@ func Size[T any](value T, most int) int {
 	return s.bytes
 }
 
+// SurelyFits reports whether value is within most bytes even if every character is
+// escaped. It is far quicker than Size, and assumes keys and indents of usual length.
+func SurelyFits[T any](value T, most int) bool { return roomLeft(reflect.ValueOf(value), most) >= 0 }
+
+func roomLeft(v reflect.Value, room int) int {
+	const line = 80
+	switch kind := v.Kind(); {
+	case kind == reflect.Pointer && !v.IsNil():
+		return roomLeft(v.Elem(), room)
+	case kind == reflect.String, isBytes(v):
+		room -= len(`\u0000`) * v.Len()
+	case kind == reflect.Slice:
+		for i := 0; i < v.Len() && room >= 0; i++ {
+			room = roomLeft(v.Index(i), room)
+		}
+	case kind == reflect.Struct:
+		for i := range v.NumField() {
+			if field := v.Field(i); field.CanInterface() {
+				room = roomLeft(field, room)
+			}
+		}
+	}
+	return room - line
+}
+
 type scale struct{ bytes, most int }
 
 func (s *scale) weigh(v reflect.Value, indent int) {

@@ -32,7 +32,7 @@ func TestSizeIsNeverBelowWhatIsWritten(t *testing.T) {
 			At   time.Time
 		}{rapid.Make[tree]().Draw(t, "tree"), string(rapid.SliceOf(rapid.Byte()).Draw(t, "raw")), time.Unix(1, 0).UTC()}
 		data, err := json.MarshalIndent(value, "", "  ")
-		if size, written := Size(value, 1<<30), len(safetext.JSON(data)); err != nil || size < written {
+		if size, written := Size(value, 1<<30), len(safetext.JSON(data)); err != nil || size < written || SurelyFits(value, written-1) {
 			t.Fatalf("weighed %d, wrote %d: %v", size, written, err)
 		}
 	})
