@@ -2,8 +2,11 @@ package readiness_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
+	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +14,8 @@ import (
 	"testing"
 
 	"github.com/readiness/readiness"
+	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/fetch/fixture"
 	"github.com/readiness/readiness/indexai"
 	"github.com/readiness/readiness/readinesstest"
 )
@@ -101,6 +106,28 @@ func TestNoIDIsEverRemoved(t *testing.T) {
 	for id := range strings.FieldsSeq(string(stored(t, "ids-v1.txt"))) {
 		if !slices.Contains(ids, id) {
 			t.Errorf("%s is gone", id)
+		}
+	}
+}
+
+// The first release asked for none of these, so its recordings lack them.
+func TestRequestsThatAnOldRecordingLacksSpoilNoOldVerdict(t *testing.T) {
+	site := fetch.Func(func(_ context.Context, req *fetch.Request) (*fetch.Response, error) {
+		status, body := http.StatusOK, `<!doctype html><a href="/blog/our-plans">News</a> <a href="/pricing">Pricing</a>
+			<script type="application/ld+json">{"@type": "Organization", "logo": "/logo.png"}</script>`
+		switch req.URL.Path {
+		case "/docs/index.md", "/mcp/server-card", "/pricing", "/logo.png":
+			return nil, fixture.ErrNotRecorded
+		case "/docs/", "/blog/our-plans":
+		default:
+			status, body = http.StatusNotFound, ""
+		}
+		return &fetch.Response{Status: status, Header: http.Header{"Content-Type": {"text/html"}}, Body: io.NopCloser(strings.NewReader(body))}, nil
+	})
+	report := mustAudit(t, "https://site.example/docs/", readiness.Options{Fetcher: site})
+	for id := range strings.FieldsSeq(string(stored(t, "ids-v1.txt"))) {
+		if r, _ := report.Check(id); r.Inconclusive {
+			t.Errorf("%s: %s %+v", id, r.Message, r.Evidence)
 		}
 	}
 }

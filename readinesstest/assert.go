@@ -98,6 +98,7 @@ func explain(r readiness.Result) string {
 // Golden fails the test if r differs from the JSON report in the named file. To
 // write the file instead, set READINESS_UPDATE=1, or the test's own -update flag if
 // it has one. Wording may change between releases, and a golden file with it.
+// A file of the first release is not held to the checks and sections added since.
 func Golden(tb testing.TB, r *readiness.Report, name string) {
 	tb.Helper()
 	write := func(w io.Writer) error { return render.Report(w, r, render.JSON, render.Options{}) }
@@ -116,7 +117,7 @@ func Golden(tb testing.TB, r *readiness.Report, name string) {
 	if err != nil {
 		tb.Fatalf("%s: %v; %s", name, err, advice)
 	}
-	if diff := gocmp.Diff(want, r); diff != "" {
+	if diff := gocmp.Diff(want, withoutAdditions(r, want)); diff != "" {
 		tb.Errorf("the report differs from %s (-stored +new); %s\n%s", name, advice, diff)
 	}
 }

@@ -85,6 +85,24 @@ func TestGolden(t *testing.T) {
 	expect(t, func(tb testing.TB) { readinesstest.Golden(tb, demo(tb, readiness.Options{Localized: true}), name) }, "localized")
 }
 
+func TestAGoldenFileOfTheFirstReleaseIgnoresWhatIsNew(t *testing.T) {
+	name := filepath.Join(t.TempDir(), "golden.json")
+	report := demo(t, readiness.Options{})
+	first := *report
+	first.Profile, first.Plan, first.Checks = nil, nil, nil
+	for _, r := range report.Checks {
+		if r.Relevance, r.Aside = readiness.Relevant, ""; !strings.HasPrefix(r.ID, "TRU") {
+			first.Checks = append(first.Checks, r)
+		}
+	}
+	t.Setenv("READINESS_UPDATE", "1")
+	readinesstest.Golden(t, &first, name)
+	t.Setenv("READINESS_UPDATE", "")
+	expect(t, func(tb testing.TB) { readinesstest.Golden(tb, report, name) })
+	report.Checks[0].Status = check.Fail
+	expect(t, func(tb testing.TB) { readinesstest.Golden(tb, report, name) }, "differs")
+}
+
 func writeCase(t *testing.T, lines string) string {
 	t.Helper()
 	name := filepath.Join(t.TempDir(), "case.txtar")

@@ -16,6 +16,9 @@ func judgeMarkdown(ctx context.Context, site *check.Site) check.Result {
 		queries = append(queries, fetch.Query{URL: twinPath})
 	}
 	files := site.Files(ctx, queries...)
+	if len(files) > 1 && twinPath != "/index.md" && sitedata.IsUnrecorded(files[1]) {
+		files = files[:1]
+	}
 	negotiated := &files[0]
 	if *negotiated = sitedata.Sampled(*negotiated); negotiated.Found && negotiated.MediaType() != "text/markdown" {
 		negotiated.Found, negotiated.Problem = false, "answered 200 as "+safetext.Quote(negotiated.MediaType())

@@ -64,7 +64,7 @@ func (r *review) readGuide(file check.File, guide llmstxt.File, whole bool) {
 		r.failAt(check.Evidence{URL: file.URL, Line: 1, Excerpt: opening}, `it has no title, a line such as "# Name", which is the one part that the format requires`)
 	}
 	for _, link := range guide.Links {
-		if strings.HasPrefix(link.Ref, "TODO:") {
+		if link.Ref != "" && !sitedata.IsGiven(link.Ref) {
 			r.failAt(check.Evidence{URL: file.URL, Line: link.Line, Excerpt: link.Ref}, "a link's address is still a TODO")
 		}
 	}

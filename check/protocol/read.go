@@ -12,7 +12,6 @@ import (
 	"github.com/readiness/readiness/check/internal/sitedata"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/format/jsondoc"
-	"github.com/readiness/readiness/internal/system/exchangeinfo"
 	"github.com/readiness/readiness/internal/text/textfile"
 	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/internal/visit/sizelimit"
@@ -78,7 +77,7 @@ func (r *review) arrived(l lead, file check.File) bool {
 	switch {
 	case file.Found && file.Cut == nil:
 		return true
-	case l.postdatesRecordings && errors.Is(file.Err, exchangeinfo.ErrNotRecorded):
+	case l.postdatesRecordings && sitedata.IsUnrecorded(file):
 	case file.Inconclusive:
 		r.offered = r.offered || file.Found
 		r.unread = append(r.unread, file.Evidence())

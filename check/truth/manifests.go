@@ -2,13 +2,12 @@ package truth
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/check/internal/sitedata"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/format/jsondoc"
-	"github.com/readiness/readiness/internal/system/exchangeinfo"
 	"github.com/readiness/readiness/internal/visit"
 )
 
@@ -54,7 +53,7 @@ var manifests = check.Memo(func(ctx context.Context, site *check.Site) (publishe
 // appendUnread adds a usual place that could not be read. One that a recording lacks is
 // passed over, since whatever made the recording had no reason to ask for it.
 func appendUnread(unread []check.Evidence, file check.File) []check.Evidence {
-	if !file.Inconclusive || errors.Is(file.Err, exchangeinfo.ErrNotRecorded) {
+	if !file.Inconclusive || sitedata.IsUnrecorded(file) {
 		return unread
 	}
 	return append(unread, file.Evidence())

@@ -131,11 +131,37 @@ func ReadPricingPage(ctx context.Context, site *check.Site, local bool) PricingP
 		return PricingPage{Document: check.Document{Page: new(page.Page)}}
 	}
 	doc := site.Document(ctx, target)
+	if IsUnrecorded(doc.File) {
+		if first := firstPricingTarget(ctx, site, local); first != "" {
+			if recorded := site.Document(ctx, first); !IsUnrecorded(recorded.File) {
+				doc, target = recorded, first
+			}
+		}
+	}
 	if problem := whyNoPage(ctx, site, doc); problem != "" {
 		doc = check.Document{File: check.File{Problem: problem}, Page: new(page.Page)}
 		doc.URL = target
 	}
 	return PricingPage{doc, true}
+}
+
+// firstPricingTarget returns the page that the first release took, and so recorded: that
+// of the first link with the keyword in its path, or else in its text.
+func firstPricingTarget(ctx context.Context, site *check.Site, local bool) (byText string) {
+	for _, l := range Links(ctx, site) {
+		inPath := l.InPath.Has(keyword.Pricing, local)
+		if !inPath && (byText != "" || !l.InText.Has(keyword.Pricing, local)) {
+			continue
+		}
+		switch u := otherPage(ctx, site, l.Href); {
+		case u == nil || visit.CouldAct(u):
+		case inPath:
+			return u.String()
+		default:
+			byText = u.String()
+		}
+	}
+	return byText
 }
 
 // whyNoPage says why a 200 is not a page of the site, or returns "".

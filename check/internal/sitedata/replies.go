@@ -8,6 +8,7 @@ import (
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/format/linkheader"
+	"github.com/readiness/readiness/internal/system/exchangeinfo"
 	"github.com/readiness/readiness/internal/visit"
 )
 
@@ -38,3 +39,7 @@ func Missing(ctx context.Context, site *check.Site) visit.Missing {
 	reply, _ := site.Fetch(ctx, visit.MissingQuery("", site.Limits())) // no reply matches nothing
 	return visit.Missing{Reply: reply}
 }
+
+// IsUnrecorded reports whether a replay lacks the request. Where the first release did
+// not make it, that must cast no doubt on the verdict that was recorded.
+func IsUnrecorded(file check.File) bool { return errors.Is(file.Err, exchangeinfo.ErrNotRecorded) }

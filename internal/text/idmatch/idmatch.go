@@ -9,26 +9,36 @@ import (
 
 // Expand returns the ids that the patterns name, in any case. A pattern that is a
 // whole id names only that one, so "X-1" leaves "X-10" alone. One that names
-// nothing is an error.
-func Expand(patterns, ids []string) (map[string]bool, error) {
+// nothing is an error. Those of the ids that are also in later are named only by a
+// pattern that names no other, so that adding them changed the meaning of no pattern.
+func Expand(patterns, ids []string, later ...string) (map[string]bool, error) {
+	established := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return slices.Contains(later, id) })
 	named := map[string]bool{}
 	for _, typed := range patterns {
-		pattern := strings.TrimSpace(typed)
-		if i := slices.IndexFunc(ids, func(id string) bool { return strings.EqualFold(id, pattern) }); i >= 0 {
-			named[ids[i]] = true
-			continue
+		found := match(strings.TrimSpace(typed), established)
+		if len(found) == 0 {
+			found = match(strings.TrimSpace(typed), ids)
 		}
-		matched := false
-		for _, id := range ids {
-			if pattern != "" && len(id) > len(pattern) && strings.EqualFold(id[:len(pattern)], pattern) {
-				named[id], matched = true, true
-			}
-		}
-		if !matched {
+		if len(found) == 0 {
 			return nil, fmt.Errorf("%q matches no check; give an id or the start of one, such as %s", typed, families(ids))
+		}
+		for _, id := range found {
+			named[id] = true
 		}
 	}
 	return named, nil
+}
+
+func match(pattern string, ids []string) (found []string) {
+	for _, id := range ids {
+		if strings.EqualFold(id, pattern) {
+			return []string{id}
+		}
+		if pattern != "" && len(id) > len(pattern) && strings.EqualFold(id[:len(pattern)], pattern) {
+			found = append(found, id)
+		}
+	}
+	return found
 }
 
 func families(ids []string) string {
