@@ -131,6 +131,17 @@ func TestDiscovery(t *testing.T) {
 			map[string]http.HandlerFunc{"/.well-known/mcp.json": text(`{"remotes":[{"type":"sse","url":"/agents/sse"}]}`), "/agents/sse": old},
 			[]string{"mcp well_known /agents/sse 1"}, "B2 tool-schema",
 		},
+		"SSE at /mcp": {map[string]http.HandlerFunc{"/mcp": old}, []string{"mcp guess /mcp 1"}, ""},
+		"streamable HTTP at /sse": {
+			map[string]http.HandlerFunc{"/.well-known/mcp.json": text(`{"remotes":[{"type":"sse","url":"/sse"}]}`),
+				"/sse": mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil).ServeHTTP},
+			[]string{"mcp well_known /sse 1"}, "",
+		},
+		"a document inside a viewer's page": {
+			map[string]http.HandlerFunc{"/": home(`<a href="/docs">Docs</a>`),
+				"/docs": home(`<script>const __redoc_state = {"spec":{"data":{"paths":{"/a":{"get":{}}},"openapi":"3.0.0"}}};</script>`)},
+			[]string{"openapi navigation /docs 1"}, "",
+		},
 		"Swagger UI": {
 			map[string]http.HandlerFunc{"/": home(`<a href="/docs">Docs</a>`), "/docs": home(`<script>SwaggerUIBundle({url: "/s.yaml"})</script>`), "/s.yaml": text(spec)},
 			[]string{"docs navigation /docs 0", "openapi navigation /s.yaml 1"}, "A3 gated-docs",
@@ -143,6 +154,11 @@ func TestDiscovery(t *testing.T) {
 			map[string]http.HandlerFunc{"/": home(`<a href="/docs/">Docs</a>`), "/docs/": home(`<script src="/js/swagger-initializer.js?v=1"></script>`),
 				"/js/swagger-initializer.js": text(`window.ui = SwaggerUIBundle({url: "spec"})`), "/docs/spec": text(spec)},
 			[]string{"docs navigation /docs/ 0", "openapi navigation /docs/spec 1"}, "",
+		},
+		"Fastify's script of settings": {
+			map[string]http.HandlerFunc{"/": home(`<a href="/docs">Docs</a>`), "/docs": home(`<script src="/docs/static/swagger-initializer.js"></script>`),
+				"/docs/static/swagger-initializer.js": text(`config = {url: resolveUrl('./json')}; SwaggerUIBundle(config)`), "/docs/json": text(spec)},
+			[]string{"docs navigation /docs 0", "openapi navigation /docs/json 1"}, "",
 		},
 		"a document inside that script": {
 			map[string]http.HandlerFunc{"/": home(`<a href="/docs/">Docs</a>`), "/docs/": home(`<script src="./swagger-ui-init.js"></script>`),

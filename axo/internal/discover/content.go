@@ -5,10 +5,8 @@ import (
 	"encoding/json"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/format/linkheader"
@@ -30,6 +28,8 @@ const (
 type Content struct {
 	Title, Text string
 	Links       []Link
+	// Document is the OpenAPI document that a viewer's page holds whole, or "".
+	Document string
 
 	page *page.Page // nil unless it is HTML
 	base *url.URL
@@ -47,9 +47,7 @@ type Link struct {
 	Mentioned bool
 }
 
-var mentionedURL = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`https?://[^\s"'<>()\x60\\]+|(?:^|[\s"'(\x60])(/[\w./-]*(?:\.json|\.ya?ml|\.txt|/mcp)|/mcp)\b`)
-})
+var mentionedURL = lazily(`https?://[^\s"'<>()\x60\\]+|(?:^|[\s"'(\x60])(/[\w./-]*(?:\.json|\.ya?ml|\.txt|/mcp)|/mcp)\b`)
 
 // Read returns the text and links of a reply.
 func Read(ctx context.Context, reply fetch.Reply) Content {
@@ -113,12 +111,7 @@ func (c *Content) readHTML(ctx context.Context, reply fetch.Reply) {
 	if meta, ok := refresh(p); ok {
 		c.link(meta, Link{Rel: "service-doc"})
 	}
-	c.linkViewerDocuments(reply.Body)
-	for script := range p.Scripts() {
-		if path, _, _ := strings.Cut(script.Src, "?"); isViewerSettings(path) {
-			c.link(script.Src, Link{})
-		}
-	}
+	c.linkViewer(reply.Body)
 	for link := range p.Links() {
 		c.link(link.Href, Link{Text: link.Text})
 	}

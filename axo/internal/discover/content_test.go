@@ -34,15 +34,20 @@ func TestRank(t *testing.T) {
 
 func TestViewerDocuments(t *testing.T) {
 	for body, want := range map[string]string{
-		`<rapi-doc spec-url='/spec'>`:                                               "/spec",
-		`<script>SwaggerUIBundle({dom_id: "#ui", url: '/doc'})</script>`:            "/doc",
-		`<script>SwaggerUIBundle({url: "\/api\u002Dv1\/schema"})</script>`:          "/api-v1/schema",
-		`<script src=api-reference></script>createApiReference("#a", {"url":"/d"})`: "/d",
-		`<script id="api-reference" data-url="/d"></script>`:                        "/d",
-		`<script>var urls = [{url: "/a.json"}, {url: "/b.yaml"}]</script> swagger`:  "/a.json /b.yaml",
-		`<script>SwaggerUIBundle(settings)</script><script>track({url: "/t"})`:      "",
-		`<p>We offer Swagger.<script>post({url: "/orders/new"})</script>`:           "",
-		`<script>load({url: "/data.json"})</script>`:                                "",
+		`<rapi-doc spec-url='/spec'>`:                                                       "/spec",
+		`<script>SwaggerUIBundle({dom_id: "#ui", url: '/doc'})</script>`:                    "/doc",
+		`<script>SwaggerUIBundle({url: "\/api\u002Dv1\/schema"})</script>`:                  "/api-v1/schema",
+		`<script src=api-reference></script>createApiReference("#a", {"url":"/d"})`:         "/d",
+		`<script id="api-reference" data-url="/d"></script>`:                                "/d",
+		`<script>var urls = [{url: "/a.json"}, {url: "/b.yaml"}]</script> swagger`:          "/a.json /b.yaml",
+		`<script>SwaggerUIBundle(settings)</script><script>track({url: "/t"})`:              "",
+		`<p>We offer Swagger.<script>post({url: "/orders/new"})</script>`:                   "",
+		`<div id="swagger-ui" data-source="/swagger.v1.json" data-oauth-redirect="/back">`:  "/swagger.v1.json",
+		`<div class="redoc" data-anything=/schema data-logo="/logo">`:                       "/schema",
+		`<script id=api-reference data-configuration="{&quot;url&quot;:&quot;/d&quot;}">`:   "/d",
+		`<body data-file="v1.yaml" data-next="/orders"><script src="/swagger.js"></script>`: "v1.yaml",
+		`<script>SwaggerUIBundle({configUrl: "/v3/config"})</script>`:                       "/v3/config",
+		`<script>load({url: "/data.json"})</script>`:                                        "",
 	} {
 		if got := strings.Join(viewerDocuments(body), " "); got != want {
 			t.Errorf("%s: got %q, want %q", body, got, want)

@@ -50,10 +50,11 @@ type Entry struct {
 	Obstacle         string // why an agent cannot read it
 	Digest           string
 
-	Spec       *openapi.Spec
-	Tools      []mcpclient.Tool
-	Locked     bool     // an MCP server that demands a credential
-	Challenges []string // its WWW-Authenticate lines
+	Spec               *openapi.Spec
+	Tools              []mcpclient.Tool
+	Resources, Prompts []mcpclient.Offer
+	Locked             bool     // an MCP server that demands a credential
+	Challenges         []string // its WWW-Authenticate lines
 }
 
 // A Map is all that was found.

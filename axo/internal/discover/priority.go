@@ -3,10 +3,8 @@ package discover
 import (
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 )
 
@@ -41,7 +39,7 @@ func rank(link Link) priority {
 	extension := path.Ext(address)
 	label, _, _ := strings.Cut(link.URL.Hostname(), ".")
 	named := words(label + " " + address + " " + link.Text)
-	data := extension == ".json" || extension == ".yaml" || extension == ".yml"
+	data := slices.Contains(dataFiles, extension)
 	switch {
 	case isViewerSettings(address):
 		return description
@@ -91,6 +89,8 @@ func isAction(named []string, u *url.URL) bool {
 	return acts && (u.RawQuery != "" || !hasWord(named, "docs", "doc", "documentation", "reference", "developer", "developers"))
 }
 
+var dataFiles = []string{".json", ".yaml", ".yml"}
+
 var assets = []string{
 	".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".ico", ".css", ".js", ".mjs", ".map", ".woff", ".woff2", ".ttf",
 	".zip", ".gz", ".tgz", ".pdf", ".mp4", ".webm", ".mp3", ".dmg", ".exe", ".xml", ".rss",
@@ -104,9 +104,7 @@ func hasWord(named []string, wanted ...string) bool {
 	return slices.ContainsFunc(named, func(word string) bool { return slices.Contains(wanted, word) })
 }
 
-var example = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\bcurl +(?:-|["']?http)|\b(?:GET|POST|PUT|PATCH|DELETE) +(?:/|https?://)`)
-})
+var example = lazily(`\bcurl +(?:-|["']?http)|\b(?:GET|POST|PUT|PATCH|DELETE) +(?:/|https?://)`)
 
 // countExamples counts the requests that a text shows.
 func countExamples(text string) int {

@@ -16,7 +16,6 @@ import (
 	"github.com/readiness/readiness/page"
 
 	"github.com/readiness/readiness/axo/internal/gateway"
-	"github.com/readiness/readiness/axo/internal/mcpclient"
 	"github.com/readiness/readiness/axo/internal/openapi"
 )
 
@@ -100,6 +99,10 @@ func (c *crawler) visitViewerSettings(ctx context.Context, t target, e Entry, re
 		return
 	}
 	if loader, err := url.Parse(t.from); err == nil {
+		// Fastify's script resolves addresses as if its page were a folder.
+		if strings.Contains(script, "resolveUrl(") {
+			loader = loader.JoinPath("/")
+		}
 		content := Content{base: loader}
 		content.linkViewerDocuments(script)
 		c.follow(t, content.Links, false)
@@ -129,6 +132,13 @@ func (c *crawler) noteFailure(t target, reply fetch.Reply, err error) {
 
 func (c *crawler) visitPage(ctx context.Context, t target, e Entry, reply fetch.Reply) {
 	content := Read(ctx, reply)
+	if embedded := reply; content.Document != "" {
+		embedded.Body = content.Document
+		if c.visitSpec(ctx, e, embedded) {
+			c.follow(t, content.Links, true)
+			return
+		}
+	}
 	digest := Hash(content.Text)
 	wantsFile := t.from == "" && t.priority == description
 	missing := t.from == "" && c.catchAll != "" && content.Title == c.catchAll && countExamples(content.Text) == 0
@@ -233,50 +243,4 @@ func (c *crawler) isCopy(spec *openapi.Spec) bool {
 	seen := c.texts[digest]
 	c.texts[digest] = true
 	return seen
-}
-
-// visitMCP reports whether an MCP server is there.
-func (c *crawler) visitMCP(ctx context.Context, t target, hasPage bool) bool {
-	if c.endpoints++; c.endpoints > maxEndpoints && t.from != "" {
-		return false
-	}
-	e := Entry{Kind: MCP, URL: t.url.String(), Found: t.found, From: t.from}
-	for _, known := range c.Of(MCP) {
-		if strings.TrimSuffix(known.URL, "/") == strings.TrimSuffix(e.URL, "/") {
-			return true
-		}
-	}
-	instructions, err := c.listTools(ctx, &e, gateway.Access{})
-	if refused, ok := errors.AsType[*mcpclient.StatusError](err); ok && mcpclient.IsLocked(err) {
-		e.Locked, e.Challenges = true, refused.Challenges
-		if c.gateway.HasCredential(t.url) {
-			instructions, err = c.listTools(ctx, &e, gateway.Access{Credentials: true})
-		}
-	}
-	// Many a host refuses every unknown path, so a refusal proves a guess or a page
-	// to be a server only if it is MCP's own.
-	proven := !hasPage && (t.from != "" || t.depth == 0) || strings.Contains(strings.Join(e.Challenges, " "), "resource_metadata")
-	switch {
-	case err == nil:
-	case mcpclient.IsLocked(err) && proven:
-		c.note("the tools of %s were not listed: it wants a credential", e.URL)
-	default:
-		if !hasPage {
-			c.noteFailure(t, fetch.Reply{}, err)
-		}
-		return false
-	}
-	e.Digest = Hash(instructions, fmt.Sprint(e.Tools))
-	c.add(e, instructions)
-	return true
-}
-
-func (c *crawler) listTools(ctx context.Context, e *Entry, access gateway.Access) (instructions string, err error) {
-	client, err := mcpclient.Connect(ctx, c.gateway, access, e.URL)
-	if err != nil {
-		return "", err
-	}
-	defer client.Close()
-	e.Tools, err = client.Tools(ctx)
-	return client.Instructions, err
 }

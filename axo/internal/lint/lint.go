@@ -15,7 +15,6 @@ import (
 )
 
 const (
-	maxEvidence = 10
 	// About 50,000 tokens of prose, and 250,000 of a description.
 	largePage = 200 << 10
 	largeSpec = 1 << 20
@@ -26,17 +25,21 @@ type Finding struct {
 	Rule, Category, Message string
 	Count                   int
 	Evidence                []string
+	Docs                    []string // the service's own documents in which to mend it
 }
 
-type report struct{ findings []Finding }
+type report struct {
+	findings []Finding
+	docs     []string // of the findings being added
+}
 
 // add records a rule's places, if it has any.
 func (r *report) add(rule, category, message string, places []string) {
 	if len(places) == 0 {
 		return
 	}
-	f := Finding{Rule: rule, Category: category, Message: message, Count: len(places)}
-	for _, place := range places[:min(len(places), maxEvidence)] {
+	f := Finding{Rule: rule, Category: category, Message: message, Count: len(places), Docs: r.docs}
+	for _, place := range places {
 		f.Evidence = append(f.Evidence, safetext.Excerpt(place, 300))
 	}
 	r.findings = append(r.findings, f)
@@ -64,10 +67,14 @@ func when(condition bool, place string) string {
 func Check(m *discover.Map, registration register.Outcome) []Finding {
 	var r report
 	r.checkReach(m)
+	r.checkRegistration(m, registration)
+	within := func(kinds ...string) { r.docs = places(m.Of(kinds...), func(e discover.Entry) string { return e.URL }) }
+	within(discover.OpenAPI)
 	r.checkOperations(m.Operations())
 	r.checkAuthentication(m)
-	r.checkRegistration(m, registration)
+	within(discover.MCP)
 	r.checkTools(m.Tools())
+	within(discover.OpenAPI, discover.MCP)
 	r.checkAgreement(m.Operations(), m.Tools())
 	slices.SortStableFunc(r.findings, func(a, b Finding) int { return strings.Compare(a.Category, b.Category) })
 	return r.findings

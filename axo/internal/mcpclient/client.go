@@ -68,7 +68,23 @@ func Connect(ctx context.Context, g *gateway.Gateway, access gateway.Access, end
 	if err != nil {
 		return nil, &fetch.Error{Failure: fetch.ErrURL, Detail: fetch.ErrURL.Error()}
 	}
-	c := &Client{gateway: g, writes: access.Writes}
+	// The path says nothing of the transport, and only chooses which is tried first.
+	legacy := strings.HasSuffix(strings.TrimSuffix(u.Path, "/"), "/sse")
+	c, err := connect(ctx, g, access, u, legacy)
+	if refused, ok := errors.AsType[*StatusError](err); ok && isOtherTransport(refused.Status) || err != nil && legacy && !IsLocked(err) {
+		if other, otherErr := connect(ctx, g, access, u, !legacy); otherErr == nil || IsLocked(otherErr) {
+			return other, otherErr
+		}
+	}
+	return c, err
+}
+
+func isOtherTransport(status int) bool {
+	return status == http.StatusBadRequest || status == http.StatusNotFound || status == http.StatusMethodNotAllowed
+}
+
+func connect(ctx context.Context, g *gateway.Gateway, access gateway.Access, u *url.URL, legacy bool) (*Client, error) {
+	c, endpoint := &Client{gateway: g, writes: access.Writes}, u.String()
 	// MCP reads with POST too. The transport keeps those to the endpoint.
 	access.Writes, access.Streams, access.AuthServers = true, true, false
 	ctx, c.end = context.WithCancel(ctx)
@@ -77,7 +93,7 @@ func Connect(ctx context.Context, g *gateway.Gateway, access gateway.Access, end
 		c.end()
 		return nil, err
 	}
-	c.transport = &transport{conn: conn, endpoint: u, legacy: strings.HasSuffix(strings.TrimSuffix(u.Path, "/"), "/sse")}
+	c.transport = &transport{conn: conn, endpoint: u, legacy: legacy}
 	web := &http.Client{Transport: c.transport}
 	var wire mcp.Transport = &mcp.StreamableClientTransport{Endpoint: endpoint, HTTPClient: web, MaxRetries: -1, DisableStandaloneSSE: true}
 	if c.transport.legacy {
@@ -191,26 +207,4 @@ func (c *Client) Call(ctx context.Context, name string, arguments json.RawMessag
 		return err
 	})
 	return text, failed, err
-}
-
-func resultText(result *mcp.CallToolResult) string {
-	var parts []string
-	for _, content := range result.Content {
-		switch content := content.(type) {
-		case *mcp.TextContent:
-			parts = append(parts, content.Text)
-		case *mcp.ResourceLink:
-			parts = append(parts, content.URI)
-		case *mcp.EmbeddedResource:
-			if content.Resource != nil {
-				parts = append(parts, content.Resource.Text)
-			}
-		default:
-			parts = append(parts, "(content that is not text)")
-		}
-	}
-	if data, err := json.Marshal(result.StructuredContent); err == nil && result.StructuredContent != nil && !slices.Contains(parts, string(data)) {
-		parts = append(parts, string(data))
-	}
-	return strings.Join(parts, "\n")
 }

@@ -1,9 +1,10 @@
 // Package openapi reads what an agent needs from an OpenAPI document of version
-// 2.0 to 3.1, in JSON or YAML. A faulty part costs only itself, and a hostile
+// 2.0 to 3.2, in JSON or YAML. A faulty part costs only itself, and a hostile
 // document only bounded time and memory.
 package openapi
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
+	"golang.org/x/net/http/httpguts"
 
 	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/internal/text/textfile"
@@ -37,6 +39,9 @@ type Spec struct {
 	Operations                       []Operation // by path, then method
 	Problems                         []string    // faults of the document
 	Limit                            string      // what kept the rest from being read
+
+	base  *url.URL
+	files map[string]any // by URL, for Detail
 }
 
 // A Scheme is a way to authenticate.
@@ -45,6 +50,7 @@ type Scheme struct{ Name, Type, Description string }
 // An Operation is one method of one path.
 type Operation struct {
 	Method, Path, ID, Description string
+	Tag                           string // its first
 	Inputs, Outputs               []Field
 	Secured                       bool // it demands a credential
 	TypedReply                    bool // success has a schema, or has no body by its status
@@ -115,7 +121,7 @@ func Parse(ctx context.Context, body, address string, get Get) (spec *Spec, err 
 		Servers:     r.servers(doc), Schemes: r.schemes(doc),
 	}
 	r.readPaths(doc, spec)
-	spec.Problems = r.problems
+	spec.Problems, spec.base, spec.files = r.problems, base, r.files
 	return spec, ctx.Err()
 }
 
@@ -126,13 +132,15 @@ func (r *reader) readPaths(doc object, spec *Spec) {
 			continue
 		}
 		item := asObject(r.follow(paths[path]))
-		for _, method := range []string{"get", "head", "post", "put", "patch", "delete"} {
-			raw := asObject(r.follow(item[method]))
-			if raw == nil {
+		operations := operationsOf(item)
+		r.work += 16 * len(asObject(item["additionalOperations"]))
+		for _, method := range slices.SortedFunc(maps.Keys(operations), compareMethods) {
+			raw := asObject(r.follow(operations[method]))
+			if raw == nil && r.work <= maxWork {
 				continue
 			}
-			op := Operation{Method: strings.ToUpper(method), Path: safetext.Excerpt(path, maxName)}
-			read := r.readOperation(&op, doc, item, raw)
+			op := Operation{Method: method, Path: safetext.Excerpt(path, maxName)}
+			read := raw != nil && r.readOperation(&op, doc, item, raw)
 			if len(spec.Operations) == maxOperations || r.work > maxWork || r.ctx.Err() != nil {
 				spec.Limit = fmt.Sprintf("only its first %d operations were read", len(spec.Operations))
 				return
@@ -142,6 +150,29 @@ func (r *reader) readPaths(doc object, spec *Spec) {
 			}
 		}
 	}
+}
+
+var usualMethods = []string{"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "QUERY"}
+
+// operationsOf returns a path's operations by method.
+func operationsOf(item object) object {
+	operations := object{}
+	for method, raw := range asObject(item["additionalOperations"]) {
+		if len(method) <= 20 && httpguts.ValidHeaderFieldName(method) {
+			operations[method] = raw
+		}
+	}
+	for _, method := range usualMethods {
+		if raw := item[strings.ToLower(method)]; raw != nil {
+			operations[method] = raw
+		}
+	}
+	return operations
+}
+
+func compareMethods(a, b string) int {
+	// As an unsigned number, the -1 of an unusual method comes last.
+	return cmp.Or(cmp.Compare(uint(slices.Index(usualMethods, a)), uint(slices.Index(usualMethods, b))), strings.Compare(a, b))
 }
 
 func (r *reader) servers(doc object) []string {
@@ -177,7 +208,12 @@ func (r *reader) swaggerServer(doc object) string {
 	if host := asText(doc["host"]); host != "" {
 		u.Host = safetext.Clip(host, maxName)
 	}
-	for _, scheme := range []string{"http", "https"} {
+	preferred := "https"
+	// A host that has just answered in one scheme may not speak the other.
+	if u.Host == r.base.Host {
+		preferred = r.base.Scheme
+	}
+	for _, scheme := range []string{"http", "https", preferred} {
 		if slices.ContainsFunc(asList(doc["schemes"]), func(v any) bool { return asText(v) == scheme }) {
 			u.Scheme = scheme
 		}

@@ -26,6 +26,9 @@ func (r *reader) readOperation(op *Operation, doc, item, raw object) bool {
 	op.ID = safetext.Excerpt(typed.OperationID, maxName)
 	op.Description = safetext.Excerpt(typed.Summary+" "+typed.Description, maxText)
 	op.Description = cmp.Or(op.Description, safetext.Excerpt(asText(item["summary"])+" "+asText(item["description"]), maxText))
+	if len(typed.Tags) > 0 {
+		op.Tag = safetext.Excerpt(typed.Tags[0], 60)
+	}
 	op.HasExample = hasExample(raw)
 	security, own := raw["security"]
 	if !own {

@@ -39,8 +39,8 @@ func decodeTree(ctx context.Context, body string, base *url.URL) (any, error) {
 	return tree, prepare(tree, base, "", "", 0)
 }
 
-// prepare bounds the depth, makes references absolute, and drops the keywords
-// that are not read here and whose form differs between versions or is often wrong.
+// prepare bounds the depth, makes references absolute, and sets aside the keywords
+// that the library need not read and whose form differs between versions or is often wrong.
 func prepare(tree any, base *url.URL, key, parent string, depth int) error {
 	if depth > maxDepth {
 		return errDepth
@@ -57,11 +57,11 @@ func prepare(tree any, base *url.URL, key, parent string, depth int) error {
 	if key != "properties" || parent == "properties" {
 		_, flag := fields["required"].(bool)
 		if flag && (parent == "properties" || key == "schema" || key == "items") {
-			delete(fields, "required")
+			setAside(fields, "required")
 		}
 		for _, unread := range []string{"discriminator", "exclusiveMinimum", "exclusiveMaximum", "minimum", "maximum", "minLength", "maxLength"} {
 			if asObject(fields[unread])["type"] == nil {
-				delete(fields, unread)
+				setAside(fields, unread)
 			}
 		}
 	}
@@ -71,6 +71,16 @@ func prepare(tree any, base *url.URL, key, parent string, depth int) error {
 		}
 	}
 	return nil
+}
+
+// asidePrefix makes a keyword an extension, which only [Spec.Detail] reads.
+const asidePrefix = "x-aside-"
+
+func setAside(fields object, keyword string) {
+	if value, ok := fields[keyword]; ok {
+		delete(fields, keyword)
+		fields[asidePrefix+keyword] = value
+	}
 }
 
 // absolute leaves a reference into the main file, which has no base, as short as
