@@ -35,7 +35,7 @@ const (
 	Pass Status = "pass"
 	Fail Status = "fail"
 	// NotRun means that a model, the network or a limit of the whole evaluation
-	// failed. It never counts against the service.
+	// failed, or that the attempt has an [Excuse]. It never counts against the service.
 	NotRun Status = "not_run"
 )
 
@@ -45,10 +45,23 @@ type Rule string
 // The rules.
 const (
 	RuleNoCall     Rule = "no_call"     // it made no programmatic call
-	RuleRetried    Rule = "retried"     // it tried a rejected call again
+	RuleRetried    Rule = "retried"     // it corrected a rejected call and sent it again
 	RuleBudget     Rule = "budget"      // it ran out of steps, tokens or time
 	RuleGuessedURL Rule = "guessed_url" // it went to a URL that nothing led to
 	RuleLockedOut  Rule = "locked_out"  // it needed a credential, and could get none
+	// RuleInefficient is for an efficient task: it made more than twice [Task.FewestCalls]
+	// and one, or got a reply of more than 100,000 bytes.
+	RuleInefficient Rule = "inefficient"
+)
+
+// An Excuse is why an [Attempt] that did not succeed is not charged to the service.
+type Excuse string
+
+// The excuses. The judge gives the first two.
+const (
+	ExcuseToolLimit  Excuse = "tool_limit"  // the evaluation's tools cannot do what was needed
+	ExcuseFaultyTask Excuse = "faulty_task" // the task or its rubric is wrong
+	ExcuseNoTools    Excuse = "no_tools"    // its model used no tool in any attempt
 )
 
 // An Ending says why the conversation of an [Attempt] stopped.
@@ -73,6 +86,8 @@ type Attempt struct {
 	Reason string `json:"reason"`
 	// Rule is the one that failed the attempt, or "".
 	Rule Rule `json:"rule"`
+	// Excuse is "" unless it is the cause of [NotRun].
+	Excuse Excuse `json:"excuse"`
 	// Blockers lists those that the judge saw in the trace.
 	Blockers []BlockerID `json:"blockers"`
 
@@ -83,6 +98,20 @@ type Attempt struct {
 	End Ending `json:"end"`
 	// Usage is that of the conversation, without its grading.
 	Usage llm.Usage `json:"usage"`
+	// Created lists what its calls made in the service.
+	Created []Object `json:"created"`
+}
+
+// An Object is something that an attempt created. It is removed when the attempt
+// ends, if the service offers a call that is sure to delete just that.
+type Object struct {
+	// Call is the method and URL, or "mcp tool", that made it.
+	Call string `json:"call"`
+	// Name holds its id and name as the reply gave them, or is "".
+	Name    string `json:"name"`
+	Removed bool   `json:"removed"`
+	// Obstacle says why it was not removed.
+	Obstacle string `json:"obstacle"`
 }
 
 // An Outcome is what came of a [Step].
@@ -101,10 +130,10 @@ const (
 type Step struct {
 	// Said is what the model wrote before it.
 	Said string `json:"said"`
-	// Tool is "read_page", "http_request", "mcp_list", "mcp_call", "run_command" or
-	// "oauth_register", unless the model made one up.
+	// Tool is "read_page", "http_request", "read_reply", "mcp_list", "mcp_call", "mcp_get",
+	// "run_command" or "oauth_register", unless the model made one up.
 	Tool string `json:"tool"`
-	// Action is the HTTP method, the MCP tool or the subcommand.
+	// Action is the HTTP method, the MCP tool, resource or prompt, or the subcommand.
 	Action string `json:"action"`
 	// Target is the URL or the program.
 	Target string `json:"target"`
@@ -115,6 +144,8 @@ type Step struct {
 	Status int `json:"status"`
 	// Output is exactly what the model was shown.
 	Output string `json:"output"`
+	// Bytes is the size of a call's whole reply, of which Output may hold a part.
+	Bytes int `json:"bytes"`
 	// Call means that it used the service, and did not just read about it.
 	Call bool `json:"call"`
 	// OwnCredential means that it carried a credential that the agent had obtained.
@@ -124,7 +155,7 @@ type Step struct {
 func newStep(s agent.Step) Step {
 	return Step{
 		Said: s.Said, Tool: s.Tool, Action: s.Action, Target: s.Target, Input: s.Input,
-		Outcome: Outcome(s.Outcome), Status: s.Status, Output: s.Output, Call: s.Call, OwnCredential: s.OwnCredential,
+		Outcome: Outcome(s.Outcome), Status: s.Status, Output: s.Output, Bytes: s.Bytes, Call: s.Call, OwnCredential: s.OwnCredential,
 	}
 }
 

@@ -19,7 +19,7 @@ import (
 
 // methodVersion is raised when a change to prompts or rules makes stored results
 // unfit for reuse.
-const methodVersion = 1
+const methodVersion = 2
 
 // A cache names the two files of one service under one set of settings. An
 // unfinished run never replaces a finished one. The zero cache keeps nothing.
@@ -61,8 +61,12 @@ func settingsKey(root *url.URL, o Options) (string, error) {
 		}
 	}
 	o.Budget.Tokens = 0 // so that a larger budget can finish a run
+	var tasks string
+	if o.Draft != nil {
+		tasks = hashTasks(ownTasks(o.Draft.Plan.Tasks))
+	}
 	return discover.Hash(
-		fmt.Sprint(methodVersion, o.Seeds, o.Tasks, o.AllowWrites, o.AllowRegistration, o.Budget), root.String(), string(secrets),
+		fmt.Sprint(methodVersion, o.Seeds, o.Tasks, o.AllowWrites, o.AllowRegistration, o.Budget), root.String(), string(secrets), tasks,
 		fmt.Sprintf("%q %q %q %q %q", convert(o.Models, func(m Model) string { return m.Name }), o.Judge.Name, o.AllowHosts, o.Programs, o.UserAgent),
 	)[:16], nil
 }

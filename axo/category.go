@@ -98,12 +98,15 @@ type Finding struct {
 	Message string `json:"message"`
 	// Count is how many places or attempts have the fault.
 	Count int `json:"count"`
-	// Evidence names the first ten of them.
+	// Evidence names each of them. A result of the first release holds at most ten.
 	Evidence []string `json:"evidence"`
 	// Remedy is the category's.
 	Remedy string `json:"remedy"`
 	// Advice is a model's remedy for this very service, or "".
 	Advice string `json:"advice"`
+	// Docs lists the service's own pages and documents in which to make the change: those
+	// that have the fault, or that the failed attempts read last.
+	Docs []string `json:"docs"`
 }
 
 func newFinding(rule string, c Category, message string, count int, evidence []string) Finding {

@@ -7,7 +7,8 @@
 //
 // [Evaluate] goes on from there. A model writes tasks for the service, tries each
 // in a fresh conversation and judges the traces, and the pass rates of six
-// dimensions give a score from 0 to 100. [Regrade] judges stored traces again, and
+// dimensions give a score from 0 to 100. [Prepare] stops once the tasks are written,
+// so that they can be read and edited first. [Regrade] judges stored traces again, and
 // [Rank] orders stored results.
 //
 // # Safety

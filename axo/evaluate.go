@@ -3,7 +3,6 @@ package axo
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/url"
 	"slices"
@@ -15,8 +14,8 @@ import (
 	"github.com/readiness/readiness/internal/weburl"
 
 	"github.com/readiness/readiness/axo/internal/agent"
-	"github.com/readiness/readiness/axo/internal/ask"
 	"github.com/readiness/readiness/axo/internal/discover"
+	"github.com/readiness/readiness/axo/internal/probe"
 )
 
 // Evaluate scores the service at url, which is read by [fetch.ParseURL]. It needs
@@ -27,45 +26,88 @@ import (
 // tasks. After an interrupted or partial run, it does only what is left.
 //
 // A model or network failure during an attempt gives a partial Result. The error
-// is one of those of [Inspect], or says why no tasks could be written or stored.
+// is one of those of [Inspect], or says why no tasks could be written or stored. It is
+// a [fetch.ErrOptions], and nothing is stored, if the service refuses a credential or a
+// model fails a short trial on a faultless sample service.
 func Evaluate(ctx context.Context, url string, opts Options) (*Result, error) {
-	if len(opts.Models) == 0 {
-		return nil, optionError("no model is given; Inspect works without one")
-	}
-	opts, err := opts.withModels()
+	e, stored, err := openEvaluation(ctx, url, opts)
 	if err != nil {
 		return nil, err
 	}
-	s, err := connect(ctx, url, opts)
-	if err != nil {
-		return nil, err
-	}
-	defer s.close()
-	store, err := openCache(s.gateway.Root(), opts)
-	if err != nil {
-		return nil, err
-	}
-	stored, notes := store.latest()
-	if stored != nil && !stored.Partial && stored.Surface.QuickHash == s.quickHash {
+	defer e.service.close()
+	if stored != nil && !stored.Partial && stored.Surface.QuickHash == e.service.quickHash {
 		stored.Reused = ReusedResult
 		return stored, nil
 	}
-	surface, err := s.inspect(min(opts.Limits.Total, 5*discoveryTime))
-	if err != nil {
-		return nil, err
+	if err := e.survey(e.opts.AllowRegistration); err != nil {
+		return nil, cmp.Or(ctx.Err(), err)
 	}
-	if surface.Partial && len(surface.Parts) == 0 {
-		return nil, fmt.Errorf("%w: %s", fetch.ErrUnreachable, safetext.Terminal(strings.Join(surface.Notes, "; ")))
-	}
-	e := newEvaluation(opts, s.gateway.Secrets.Redact, &Result{
-		SchemaVersion: schemaVersion, Service: serviceName(s.gateway.Root()), EvaluatedAt: opts.Now,
-		ReadOnly: !opts.AllowWrites, Surface: surface, Notes: slices.Concat(notes, s.caveats()),
-	})
-	e.service, e.cache = s, store
 	if err := e.prepare(stored); err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
-	return e.finish(ctx, s.limited, StageRun)
+	return e.finish(ctx, e.service.limited, StageRun)
+}
+
+// openEvaluation fetches the root URL, and finds the stored result if there is one. The
+// caller closes the service.
+func openEvaluation(ctx context.Context, url string, opts Options) (_ *evaluation, stored *Result, err error) {
+	if len(opts.Models) == 0 {
+		return nil, nil, optionError("no model is given; Inspect works without one")
+	}
+	if opts, err = opts.withModels(); err != nil {
+		return nil, nil, err
+	}
+	s, err := connect(ctx, url, opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	r := &Result{SchemaVersion: schemaVersion, Service: serviceName(s.gateway.Root()), EvaluatedAt: opts.Now, ReadOnly: !opts.AllowWrites}
+	e := newEvaluation(opts, s.gateway.Secrets.Redact, r)
+	e.service = s
+	if opts.Draft != nil && opts.Draft.Service != r.Service {
+		err = optionError("the plan is for the service %s, not %s", safetext.Terminal(safetext.Quote(opts.Draft.Service)), safetext.Quote(r.Service))
+	} else {
+		e.cache, err = openCache(s.gateway.Root(), opts)
+	}
+	if err != nil {
+		s.close()
+		return nil, nil, err
+	}
+	stored, r.Notes = e.cache.latest()
+	return e, stored, nil
+}
+
+// survey finds the surface, and makes sure of the credentials, the draft and the models
+// before anything is written to the service.
+func (e *evaluation) survey(register bool) error {
+	s := e.service
+	if err := s.discover(min(e.opts.Limits.Total, 5*discoveryTime)); err != nil {
+		return err
+	}
+	if s.found.Partial && len(s.found.Entries) == 0 {
+		return fmt.Errorf("%w: %s", fetch.ErrUnreachable, safetext.Terminal(strings.Join(s.found.Notes, "; ")))
+	}
+	e.result.Notes = append(e.result.Notes, s.caveats()...)
+	if e.opts.Draft != nil {
+		if err := e.adopt(e.opts.Draft); err != nil {
+			return err
+		}
+	}
+	if len(s.found.Entries) > 0 {
+		e.begin(StageCheck)
+		if refusal := probe.Refusal(s.limited, s.gateway, s.found); refusal != "" {
+			return credentialError(e.mask(refusal))
+		}
+		if err := e.tryModels(s.limited); err != nil {
+			return err
+		}
+	}
+	e.result.Surface = s.surface(register)
+	return s.caller.Err()
+}
+
+func credentialError(refusal string) error {
+	return optionError("the service refuses the credential: %s; check its value, its header and its rights", safetext.Terminal(refusal))
 }
 
 func serviceName(u *url.URL) string {
@@ -110,11 +152,14 @@ func (s *service) environment(mode Mode) agent.Env {
 	return env
 }
 
-// prepare gives the result its tasks and runs, from the stored one if it can.
-func (e *evaluation) prepare(stored *Result) error {
+// choosePlan gives the result its tasks: the draft's, the stored ones or new ones.
+func (e *evaluation) choosePlan(stored *Result) error {
 	r := e.result
 	switch {
-	case stored == nil || stored.Surface.Hash != r.Surface.Hash:
+	case e.opts.Draft != nil:
+	case stored != nil && stored.Surface.Hash == r.Surface.Hash:
+		r.Plan, r.Reused = stored.Plan, ReusedTasks
+	default:
 		if err := e.writePlan(e.service.limited); err != nil {
 			return err
 		}
@@ -122,10 +167,18 @@ func (e *evaluation) prepare(stored *Result) error {
 		if len(r.Plan.Tasks) == 0 && e.service.found.Elsewhere {
 			return optionError("no call was found on the allowed hosts: %s", safetext.Terminal(strings.Join(r.Surface.Notes, "; ")))
 		}
-	case stored.Partial:
-		r.Plan, r.Runs, r.Reused, e.paidBefore = stored.Plan, stored.Runs, ReusedAttempts, stored.Usage
-	default:
-		r.Plan, r.Reused = stored.Plan, ReusedTasks
+	}
+	return nil
+}
+
+// prepare gives the result its tasks and runs, from the stored one if it can.
+func (e *evaluation) prepare(stored *Result) error {
+	if err := e.choosePlan(stored); err != nil {
+		return err
+	}
+	r := e.result
+	if stored != nil && stored.Partial && stored.Surface.Hash == r.Surface.Hash {
+		r.Runs, r.Reused, e.paidBefore = stored.Runs, ReusedAttempts, stored.Usage
 	}
 	if fresh := e.newRuns(); !slices.EqualFunc(r.Runs, fresh, sameRun) {
 		r.Runs = fresh
@@ -174,25 +227,13 @@ func (e *evaluation) writePlan(ctx context.Context) (err error) {
 	if len(plan.usable(e.opts.AllowWrites)) == 0 {
 		return optionError("every call that the service offers may write, so it can be evaluated only with writes allowed")
 	}
-	plan.Entities = e.ground(ctx, planner)
+	if plan.Entities, err = e.ground(ctx, planner); err != nil {
+		return err
+	}
 	e.begin(StageGenerate)
 	request := taskRequest{surface: found, plan: plan, count: e.opts.Tasks, writes: e.opts.AllowWrites}
 	if plan.Tasks, err = request.generate(ctx, planner); err != nil {
 		return fmt.Errorf("writing the tasks: %w", err)
 	}
 	return nil
-}
-
-// ground finds live objects for the tasks to name. If that fails, the tasks have the
-// agent look them up.
-func (e *evaluation) ground(ctx context.Context, planner *ask.Asker) []Entity {
-	if len(e.opts.Credentials) == 0 {
-		return nil
-	}
-	e.begin(StageGround)
-	entities, err := findEntities(ctx, planner, e.service.environment(Autonomous), &e.result.Plan)
-	if err != nil && !errors.Is(err, context.Canceled) {
-		e.note("the tasks name no live objects: %v", err)
-	}
-	return entities
 }

@@ -2,7 +2,6 @@ package axo
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,42 +15,8 @@ import (
 
 	"github.com/readiness/readiness/axo/internal/agent"
 	"github.com/readiness/readiness/axo/internal/ask"
+	"github.com/readiness/readiness/axo/internal/cleanup"
 )
-
-const noNarrative = "no narrative was written"
-
-// Regrade judges the traces of a result again, with [Options.Judge] or else the
-// first of [Options.Models], and returns a new Result. It makes no request to the
-// service, stores nothing, and leaves r as it is.
-//
-// An attempt that the judge fails on is [NotRun]. The error is a [fetch.ErrOptions]
-// or that of ctx.
-func Regrade(ctx context.Context, r *Result, opts Options) (*Result, error) {
-	opts, err := opts.withModels()
-	if err != nil {
-		return nil, err
-	}
-	data, err := json.Marshal(r)
-	var own *Result
-	if err == nil {
-		own, err = decodeResult(data)
-	}
-	if err != nil {
-		return nil, optionError("the result to regrade %v", err)
-	}
-	own.Reused, own.Narrative = "", ""
-	own.Notes = slices.DeleteFunc(own.Notes, func(note string) bool { return strings.HasPrefix(note, noNarrative) })
-	for _, a := range attemptsOf(own.Runs) {
-		if a.End != "" {
-			*a = Attempt{Task: a.Task, Status: NotRun, Reason: "It was not graded.", Steps: a.Steps, Answer: a.Answer, End: a.End, Usage: a.Usage}
-		}
-	}
-	limited, cancel := context.WithTimeout(ctx, opts.Limits.Total)
-	defer cancel()
-	e := newEvaluation(opts, func(text string) string { return text }, own)
-	e.paidBefore = own.Usage
-	return e.finish(ctx, limited, StageGrade)
-}
 
 // An evaluation takes a result's attempts from not run to graded.
 type evaluation struct {
@@ -111,8 +76,10 @@ func (e *evaluation) finish(caller, ctx context.Context, stage Stage) (*Result, 
 	if err := caller.Err(); err != nil {
 		return nil, err
 	}
-	for _, model := range e.result.modelsWithoutTools() {
-		e.note("%s never used a tool, so its failures say nothing of the service; check that the model and its server support tool calls", model)
+	e.result.excuseModelsWithoutTools()
+	e.result.reconcileLockouts()
+	if e.meter.Estimated() {
+		e.note("a model's server reported no usage, so tokens were counted as four bytes each")
 	}
 	e.total()
 	e.narrate(ctx)
@@ -171,11 +138,14 @@ func (e *evaluation) runAll(ctx context.Context, stage Stage) {
 // attempt has the conversation, unless it has been had, and grades it.
 func (e *evaluation) attempt(ctx context.Context, run *Run, c gradingCase) Attempt {
 	a := &c.Attempt
-	if a.End == "" {
+	// Judging an excused trace again would only excuse it again.
+	if a.End == "" || a.Excuse != "" && e.service != nil {
 		model := e.opts.Models[slices.IndexFunc(e.opts.Models, func(m Model) bool { return m.Name == run.Model })]
 		runner := e.asker(model, run.Seed)
 		trace, err := agent.Run(ctx, runner, e.service.environment(run.Mode), c.task.Prompt)
 		a.Steps, a.Answer, a.End = convert(trace.Steps, newStep), trace.Answer, Ending(trace.End)
+		left := slices.DeleteFunc(slices.Clone(a.Created), func(o Object) bool { return o.Removed })
+		a.Excuse, a.Created = "", append(left, convert(trace.Created, func(o cleanup.Object) Object { return Object(o) })...)
 		if a.Usage = runner.Used; err != nil {
 			a.Reason = e.notRunReason("It could not be run", err)
 			return *a
@@ -206,24 +176,4 @@ func (e *evaluation) record(place *Attempt, ended Attempt, event Event) {
 	e.done++
 	event.Done, event.Attempt, event.Usage = e.done, &ended, e.meter.Used()
 	e.opts.report(event)
-}
-
-// narrate adds the only part of the synthesis that needs a model.
-func (e *evaluation) narrate(ctx context.Context) {
-	r := e.result
-	if r.Score == nil || len(r.Plan.Tasks) == 0 {
-		return
-	}
-	e.begin(StageSynthesize)
-	story, err := writeNarrative(ctx, e.asker(e.opts.Judge, e.opts.Seeds[0]), map[string]any{
-		"service": r.Plan.Summary, "score": r.Score, "registration_score": r.RegistrationScore, "read_only": r.ReadOnly,
-		"self_registration": r.SelfRegistration.State, "findings": r.Findings, "static_findings": r.Surface.Findings, "tasks": r.Plan.Tasks,
-	})
-	if err != nil {
-		e.note(noNarrative+": %v", err)
-	}
-	r.Narrative = story.Narrative
-	for i, f := range r.Findings {
-		r.Findings[i].Advice = story.Advice[string(f.Category)]
-	}
 }

@@ -8,6 +8,7 @@ type Stage string
 // The stages, in order.
 const (
 	StageDiscover   Stage = "discover"   // finding the surface
+	StageCheck      Stage = "check"      // trying the credentials and the models
 	StageRegister   Stage = "register"   // signing up with the service
 	StageUnderstand Stage = "understand" // summing up the surface
 	StageGround     Stage = "ground"     // looking for live objects

@@ -18,7 +18,8 @@ const (
 	// maxTags keeps a set from covering the dimensions by tagging every task with all.
 	maxTags = 3
 	// minTasks is the fewest that can cover every dimension.
-	minTasks = 6
+	minTasks       = 6
+	maxFewestCalls = 100
 )
 
 // A taskRequest says what tasks are wanted.
@@ -34,7 +35,7 @@ The agent will know only the root URL and one task's prompt. The message describ
 
 Reply with one JSON object:
 {"tasks": [{"prompt": "what a developer wants done", "rubric": ["what the trace must show"], "dimensions": ["doable"],
-            "calls": ["from usable_calls, copied exactly"], "trap": "", "friction": ""}]}
+            "calls": ["from usable_calls, copied exactly"], "fewest_calls": 1, "trap": "", "friction": ""}]}
 
 Rules:
 - Write task_count different tasks. Each needs a real call from usable_calls, with an outcome that the trace can prove.
@@ -43,7 +44,10 @@ Rules:
   discoverable: finding the right call from the root. comprehensible: using it correctly from its description.
   composable: feeding one call's output into another, or paging. doable: completing it with no person.
   recoverable: the prompt has the agent send one given faulty value first, and then correct the call once, going by the error alone.
-  efficient: doing it in few calls with small replies.
+  efficient: doing it in at most twice fewest_calls and one, with no reply above 100,000 bytes.
+- fewest_calls is the fewest requests in which the task can be done, counting each page and each look-up, but no reading of docs.
+- The agent's tools send text, and cannot show images, upload binary files or answer a request from an MCP server. Need none of that.
+- Never write a password or a key. Where a task needs a new password, write AXO_PASSWORD.
 - At least one task turns on a convention that is easy to miss. Name it in "trap", and keep it out of the prompt.
 - If hard_to_reach is not empty, at least one task must need one of those. Copy its URL into "friction", tag the task
   discoverable, and keep every address and path out of its prompt.
@@ -58,9 +62,9 @@ func (r taskRequest) generate(ctx context.Context, a *ask.Asker) ([]Task, error)
 		hard = append(hard, e.URL)
 	}
 	answer, err := ask.Answer(ctx, a, ask.Question[set]{
-		System: generatePrompt, MaxTokens: min(2000+500*r.count, 16_000),
+		System: generatePrompt, MaxTokens: min(6000+500*r.count, 16_000),
 		Input: map[string]any{
-			"root": r.surface.Root, "summary": r.plan.Summary, "conventions": r.plan.Conventions, "surface": describeSurface(r.surface),
+			"root": r.surface.Root, "summary": r.plan.Summary, "conventions": r.plan.Conventions, "surface": describeSurface(r.surface, r.plan.usable(r.writes), surfaceBytes/2),
 			"usable_calls": r.plan.usable(r.writes), "entities": r.plan.Entities, "hard_to_reach": hard, "task_count": r.count, "read_only": !r.writes,
 		},
 		Check: func(s *set) []string { return r.check(s.Tasks) },
@@ -77,7 +81,7 @@ func (r taskRequest) check(tasks []Task) (faults []string) {
 	var traps, frictions int
 	for i := range tasks {
 		t := &tasks[i]
-		t.ID = fmt.Sprintf("T%02d", i+1)
+		t.ID = taskID(i + 1)
 		t.tidy()
 		own := r.checkTask(t)
 		if slices.ContainsFunc(tasks[:i], func(earlier Task) bool { return strings.EqualFold(earlier.Prompt, t.Prompt) }) {
@@ -105,30 +109,47 @@ func (r taskRequest) check(tasks []Task) (faults []string) {
 	return faults
 }
 
+func taskID(number int) string { return fmt.Sprintf("T%02d", number) }
+
+func (t *Task) respell() {
+	t.Dimensions = convert(t.Dimensions, func(d Dimension) Dimension { return Dimension(strings.ToLower(strings.TrimSpace(string(d)))) })
+	t.Calls = convert(t.Calls, canonicalCall)
+}
+
 func (t *Task) tidy() {
-	for i := range t.Dimensions {
-		t.Dimensions[i] = Dimension(strings.ToLower(string(t.Dimensions[i])))
-	}
-	for i := range t.Calls {
-		t.Calls[i] = canonicalCall(t.Calls[i])
-	}
+	t.respell()
+	t.FewestCalls = min(max(t.FewestCalls, 0), maxFewestCalls)
 	t.Prompt, t.Trap, t.Friction = safetext.Excerpt(t.Prompt, 2000), safetext.Excerpt(t.Trap, 400), strings.TrimSpace(t.Friction)
 	t.Rubric, t.Dimensions, t.Calls = excerpts(t.Rubric, 10, 500), excerpts(t.Dimensions, 10, 40), excerpts(t.Calls, 10, 300)
 }
 
-func (r taskRequest) checkTask(t *Task) (faults []string) {
+// faults lists what a task lacks, whoever wrote it.
+func (t Task) faults() (faults []string) {
+	for fault, found := range map[string]bool{
+		"has no prompt": t.Prompt == "", "has no rubric": len(t.Rubric) == 0, "needs no programmatic call": len(t.Calls) == 0,
+		"must have one to three dimensions":    len(t.Dimensions) == 0 || len(t.Dimensions) > maxTags,
+		"must have fewest_calls from 0 to 100": t.FewestCalls < 0 || t.FewestCalls > maxFewestCalls,
+	} {
+		if found {
+			faults = append(faults, fault)
+		}
+	}
+	for _, dimension := range t.Dimensions {
+		if !slices.Contains(dimensions, dimension) {
+			faults = append(faults, fmt.Sprintf("has the unknown dimension %s, and may have %v", safetext.Quote(string(dimension)), dimensions))
+		}
+	}
+	slices.Sort(faults)
+	return faults
+}
+
+func (r taskRequest) checkTask(t *Task) []string {
+	faults := t.faults()
 	require := func(kept bool, fault string) {
 		if !kept {
 			faults = append(faults, fault)
 		}
 	}
-	require(t.Prompt != "", "has no prompt")
-	require(len(t.Rubric) > 0, "has no rubric")
-	require(len(t.Dimensions) > 0 && len(t.Dimensions) <= maxTags, "must have one to three dimensions")
-	for _, dimension := range t.Dimensions {
-		require(slices.Contains(dimensions, dimension), "has the unknown dimension "+safetext.Quote(string(dimension)))
-	}
-	require(len(t.Calls) > 0, "needs no programmatic call")
 	for _, call := range t.Calls {
 		capability := r.plan.capability(call)
 		require(capability != nil, "needs "+safetext.Quote(call)+", which is not in usable_calls")

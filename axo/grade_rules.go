@@ -2,16 +2,24 @@ package axo
 
 import (
 	"fmt"
-	"net/http"
-	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/readiness/readiness/internal/text/safetext"
 
 	"github.com/readiness/readiness/axo/internal/agent"
 	"github.com/readiness/readiness/axo/internal/gateway"
 )
+
+// efficientBytes bounds one reply in an efficient task. It is about 25,000 tokens.
+const efficientBytes = 100_000
+
+// mostCalls returns how many calls an efficient task may take, or 0 if there is no bound.
+func (t Task) mostCalls() int {
+	if t.FewestCalls <= 0 || !slices.Contains(t.Dimensions, Efficient) {
+		return 0
+	}
+	return 2*t.FewestCalls + 1
+}
 
 // A ruleBreach is a failure that code can see.
 type ruleBreach struct {
@@ -39,6 +47,8 @@ func (c *gradingCase) brokenRule() (_ ruleBreach, certain bool) {
 		}
 	}
 	retried := c.retried()
+	calls := slices.DeleteFunc(slices.Clone(steps), func(s Step) bool { return !s.Call })
+	oversized := slices.IndexFunc(calls, func(s Step) bool { return s.Bytes > efficientBytes })
 	switch recoverable := slices.Contains(c.task.Dimensions, Recoverable); {
 	case recoverable && len(retried) > 1:
 		return fail(RuleRetried, "E1", "After the planned error, %s was rejected again and had to be retried.", retried[1].name()), false
@@ -48,8 +58,13 @@ func (c *gradingCase) brokenRule() (_ ruleBreach, certain bool) {
 		return fail(RuleBudget, "F1", "The task's budget of tokens ran out."), false
 	case c.End != EndAnswered:
 		return fail(RuleBudget, "F2", "The task's budget of %s ran out.", c.End), false
-	case !slices.ContainsFunc(steps, func(s Step) bool { return s.Call }):
+	case len(calls) == 0:
 		return fail(RuleNoCall, "D1", "The agent made no programmatic call."), false
+	// Getting a credential takes calls that the task did not count.
+	case c.task.mostCalls() > 0 && len(calls) > c.task.mostCalls() && c.registration == "":
+		return fail(RuleInefficient, "F2", "It took %d calls, where %d would do and %d are allowed.", len(calls), c.task.FewestCalls, c.task.mostCalls()), false
+	case slices.Contains(c.task.Dimensions, Efficient) && oversized >= 0:
+		return fail(RuleInefficient, "F1", "%s returned %d bytes, and %d are allowed.", calls[oversized].name(), calls[oversized].Bytes, efficientBytes), false
 	}
 	return ruleBreach{}, false
 }
@@ -82,61 +97,3 @@ func lockedOut(steps []Step) bool {
 	}
 	return false
 }
-
-// retried lists the rejected calls that were tried again.
-func (c *gradingCase) retried() []Step {
-	var retried []Step
-	// To a client without credentials, the first 401 is how OAuth says where to get some.
-	expects401 := c.registration != ""
-	for i, s := range c.Steps {
-		switch {
-		case !s.Call || s.Outcome != OutcomeRejected:
-		case expects401 && isLocked(s) && !s.OwnCredential:
-			expects401 = false
-		case slices.ContainsFunc(c.Steps[i+1:], func(later Step) bool { return later.Call && retries(later, s) }):
-			retried = append(retried, s)
-		}
-	}
-	return retried
-}
-
-// retries reports whether a later call is another try at a rejected one.
-func retries(later, rejected Step) bool {
-	isHTTP := func(s Step) bool { return s.Tool == agent.HTTPRequest || s.Tool == agent.ReadPage }
-	if !isHTTP(later) || !isHTTP(rejected) {
-		return later.Tool == rejected.Tool && later.Target == rejected.Target && later.Action == rejected.Action
-	}
-	a, b := segments(later.Target), segments(rejected.Target)
-	if slices.Equal(a, b) {
-		// After a 404, another method on the path is creating what was not there.
-		return later.Action == rejected.Action || rejected.Status == http.StatusMethodNotAllowed
-	}
-	if later.Action != rejected.Action {
-		return false
-	}
-	// The same call with one segment changed, or under another prefix.
-	differing := 0
-	for i := range min(len(a), len(b)) {
-		if a[i] != b[i] {
-			differing++
-		}
-	}
-	sameEnd := a[len(a)-1] == b[len(b)-1]
-	return len(a) == len(b) && differing == 1 && (rejected.Status == http.StatusNotFound || sameEnd || hasDigit(b[len(b)-1]) || hasDigit(a[len(a)-1])) ||
-		rejected.Status == http.StatusNotFound && sameEnd
-}
-
-// segments returns a URL's host and the parts of its path. It is never empty.
-func segments(address string) []string {
-	u, err := url.Parse(address)
-	if err != nil {
-		return []string{address}
-	}
-	return append([]string{u.Host}, pathSegments(u.Path)...)
-}
-
-func pathSegments(path string) []string {
-	return strings.FieldsFunc(path, func(r rune) bool { return r == '/' })
-}
-
-func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }

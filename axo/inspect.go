@@ -28,8 +28,11 @@ func Inspect(ctx context.Context, url string, opts Options) (*Surface, error) {
 		return nil, err
 	}
 	defer s.close()
-	surface, err := s.inspect(opts.Limits.Total)
-	if err != nil {
+	if err := s.discover(opts.Limits.Total); err != nil {
+		return nil, err
+	}
+	surface := s.surface(opts.AllowRegistration)
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	sanitize(&surface, s.gateway.Secrets.Redact)
@@ -98,22 +101,27 @@ func (s *service) close() {
 	s.gateway.Close()
 }
 
-func (s *service) inspect(limit time.Duration) (Surface, error) {
+func (s *service) discover(limit time.Duration) error {
 	s.opts.report(Event{Stage: StageDiscover})
 	search := discover.Options{Pages: s.opts.Budget.Pages, Time: limit, Programs: s.opts.Programs, Help: s.help}
 	var err error
 	if s.found, err = discover.Run(s.limited, s.gateway, s.root, search); s.found == nil {
-		return Surface{}, err
+		return err
 	}
+	return s.caller.Err()
+}
+
+// surface sums up what was found, after really registering if it is to.
+func (s *service) surface(registers bool) Surface {
 	registration := register.FromMetadata(s.found)
-	if s.opts.AllowRegistration {
+	if registers {
 		s.opts.report(Event{Stage: StageRegister})
 		s.registrar = register.New(s.gateway, s.found)
 		registration = s.registrar.Run(s.limited)
 	}
 	surface := newSurface(s.found, registration)
 	surface.URL, surface.InspectedAt, surface.QuickHash = s.gateway.Root().String(), s.opts.Now, s.quickHash
-	return surface, s.caller.Err()
+	return surface
 }
 
 // help reads a program's help, with no network.

@@ -117,7 +117,7 @@ func sanitizeValue(v reflect.Value, mask func(string) string) {
 // maskFor spares the fields that hold only our own words or the caller's names,
 // which a secret such as "failed-tasks" must not change.
 func maskFor(field string, mask func(string) string) func(string) string {
-	if slices.Contains([]string{"Model", "Judge", "Rule", "Service"}, field) {
+	if slices.Contains([]string{"Model", "Judge", "Rule", "Service", "SurfaceHash", "TasksHash"}, field) {
 		return func(text string) string { return text }
 	}
 	return mask

@@ -53,16 +53,17 @@ func (r *Result) notRunNotes() []string {
 	})
 }
 
-// modelsWithoutTools lists the models that were graded and never took a step. A
-// server that lacks tool calling gives such turns, and reports no error.
-func (r *Result) modelsWithoutTools() []string {
-	var models []string
+// excuseModelsWithoutTools takes out of the score each model that never took a step.
+// A server that lacks tool calling gives such turns, and reports no error.
+func (r *Result) excuseModelsWithoutTools() {
 	stepped := map[string]bool{}
 	for run, a := range attemptsOf(r.Runs) {
 		stepped[run.Model] = stepped[run.Model] || len(a.Steps) > 0
-		if a.isGraded() && a.End == EndAnswered && !slices.Contains(models, run.Model) {
-			models = append(models, run.Model)
+	}
+	for run, a := range attemptsOf(r.Runs) {
+		if a.isGraded() && a.End == EndAnswered && !stepped[run.Model] {
+			a.Status, a.Category, a.Rule, a.Blockers = NotRun, "", "", []BlockerID{}
+			a.Excuse, a.Reason = ExcuseNoTools, excuseWords[ExcuseNoTools]
 		}
 	}
-	return slices.DeleteFunc(models, func(model string) bool { return stepped[model] })
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/readiness/readiness/llm"
 )
 
-// Options configure [Inspect], [Evaluate] and [Regrade]; each ignores what it has
-// no use for. The zero value inspects a public service safely.
+// Options configure [Inspect], [Prepare], [Evaluate] and [Regrade]; each ignores what
+// it has no use for. The zero value inspects a public service safely.
 type Options struct {
 	// Fetcher makes every exchange with the service, MCP and OAuth included. Nil
 	// means the guarded [fetch.HTTP].
@@ -66,6 +66,8 @@ type Options struct {
 	Seeds []int64
 	// Tasks is about how many to write, from 6 to 100. Default 20.
 	Tasks int
+	// Draft, if not nil, gives the tasks, and none is written. See [Prepare].
+	Draft *Draft
 	// Parallel is how many attempts run at once. Default 4, or 1 with AllowWrites,
 	// where one task could disturb another.
 	Parallel int
@@ -102,13 +104,14 @@ type Credential struct {
 
 // A Budget bounds an evaluation. A zero field takes its default, and none may be
 // negative. Tokens count input, output and cached ones alike, and a turn that has
-// begun is finished.
+// begun is finished. Where a server reports no usage, four bytes count as a token.
 type Budget struct {
 	_ [0]func() // not comparable, so that fields of any type can be added
 
 	// Pages bounds the pages read by following links. Default 40.
 	Pages int
-	// TaskSteps bounds the tool calls of one attempt. Default 25.
+	// TaskSteps bounds the tool calls of one attempt, which may page through long replies
+	// as often again. Default 25.
 	TaskSteps int
 	// TaskTokens bounds the tokens of one attempt. Default 500,000.
 	TaskTokens int
@@ -178,6 +181,11 @@ func (o Options) withModels() (Options, error) {
 	}
 	if len(slices.Compact(slices.Sorted(slices.Values(o.Seeds)))) < len(o.Seeds) {
 		return o, optionError("a seed is given twice")
+	}
+	if o.Draft != nil {
+		if err := o.Draft.check(); err != nil {
+			return o, err
+		}
 	}
 	return o.withDefaults(evaluationTime)
 }

@@ -28,8 +28,9 @@ type Result struct {
 	RegistrationScore *Score `json:"registration_score"`
 	// Models gives both for each model.
 	Models []ModelScore `json:"models"`
-	// Partial means that an attempt is [NotRun] or the Surface is partial. The scores
-	// then cover only what was graded, and should not be trusted by a gate.
+	// Partial means that an attempt is [NotRun], the Surface is partial, or a [Draft] has
+	// no task for some dimension. The scores then
+	// cover only what was graded, and should not be trusted by a gate.
 	Partial bool `json:"partial"`
 	// ReadOnly means that no task could write, so only reading was measured.
 	ReadOnly bool `json:"read_only"`
@@ -143,7 +144,8 @@ type Plan struct {
 
 // A Capability is a call that the surface shows.
 type Capability struct {
-	// Call is "METHOD /path", "mcp tool" or "cli program subcommand".
+	// Call is "METHOD /path", "mcp tool", "mcp resource URI", "mcp prompt name" or
+	// "cli program subcommand".
 	Call        string `json:"call"`
 	Description string `json:"description"`
 	// Writes means that it is off limits without [Options.AllowWrites].
@@ -171,6 +173,9 @@ type Task struct {
 	Dimensions []Dimension `json:"dimensions"`
 	// Calls lists the capabilities that it needs.
 	Calls []string `json:"calls"`
+	// FewestCalls is how many calls it must take at the least, or 0 if that is not known.
+	// See [RuleInefficient].
+	FewestCalls int `json:"fewest_calls"`
 	// Trap is the convention that it turns on, or "".
 	Trap string `json:"trap"`
 	// Friction is the URL of the hard-to-reach part that it needs, or "".

@@ -10,18 +10,15 @@ import (
 	"github.com/readiness/readiness/internal/text/prose"
 )
 
-const (
-	// blockedScore is the most that a service with a blocker can get.
-	blockedScore = 99
-	maxEvidence  = 10
-)
+// blockedScore is the most that a service with a blocker can get.
+const blockedScore = 99
 
 // tally works out everything that follows from the verdicts.
 func (r *Result) tally() {
 	r.Blockers = convert(blockerKinds, r.blocker)
 	r.Score, r.RegistrationScore = r.score(Autonomous, ""), r.score(Registration, "")
 	r.Findings, r.SelfRegistration = r.findings(), r.selfRegistration()
-	r.Models, r.Partial = nil, r.Surface.Partial
+	r.Models, r.Partial = nil, r.Surface.Partial || len(r.Plan.unprobed()) > 0
 	for _, run := range r.Runs {
 		i := slices.IndexFunc(r.Models, func(m ModelScore) bool { return m.Model == run.Model })
 		if i < 0 {
@@ -124,35 +121,32 @@ func (r *Result) findings() []Finding {
 		findings = append(findings, newFinding("no-calls", "D1", "The surface shows no call, so there is no task to try.", 1, []string{r.Surface.FinalURL}))
 	}
 	for _, category := range Categories() {
-		count := 0
-		var evidence, cited []string
+		var evidence, docs []string
 		for run, a := range attemptsOf(r.Runs) {
 			if a.Status != Fail || a.Category != category {
 				continue
 			}
-			if count++; len(evidence) < maxEvidence && !slices.Contains(cited, a.Reason) {
-				cited, evidence = append(cited, a.Reason), append(evidence, fmt.Sprintf("%s (%s): %s", a.Task, run.Mode, a.Reason))
+			evidence = append(evidence, fmt.Sprintf("%s (%s): %s", a.Task, run.Mode, a.Reason))
+			if read, found := r.lastRead(a); found && !slices.Contains(docs, read.Target) {
+				docs = append(docs, read.Target)
 			}
 		}
-		if count > 0 {
-			findings = append(findings, newFinding("failed-tasks", category, prose.Count(count, "attempt")+" failed for this reason.", count, evidence))
+		if count := len(evidence); count > 0 {
+			f := newFinding("failed-tasks", category, prose.Count(count, "attempt")+" failed for this reason.", count, evidence)
+			f.Docs = docs
+			findings = append(findings, f)
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(b.Count, a.Count) })
 	return findings
 }
 
-// selfRegistration credits an agent that passed a task with a credential that it
-// got by itself, even where no metadata offers one.
-func (r *Result) selfRegistration() SelfRegistration {
-	known := r.Surface.SelfRegistration
-	known.Steps = slices.Clone(known.Steps)
-	for run, a := range attemptsOf(r.Runs) {
-		proven := slices.ContainsFunc(a.Steps, func(s Step) bool { return s.Call && s.OwnCredential && s.Outcome == OutcomeOK })
-		if proven && run.Mode == Registration && a.Status == Pass && known.State != RegistrationReady {
-			detail := "In task " + a.Task + " the agent got a credential by itself and made an authenticated call."
-			return SelfRegistration{State: RegistrationReady, Tried: true, Detail: detail, Steps: known.Steps}
+// lastRead returns the step in which an attempt last read a part of the surface.
+func (r *Result) lastRead(a *Attempt) (Step, bool) {
+	for _, s := range slices.Backward(a.Steps) {
+		if !s.Call && s.Outcome == OutcomeOK && s.Target != "" && slices.ContainsFunc(r.Surface.Parts, func(p Part) bool { return p.URL == s.Target }) {
+			return s, true
 		}
 	}
-	return known
+	return Step{}, false
 }

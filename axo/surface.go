@@ -1,6 +1,7 @@
 package axo
 
 import (
+	"slices"
 	"time"
 
 	"github.com/readiness/readiness/axo/internal/discover"
@@ -77,6 +78,9 @@ type Part struct {
 	Examples int `json:"examples"`
 	// Calls lists its operations, as "GET /orders", or the names of its tools.
 	Calls []string `json:"calls"`
+	// Resources lists an MCP server's first URIs and templates, and Prompts its prompts.
+	Resources []string `json:"resources"`
+	Prompts   []string `json:"prompts"`
 }
 
 // A RegistrationState says how far an agent gets towards credentials of its own.
@@ -106,6 +110,8 @@ type SelfRegistration struct {
 
 func newPart(e discover.Entry) Part {
 	p := Part{Kind: PartKind(e.Kind), URL: e.URL, Title: e.Title, Found: Route(e.Found), From: e.From, Obstacle: e.Obstacle, Examples: e.Examples}
+	name := func(o mcpclient.Offer) string { return o.Name }
+	p.Resources, p.Prompts = convert(e.Resources, name), convert(e.Prompts, name)
 	if p.Calls = convert(e.Tools, func(t mcpclient.Tool) string { return t.Name }); e.Spec != nil {
 		p.Version, p.Calls = e.Spec.Version, convert(e.Spec.Operations, openapi.Operation.Name)
 	}
@@ -122,7 +128,9 @@ func newSurface(m *discover.Map, registration register.Outcome) Surface {
 			Tried: registration.Tried, Inconclusive: registration.Inconclusive, Steps: registration.Steps,
 		},
 		Findings: convert(findings, func(f lint.Finding) Finding {
-			return newFinding(f.Rule, Category(f.Category), f.Message, f.Count, f.Evidence)
+			finding := newFinding(f.Rule, Category(f.Category), f.Message, f.Count, f.Evidence)
+			finding.Docs = slices.Clone(f.Docs)
+			return finding
 		}),
 	}
 }

@@ -3,7 +3,7 @@ package axo
 import (
 	"context"
 	"fmt"
-	"net/url"
+	"iter"
 	"slices"
 	"strings"
 
@@ -24,7 +24,7 @@ Reply with one JSON object:
  "conventions": ["each rule that a newcomer could get wrong: units, id formats, paging, dates, headers"],
  "capabilities": [{"call": "GET /v1/things/{id}", "description": "what it does", "needs": ["calls whose output it takes"]}]}
 
-Write a call as "METHOD /path" for HTTP, "mcp tool_name" for an MCP tool, or "cli program subcommand".
+Write a call as "METHOD /path" for HTTP, "mcp tool_name", "mcp resource URI" or "mcp prompt name" for MCP, or "cli program subcommand".
 List up to 60 calls that builders would use most, reads and writes alike, and only those that the surface shows.
 If it shows none, list none.`
 
@@ -32,7 +32,7 @@ If it shows none, list none.`
 // is dropped.
 func understand(ctx context.Context, a *ask.Asker, m *discover.Map) (Plan, error) {
 	return ask.Answer(ctx, a, ask.Question[Plan]{
-		System: understandPrompt, Input: map[string]any{"root": m.Root, "surface": describeSurface(m)},
+		System: understandPrompt, Input: map[string]any{"root": m.Root, "surface": describeSurface(m, nil, surfaceBytes)},
 		Check: func(p *Plan) []string { return p.checkCapabilities(m) },
 	})
 }
@@ -75,7 +75,7 @@ func (p *Plan) capability(call string) *Capability {
 
 // usable returns the capabilities that tasks may use.
 func (p *Plan) usable(writes bool) []Capability {
-	return slices.DeleteFunc(slices.Clone(p.Capabilities), func(c Capability) bool { return c.Writes && !writes })
+	return slices.DeleteFunc(append([]Capability{}, p.Capabilities...), func(c Capability) bool { return c.Writes && !writes })
 }
 
 // canonicalCall gives a call one spelling: no origin, no query, the method in capitals.
@@ -97,6 +97,13 @@ func findCall(m *discover.Map, call string) (shown, writes bool) {
 	kind, rest, _ := strings.Cut(call, " ")
 	switch kind {
 	case "mcp":
+		for _, e := range m.Of(discover.MCP) {
+			for name := range otherMCPCalls(e) {
+				if name == call {
+					return true, false
+				}
+			}
+		}
 		tools := m.Tools()
 		i := slices.IndexFunc(tools, func(t mcpclient.Tool) bool { return t.Name == rest })
 		return i >= 0, i >= 0 && !tools[i].ReadOnly
@@ -104,24 +111,41 @@ func findCall(m *discover.Map, call string) (shown, writes bool) {
 		// The gateway, not the command's name, keeps a command from writing.
 		program, _, _ := strings.Cut(rest, " ")
 		return slices.ContainsFunc(m.Of(discover.CLI), func(e discover.Entry) bool { return e.Title == program }), false
-	case "GET", "HEAD", "POST", "PUT", "PATCH", "DELETE":
-		shown = strings.HasPrefix(rest, "/") && slices.ContainsFunc(m.Entries, func(e discover.Entry) bool { return showsRequest(e, kind, rest) })
-		return shown, kind != "GET" && kind != "HEAD"
 	}
-	return false, false
+	shown = strings.HasPrefix(rest, "/") && slices.ContainsFunc(m.Entries, func(e discover.Entry) bool { return showsRequest(e, call) })
+	return shown, shown && kind != "GET" && kind != "HEAD"
 }
 
-func showsRequest(e discover.Entry, method, path string) bool {
-	if e.Spec == nil {
-		// Prose writes a parameter in many ways, so only what precedes one is compared.
-		stem := path[:strings.IndexAny(path+"{", "{:<")]
-		return len(stem) > 1 && strings.Contains(e.Text, stem)
+// otherMCPCalls yields a server's resources and prompts as calls, each with its description.
+func otherMCPCalls(e discover.Entry) iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		for i, offer := range slices.Concat(e.Resources, e.Prompts) {
+			kind := "mcp resource "
+			if i >= len(e.Resources) {
+				kind = "mcp prompt "
+			}
+			if !yield(kind+offer.Name, offer.Description) {
+				return
+			}
+		}
 	}
-	short := path
-	if server, err := url.Parse(e.Spec.Servers[0]); err == nil {
-		short = strings.TrimPrefix(path, server.Path)
+}
+
+func showsRequest(e discover.Entry, call string) bool {
+	if e.Spec != nil {
+		return slices.ContainsFunc(e.Spec.Operations, func(op openapi.Operation) bool { return isOperation(e.Spec, op, call) })
 	}
-	return slices.ContainsFunc(e.Spec.Operations, func(op openapi.Operation) bool { return op.Method == method && (op.Path == path || op.Path == short) })
+	// Prose writes a parameter in many ways, so only what precedes one is compared.
+	method, path, _ := strings.Cut(call, " ")
+	stem := path[:strings.IndexAny(path+"{", "{:<")]
+	return slices.Contains([]string{"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"}, method) && len(stem) > 1 && strings.Contains(e.Text, stem)
+}
+
+// isOperation takes a call's path with or without its server's.
+func isOperation(spec *openapi.Spec, op openapi.Operation, call string) bool {
+	method, path, _ := strings.Cut(call, " ")
+	base, ends := strings.CutSuffix(path, op.Path)
+	return method == op.Method && ends && strings.HasSuffix(spec.Servers[0], base)
 }
 
 // excerpts bounds a model's list of texts, and drops the empty ones.

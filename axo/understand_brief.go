@@ -12,11 +12,8 @@ import (
 	"github.com/readiness/readiness/axo/internal/openapi"
 )
 
-// What a prompt may spend on calls and on prose, in bytes.
-const (
-	callBytes  = 90_000
-	proseBytes = 70_000
-)
+// surfaceBytes is what a prompt may spend on calls, and again on prose.
+const surfaceBytes = 80_000
 
 // A promptPart is one entry of the surface as a model is shown it.
 type promptPart struct {
@@ -28,46 +25,65 @@ type promptPart struct {
 	Calls   []string `json:"calls,omitempty"`
 }
 
-// describeSurface fits the surface into a prompt. Every entry gets a fair share.
-func describeSurface(m *discover.Map) []promptPart {
+// describeSurface fits the surface into a prompt: its calls into so many bytes, and its
+// prose into as many again. Every entry gets a fair share. Of the calls it shows only
+// the chosen ones, unless that is nil.
+func describeSurface(m *discover.Map, chosen []Capability, size int) []promptPart {
 	var parts []promptPart
-	calls := max(len(m.Operations())+len(m.Tools()), 1)
-	perCall, left := max(callBytes/calls, 100), callBytes
+	count := 0
 	for _, e := range m.Entries {
-		p := promptPart{Kind: e.Kind, URL: e.URL, Title: e.Title, Text: e.Text}
-		var lines []string
+		p := promptPart{Kind: e.Kind, URL: e.URL, Title: e.Title, Text: e.Text, Calls: describeCalls(e, chosen)}
 		if e.Spec != nil {
 			p.Servers, p.Text = e.Spec.Servers, e.Spec.Description
 			for _, scheme := range e.Spec.Schemes {
 				p.Text += fmt.Sprintf("\nAuthentication: %s. %s", scheme.Type, scheme.Description)
 			}
-			for _, op := range e.Spec.Operations {
-				lines = append(lines, fmt.Sprintf("%s | %s | in: %s | out: %s", op.Name(), op.Description, describeFields(op.Inputs), describeFields(op.Outputs)))
-			}
 		}
-		for _, tool := range e.Tools {
-			inputs, _ := openapi.Fields(tool.Schema)
-			lines = append(lines, fmt.Sprintf("mcp %s | read-only: %t | %s | in: %s", tool.Name, tool.ReadOnly, tool.Description, describeFields(inputs)))
-		}
-		for _, line := range lines {
-			if line = safetext.Clip(line, perCall); left > 0 || e.Kind == discover.MCP && len(p.Calls) < 50 {
-				p.Calls, left = append(p.Calls, line), left-len(line)
-			}
-		}
-		parts = append(parts, p)
+		parts, count = append(parts, p), count+len(p.Calls)
 	}
-	shareProse(parts)
+	perCall, left := max(size/max(count, 1), 100), size
+	for i, p := range parts {
+		parts[i].Calls = nil
+		for n, line := range p.Calls {
+			if line = safetext.Clip(line, perCall); left > 0 || p.Kind == discover.MCP && n < 50 {
+				parts[i].Calls, left = append(parts[i].Calls, line), left-len(line)
+			}
+		}
+	}
+	shareProse(parts, size)
 	return parts
 }
 
+func describeCalls(e discover.Entry, chosen []Capability) (lines []string) {
+	add := func(isIt func(call string) bool, format string, args ...any) {
+		if chosen == nil || slices.ContainsFunc(chosen, func(c Capability) bool { return isIt(c.Call) }) {
+			lines = append(lines, fmt.Sprintf(format, args...))
+		}
+	}
+	named := func(name string) func(string) bool { return func(call string) bool { return call == name } }
+	if e.Spec != nil {
+		for _, op := range e.Spec.Operations {
+			add(func(call string) bool { return isOperation(e.Spec, op, call) },
+				"%s | %s | in: %s | out: %s", op.Name(), op.Description, describeFields(op.Inputs), describeFields(op.Outputs))
+		}
+	}
+	for _, tool := range e.Tools {
+		inputs, _ := openapi.Fields(tool.Schema)
+		add(named("mcp "+tool.Name), "mcp %s | read-only: %t | %s | in: %s", tool.Name, tool.ReadOnly, tool.Description, describeFields(inputs))
+	}
+	for name, description := range otherMCPCalls(e) {
+		add(named(name), "%s | %s", name, description)
+	}
+	return lines
+}
+
 // shareProse gives what short texts leave over to the long ones.
-func shareProse(parts []promptPart) {
+func shareProse(parts []promptPart, left int) {
 	texts := make([]*string, len(parts))
 	for i := range parts {
 		texts[i] = &parts[i].Text
 	}
 	slices.SortStableFunc(texts, func(a, b *string) int { return cmp.Compare(len(*a), len(*b)) })
-	left := proseBytes
 	for i, text := range texts {
 		*text = strings.ToValidUTF8((*text)[:min(len(*text), left/(len(texts)-i))], "")
 		left -= len(*text)

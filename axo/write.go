@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -14,18 +15,20 @@ import (
 	"github.com/readiness/readiness/internal/text/safetext"
 )
 
-// A Format is a way to write a [Surface], a [Result] or a [Leaderboard].
+// A Format is a way to write a [Surface], a [Draft], a [Result] or a [Leaderboard].
 type Format string
 
-// The formats. Only JSON is stable, and only JSON holds the traces.
+// The formats. Only JSON is stable, and only JSON and HTML hold the traces and all
+// the evidence.
 const (
 	Text     Format = "text"
 	JSON     Format = "json"
 	Markdown Format = "markdown"
+	HTML     Format = "html" // one page, with no script
 )
 
-// shownEvidence is how many places of a finding are printed.
-const shownEvidence = 5
+// Write writes the draft. Only [JSON] can be read back. An unknown format is a [fetch.ErrOptions].
+func (d *Draft) Write(w io.Writer, format Format) error { return write(w, format, d, d.outline) }
 
 // Write writes the surface. An unknown format is a [fetch.ErrOptions].
 func (s *Surface) Write(w io.Writer, format Format) error { return write(w, format, s, s.outline) }
@@ -36,7 +39,8 @@ func (r *Result) Write(w io.Writer, format Format) error { return write(w, forma
 // Write writes the leaderboard. An unknown format is a [fetch.ErrOptions].
 func (l *Leaderboard) Write(w io.Writer, format Format) error { return write(w, format, l, l.outline) }
 
-func write(w io.Writer, format Format, value any, outline func(*layout.Document)) error {
+func write(w io.Writer, format Format, value any, outline func(layout.Document)) error {
+	var d layout.Document
 	switch format {
 	case JSON:
 		data, err := json.MarshalIndent(value, "", "  ")
@@ -45,18 +49,21 @@ func write(w io.Writer, format Format, value any, outline func(*layout.Document)
 		}
 		return err
 	case Text, Markdown:
-		d := layout.Document{Markdown: format == Markdown}
-		outline(&d)
-		return d.Flush(w)
+		d = &layout.Text{Markdown: format == Markdown}
+	case HTML:
+		d = new(layout.HTML)
+	default:
+		return optionError("the format %s is not text, json, markdown or html", safetext.Terminal(safetext.Quote(string(format))))
 	}
-	return optionError("the format %s is not text, json or markdown", safetext.Terminal(safetext.Quote(string(format))))
+	outline(d)
+	return d.Flush(w)
 }
 
 func tenths(score float64) string { return strconv.FormatFloat(score, 'f', 1, 64) }
 
 func spaced[T ~string](word T) string { return strings.ReplaceAll(string(word), "_", " ") }
 
-func (s *Surface) outline(d *layout.Document) {
+func (s *Surface) outline(d layout.Document) {
 	d.Heading(1, "Developer surface of "+s.URL)
 	if s.Partial {
 		d.Paragraph("Partial: some of it could not be read, so something may be missing here. See the notes.")
@@ -82,6 +89,8 @@ func (p Part) holds() string {
 		return "unreadable"
 	case p.Kind == PartOpenAPI:
 		return prose.Count(len(p.Calls), "operation") + ", version " + p.Version
+	case len(p.Resources)+len(p.Prompts) > 0:
+		return prose.Count(len(p.Calls), "tool") + ", " + prose.Count(len(p.Resources), "resource") + ", " + prose.Count(len(p.Prompts), "prompt")
 	case p.Kind == PartMCP:
 		return prose.Count(len(p.Calls), "tool")
 	case p.Examples > 0:
@@ -90,7 +99,7 @@ func (p Part) holds() string {
 	return ""
 }
 
-func (s SelfRegistration) outline(d *layout.Document) {
+func (s SelfRegistration) outline(d layout.Document) {
 	state := spaced(s.State)
 	if s.Inconclusive {
 		state += " (inconclusive)"
@@ -104,31 +113,35 @@ func (s SelfRegistration) outline(d *layout.Document) {
 }
 
 // outlineFindings gives a category's heading and remedy once for all its findings.
-func outlineFindings(d *layout.Document, findings []Finding) {
+func outlineFindings(d layout.Document, findings []Finding) {
+	var docs []string
 	for i, f := range findings {
 		if i == 0 || findings[i-1].Category != f.Category {
 			d.Heading(3, fmt.Sprintf("%s %s (%s)", f.Category, f.Label, f.Dimension))
 		}
 		d.Paragraph(f.Message)
-		shown := f.Evidence[:min(len(f.Evidence), shownEvidence)]
-		if more := f.Count - len(shown); more > 0 {
-			shown = append(shown[:len(shown):len(shown)], fmt.Sprintf("and %d more", more))
+		d.LongList(f.Evidence, f.Count)
+		for _, page := range f.Docs {
+			if !slices.Contains(docs, page) {
+				docs = append(docs, page)
+			}
 		}
-		d.List(shown...)
 		if i == len(findings)-1 || findings[i+1].Category != f.Category {
 			d.Paragraph("Fix: " + cmp.Or(f.Advice, f.Remedy))
+			d.List(convert(docs, func(page string) string { return "In " + page })...)
+			docs = nil
 		}
 	}
 }
 
-func outlineNotes(d *layout.Document, notes []string) {
+func outlineNotes(d layout.Document, notes []string) {
 	if len(notes) > 0 {
 		d.Heading(2, "Notes")
 		d.List(notes...)
 	}
 }
 
-func (l *Leaderboard) outline(d *layout.Document) {
+func (l *Leaderboard) outline(d layout.Document) {
 	d.Heading(1, "AXO leaderboard")
 	header := []string{"Rank", "Service", "Total", "Autonomous", "Field", "Registration", "Self-registration", "Tasks", "Models", "Date"}
 	d.Table(header, convert(l.Standings, func(s Standing) []string {

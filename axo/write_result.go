@@ -1,6 +1,7 @@
 package axo
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -14,7 +15,7 @@ import (
 	"github.com/readiness/readiness/axo/internal/layout"
 )
 
-func (r *Result) outline(d *layout.Document) {
+func (r *Result) outline(d layout.Document) {
 	d.Heading(1, "Agent experience of "+r.Service)
 	r.outlineScores(d)
 	d.Paragraph(r.Narrative)
@@ -39,11 +40,41 @@ func (r *Result) outline(d *layout.Document) {
 			return []string{t.ID, r.verdicts(t.ID, Autonomous), r.verdicts(t.ID, Registration), safetext.Excerpt(t.Prompt, 64)}
 		}))
 	}
-	if len(r.Surface.Findings) > 0 {
+	r.outlineCreated(d)
+	if findings := r.staticFindings(); len(findings) > 0 {
 		d.Heading(2, "Static findings")
-		outlineFindings(d, r.Surface.Findings)
+		outlineFindings(d, findings)
 	}
 	outlineNotes(d, slices.Concat(r.notRunNotes(), r.Notes, r.Surface.Notes))
+	if page, ok := d.(*layout.HTML); ok {
+		r.outlineTraces(page)
+	}
+}
+
+func (r *Result) outlineCreated(d layout.Document) {
+	var left, removed []string
+	for _, a := range attemptsOf(r.Runs) {
+		for _, o := range a.Created {
+			if o.Removed {
+				removed = append(removed, a.Task+": "+o.words())
+			} else {
+				left = append(left, a.Task+": "+o.words())
+			}
+		}
+	}
+	if len(left)+len(removed) > 0 {
+		d.Heading(2, fmt.Sprintf("What the run created: %d left behind, %d removed", len(left), len(removed)))
+		d.List(left...)
+		d.LongList(removed, len(removed))
+	}
+}
+
+func (o Object) words() string {
+	made := fmt.Sprintf("%s by %s", cmp.Or(o.Name, "an object"), o.Call)
+	if o.Removed {
+		return "Removed " + made
+	}
+	return "Left " + made + ": " + o.Obstacle
 }
 
 func (s *Score) words() string {
@@ -53,7 +84,7 @@ func (s *Score) words() string {
 	return tenths(s.Overall)
 }
 
-func (r *Result) outlineScores(d *layout.Document) {
+func (r *Result) outlineScores(d layout.Document) {
 	headline := "No AXO score: no attempt could be graded."
 	if s := r.Score; s != nil {
 		headline = fmt.Sprintf("AXO score %s of 100. %d of %s passed (%s%%).", s.words(), s.Passed, prose.Count(s.Passed+s.Failed, "attempt"), tenths(s.PassRate))
@@ -68,6 +99,9 @@ func (r *Result) outlineScores(d *layout.Document) {
 	}
 	if r.ReadOnly {
 		facts = append(facts, "Read-only: no task could write, so only reading was measured.")
+	}
+	if slices.Contains(r.Notes, lenient) {
+		facts = append(facts, "The judge proved lenient. See the notes.")
 	}
 	if reuse := reuseInWords(r.Reused); reuse != "" {
 		facts = append(facts, reuse)
@@ -94,7 +128,7 @@ func reuseInWords(reused Reuse) string {
 	return ""
 }
 
-func (r *Result) outlineDimensions(d *layout.Document) {
+func (r *Result) outlineDimensions(d layout.Document) {
 	header := []string{"Dimension", "Score", "Passed"}
 	seeded := slices.ContainsFunc(r.Runs, func(run Run) bool { return run.Seed != r.Runs[0].Seed })
 	if seeded {

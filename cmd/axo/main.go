@@ -37,7 +37,7 @@ type output struct {
 
 func (o *output) register(cmd *cobra.Command) {
 	o.format = format(axo.Text)
-	cmd.Flags().VarP(&o.format, "format", "f", "write text, json or markdown; without it, the extension of --output decides")
+	cmd.Flags().VarP(&o.format, "format", "f", "write text, json, markdown or html; without it, the extension of --output decides")
 	cmd.Flags().StringVarP(&o.name, "output", "o", "", "write the report to `FILE`")
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		if !cmd.Flags().Changed("format") {
@@ -62,12 +62,12 @@ func (*format) Type() string     { return "FORMAT" }
 
 func (f *format) Set(text string) error {
 	switch chosen := axo.Format(strings.ToLower(text)); chosen {
-	case axo.Text, axo.JSON, axo.Markdown:
+	case axo.Text, axo.JSON, axo.Markdown, axo.HTML:
 		*f = format(chosen)
 	case "md":
 		*f = format(axo.Markdown)
 	default:
-		return errors.New("give text, json or markdown")
+		return errors.New("give text, json, markdown or html")
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ import (
 )
 
 const modelAdvice = "give --model anthropic/NAME with ANTHROPIC_API_KEY set, or --model openai/NAME with OPENAI_API_KEY set " +
-	"(for Ollama, llama.cpp or vLLM set OPENAI_BASE_URL, such as http://localhost:11434/v1)"
+	"(for Ollama, llama.cpp or vLLM set OPENAI_BASE_URL, such as http://localhost:11434/v1, and give the server a context of 64000 tokens, as with OLLAMA_CONTEXT_LENGTH)"
 
 // grading holds the flags of the commands that use models.
 type grading struct {

@@ -17,20 +17,29 @@ const defaultCacheDir = ".axo"
 func newRun() *cobra.Command {
 	var s service
 	var g grading
+	var p planning
 	var out output
 	cmd := &cobra.Command{
 		Use:   "run URL",
 		Short: "Have a model try tasks against a service, and score it",
 		Long: `Have a model write tasks for a service, try each and judge the traces. This can cost millions of tokens.
 
-Results are kept in --cache-dir. An unchanged service is not run again, and an interrupted run goes on where it stopped.`,
+Results are kept in --cache-dir. An unchanged service is not run again, and an interrupted run goes on where it stopped.
+With --plan it stops once the tasks are written; edit them if you like, and run them with --from-plan.
+A local model needs a context of 64000 tokens, which Ollama takes from OLLAMA_CONTEXT_LENGTH.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			progress := cli.NewProgress(cmd)
 			if err := g.apply(&s.opts, progress, true); err != nil {
 				return err
 			}
+			if err := p.load(&s.opts, out.name); err != nil {
+				return err
+			}
 			return s.visit(args, func(url string, opts axo.Options) error {
+				if p.stop {
+					return prepare(cmd, url, opts, &out)
+				}
 				result, err := axo.Evaluate(cmd.Context(), url, opts)
 				if err != nil {
 					return err
@@ -45,6 +54,7 @@ Results are kept in --cache-dir. An unchanged service is not run again, and an i
 	s.register(cmd)
 	g.register(cmd, &s.opts)
 	out.register(cmd)
+	p.register(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&s.opts.AllowWrites, "allow-writes", false, "let tasks create, change and delete things; implies --allow-registration")
 	flags.BoolVar(&s.opts.Force, "force", false, "ignore stored results and tasks")

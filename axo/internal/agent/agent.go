@@ -13,6 +13,7 @@ import (
 	"github.com/readiness/readiness/llm"
 
 	"github.com/readiness/readiness/axo/internal/ask"
+	"github.com/readiness/readiness/axo/internal/cleanup"
 	"github.com/readiness/readiness/axo/internal/discover"
 	"github.com/readiness/readiness/axo/internal/gateway"
 	"github.com/readiness/readiness/axo/internal/register"
@@ -37,12 +38,16 @@ const (
 
 const maxSaid = 16_000
 
+// ErrMisuse ends a conversation that would fail only for the model's misuse of its tools.
+var ErrMisuse = errors.New("the model spent its steps on malformed tool calls")
+
 // A Step is one use of a tool. Its fields are those of the public Step.
 type Step struct {
 	Said, Tool, Action, Target, Input string
 	Outcome                           string
 	Status                            int
 	Output                            string
+	Bytes                             int
 	Call, OwnCredential               bool
 }
 
@@ -50,6 +55,7 @@ type Step struct {
 type Trace struct {
 	Steps       []Step
 	Answer, End string
+	Created     []cleanup.Object
 }
 
 // Shell runs a command in the caller's sandbox, whose only way out is network.
@@ -97,19 +103,25 @@ func Converse(ctx context.Context, a *ask.Asker, env Env, system, prompt string)
 	if err != nil {
 		return Trace{}, err
 	}
-	defer box.close()
+	box.seen.WriteString(prompt)
 	c := conversation{asker: a, box: box, request: llm.Request{System: system, Tools: box.offered(), Messages: []llm.Message{{Role: llm.User, Text: prompt}}}}
 	for c.End == "" && err == nil {
 		err = c.turn(limited)
 	}
+	// A password that the model made up is known for one only once it has been sent.
+	for i, step := range c.Steps {
+		c.Steps[i].Said, c.Steps[i].Input = box.conceal(step.Said), box.conceal(step.Input)
+	}
+	late := limited.Err() != nil
+	c.Created = box.close(ctx)
 	switch {
 	case err == nil:
 	case ctx.Err() != nil:
 		err = ctx.Err()
 	// Time that went on waiting for the model is not the service's doing.
-	case limited.Err() != nil && c.inTools > env.Time/2:
+	case late && c.inTools > env.Time/2:
 		c.End, err = OutOfTime, nil
-	case limited.Err() != nil:
+	case late:
 		err = fmt.Errorf("the model was too slow for the task's time limit of %s", env.Time)
 	}
 	return c.Trace, err
@@ -121,6 +133,7 @@ type conversation struct {
 	box     *toolbox
 	request llm.Request
 	tokens  int
+	pagings int
 	inTools time.Duration
 }
 
@@ -146,7 +159,10 @@ func (c *conversation) turn(ctx context.Context) error {
 	}
 	var results []llm.ToolResult
 	for _, call := range resp.Message.ToolCalls {
-		if len(c.Steps) == c.box.Steps {
+		// Paging makes up for a limit of ours, so it has as many steps again of its own.
+		if call.Name == ReadReply && c.pagings < c.box.Steps {
+			c.pagings++
+		} else if len(c.Steps)-c.pagings == c.box.Steps {
 			return c.end(OutOfSteps)
 		}
 		began := time.Now()
@@ -172,7 +188,7 @@ func (c *conversation) end(how string) error {
 		called = called || step.Call
 	}
 	if recovered := how == Answered && called; 2*misuses > len(c.Steps) && !recovered {
-		return errors.New("the model spent its steps on malformed tool calls")
+		return ErrMisuse
 	}
 	c.End = how
 	return nil

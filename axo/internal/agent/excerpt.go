@@ -13,24 +13,17 @@ const (
 
 func cut(text string, limit int) string { return strings.ToValidUTF8(text[:min(len(text), limit)], "") }
 
-// clip shortens a reply that cannot be asked for again.
-func clip(text string) string {
-	if len(text) <= maxOutput {
-		return text
-	}
-	return fmt.Sprintf("%s\n[Only the first %d of %d bytes are shown.]", cut(text, maxOutput), maxOutput, len(text))
-}
-
-// excerpt returns the part of a long text that the model asked for.
-func excerpt(text string, args arguments) string {
+// excerpt returns the part of a long text that the model asked for. ways names those
+// to the rest, besides the offset.
+func excerpt(text string, args arguments, limit int, ways string) string {
 	start := min(max(args.Offset, 0), len(text))
 	if args.Find != "" {
 		return passages(text, start, args.Find)
 	}
-	if end := start + maxOutput; end < len(text) {
-		return fmt.Sprintf("%s\n[%d bytes in all. Go on with offset %d, or use find.]", cut(text[start:], maxOutput), len(text), end)
+	if end := start + limit; end < len(text) {
+		return fmt.Sprintf("%s\n[%d bytes in all. Go on with %soffset %d.]", cut(text[start:], limit), len(text), ways, end)
 	}
-	return cut(text[start:], maxOutput)
+	return cut(text[start:], limit)
 }
 
 func passages(text string, from int, wanted string) string {

@@ -14,6 +14,7 @@ import (
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/weburl"
 
+	"github.com/readiness/readiness/axo/internal/ask"
 	"github.com/readiness/readiness/axo/internal/discover"
 	"github.com/readiness/readiness/axo/internal/gateway"
 	"github.com/readiness/readiness/axo/internal/mcpclient"
@@ -28,9 +29,9 @@ func (b *toolbox) useMCP(ctx context.Context, step *Step, u *url.URL, args argum
 		step.set(Refused, "That URL is not known to be an MCP server.")
 		return nil
 	}
-	step.Call, step.OwnCredential = step.Tool == MCPCall, b.access.Token.For(weburl.Origin(u)) != ""
+	step.Call, step.OwnCredential = step.Tool != MCPList, b.access.Token.For(weburl.Origin(u)) != ""
 	if step.Call {
-		step.Action = args.Tool
+		step.Action = cmp.Or(args.Tool, args.Resource, args.Prompt)
 	}
 	err := b.talk(ctx, step, u, args)
 	if _, isNetwork := errors.AsType[*fetch.Error](err); err == nil || isNetwork || errors.Is(err, gateway.ErrReadOnly) {
@@ -55,35 +56,77 @@ func (b *toolbox) talk(ctx context.Context, step *Step, u *url.URL, args argumen
 	client := b.servers[step.Target]
 	if client == nil {
 		var err error
-		if client, err = mcpclient.Connect(ctx, b.Gateway, b.access, step.Target); err != nil {
+		if client, err = b.connect(ctx, step.Target); err != nil {
 			return err
 		}
 		b.servers[step.Target] = client
 	}
 	if step.Tool == MCPList {
-		tools, err := client.Tools(ctx)
-		lines := []string{client.Instructions}
-		for _, t := range tools {
-			lines = append(lines, fmt.Sprintf("%s (read-only: %t): %s\n  input: %s", t.Name, t.ReadOnly, t.Description, t.Schema))
-		}
-		step.set(OK, excerpt(b.conceal(strings.TrimSpace(strings.Join(lines, "\n"))), args))
+		text, err := describeServer(ctx, client)
+		step.set(OK, excerpt(b.conceal(text), args, maxOutput, "find, or "))
 		return err
 	}
 	origin := weburl.Origin(u)
-	written := cmp.Or(plain(args.Arguments), "{}")
-	input, err := b.vault.Reveal(written, func(issuer string) bool { return issuer == origin || slices.Contains(b.origins, origin) }, inJSON)
-	if err != nil || !json.Valid([]byte(input)) {
+	input, err := b.vault.Reveal(cmp.Or(ask.Plain(args.Arguments), "{}"), func(issuer string) bool { return issuer == origin || slices.Contains(b.origins, origin) }, inJSON)
+	var members map[string]json.RawMessage
+	if err != nil || json.Unmarshal([]byte(input), &members) != nil || step.Action == "" {
 		step.Call = false
-		step.set(Invalid, "The arguments are not JSON, or name a secret that cannot be sent there.")
+		step.set(Invalid, "Nothing is named, or the arguments are not a JSON object, or name a secret that cannot be sent there.")
 		return nil
 	}
-	step.OwnCredential = step.OwnCredential || input != written
-	text, failed, err := client.Call(ctx, args.Tool, json.RawMessage(input))
-	b.vault.Capture(text, origin)
-	if step.set(OK, clip(b.conceal(text))); failed {
+	texts := map[string]string{}
+	for name, value := range members {
+		texts[name] = ask.Plain(value)
+		step.OwnCredential = step.OwnCredential || b.isOwnCredential(name, texts[name])
+	}
+	b.vault.CaptureSent(input, origin)
+	var text string
+	var failed, writes bool
+	switch {
+	case step.Tool == MCPCall:
+		text, failed, err = client.Call(ctx, args.Tool, json.RawMessage(input))
+		writes = client.Writes(args.Tool)
+	case args.Resource != "":
+		text, err = client.Read(ctx, args.Resource)
+	default:
+		text, err = client.Prompt(ctx, args.Prompt, texts)
+	}
+	if writes && err == nil && !failed {
+		b.created.NoteTool(client, args.Tool, input, text)
+	}
+	b.capture(text, u, step.Action, writes, input)
+	if step.set(OK, b.show(step, text, nil)); failed {
 		step.Outcome = Rejected
 	}
 	return err
+}
+
+// connect gives up with ctx, but its session lasts until the toolbox is closed.
+func (b *toolbox) connect(ctx context.Context, endpoint string) (*mcpclient.Client, error) {
+	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer context.AfterFunc(ctx, cancel)()
+	return mcpclient.Connect(lasting, b.Gateway, b.access, endpoint)
+}
+
+func describeServer(ctx context.Context, client *mcpclient.Client) (string, error) {
+	tools, err := client.Tools(ctx)
+	if err != nil {
+		return "", err
+	}
+	lines := []string{client.Instructions}
+	for _, t := range tools {
+		lines = append(lines, fmt.Sprintf("%s (read-only: %t): %s\n  input: %s", t.Name, t.ReadOnly, t.Description, t.Schema))
+	}
+	// A list that fails must not hide the others.
+	resources, _ := client.Resources(ctx)
+	for _, resource := range resources {
+		lines = append(lines, "resource "+resource.Name+" | "+resource.Description)
+	}
+	prompts, _ := client.Prompts(ctx)
+	for _, prompt := range prompts {
+		lines = append(lines, "prompt "+prompt.Name+" | "+prompt.Description)
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n")), nil
 }
 
 func inJSON(text string) string {

@@ -9,12 +9,14 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/llm"
 
+	"github.com/readiness/readiness/axo/internal/cleanup"
 	"github.com/readiness/readiness/axo/internal/discover"
 	"github.com/readiness/readiness/axo/internal/gateway"
 	"github.com/readiness/readiness/axo/internal/mcpclient"
@@ -26,96 +28,105 @@ import (
 const (
 	ReadPage    = "read_page"
 	HTTPRequest = "http_request"
+	ReadReply   = "read_reply"
 	MCPList     = "mcp_list"
 	MCPCall     = "mcp_call"
+	MCPGet      = "mcp_get"
 	RunCommand  = "run_command"
 	Register    = "oauth_register"
 )
 
-// maxOutput is how many bytes of a reply the model is shown at once.
-const maxOutput = 20_000
+// How many bytes the model is shown at once, of a page and of a call's reply. Each is
+// paid for again in every later turn.
+const (
+	maxOutput = 20_000
+	maxReply  = 6000
+)
+
+// cleanupTime bounds the removal of what one attempt created.
+const cleanupTime = time.Minute
 
 // arguments holds those of every tool.
 type arguments struct {
-	URL       string                     `json:"url"`
-	Offset    int                        `json:"offset"`
-	Find      string                     `json:"find"`
-	Method    string                     `json:"method"`
-	Headers   map[string]json.RawMessage `json:"headers"`
-	Body      json.RawMessage            `json:"body"`
-	Tool      string                     `json:"tool"`
-	Arguments json.RawMessage            `json:"arguments"`
-	Args      []string                   `json:"args"`
+	URL        string                     `json:"url"`
+	Offset     int                        `json:"offset"`
+	Find       string                     `json:"find"`
+	Operations []string                   `json:"operations"`
+	Reply      int                        `json:"reply"`
+	Fields     []string                   `json:"fields"`
+	Resource   string                     `json:"resource"`
+	Prompt     string                     `json:"prompt"`
+	Method     string                     `json:"method"`
+	Headers    map[string]json.RawMessage `json:"headers"`
+	Body       json.RawMessage            `json:"body"`
+	Tool       string                     `json:"tool"`
+	Arguments  json.RawMessage            `json:"arguments"`
+	Args       []string                   `json:"args"`
 }
 
 type toolbox struct {
 	Env
-	access  gateway.Access
-	reader  *gateway.Conn // never has a credential
-	caller  *gateway.Conn
-	servers map[string]*mcpclient.Client
-	vault   vault.Vault
-	origins []string
+	access    gateway.Access
+	reader    *gateway.Conn // never has a credential
+	caller    *gateway.Conn
+	ownCaller *gateway.Conn // adds none, which would displace the agent's own
+	servers   map[string]*mcpclient.Client
+	vault     vault.Vault
+	created   cleanup.List
+	origins   []string
+	seen      strings.Builder // all that the model has been shown
+	replies   []string
 }
 
-func newToolbox(ctx context.Context, env Env) (*toolbox, error) {
-	registering := env.Registrar != nil
-	// Connections outlast the task, so that its deadline is not mistaken for an outage.
-	lasting := 2 * env.Time
-	b := &toolbox{
-		Env: env, servers: map[string]*mcpclient.Client{}, origins: env.Surface.Origins(),
-		access: gateway.Access{Credentials: env.Credentials, Writes: env.Writes, AuthServers: registering, Token: new(gateway.Token), Time: lasting},
+func newToolbox(ctx context.Context, env Env) (_ *toolbox, err error) {
+	// Connections outlast the task, so that its deadline is not mistaken for an outage,
+	// and so that what it created can be removed even after an interruption.
+	ctx = context.WithoutCancel(ctx)
+	reading := gateway.Access{AuthServers: env.Registrar != nil, Time: 2*env.Time + cleanupTime}
+	b := &toolbox{Env: env, servers: map[string]*mcpclient.Client{}, origins: env.Surface.Origins()}
+	b.created.Surface = env.Surface
+	own := reading
+	own.Writes, own.Answered = env.Writes, b.created.NoteRequest
+	b.access = own
+	b.access.Credentials, b.access.Token = env.Credentials, new(gateway.Token)
+	open := func(access gateway.Access) (conn *gateway.Conn) {
+		if err == nil {
+			conn, err = env.Gateway.Open(ctx, access)
+		}
+		return conn
 	}
-	var err error
-	if b.reader, err = env.Gateway.Open(ctx, gateway.Access{AuthServers: registering, Time: lasting}); err != nil {
-		return nil, err
-	}
-	if b.caller, err = env.Gateway.Open(ctx, b.access); err != nil {
-		b.reader.Close()
-		return nil, err
-	}
-	return b, nil
+	// They differ only in their rights, so if one cannot be opened, the first cannot.
+	b.reader, b.caller, b.ownCaller = open(reading), open(b.access), open(own)
+	return b, err
 }
 
-func (b *toolbox) close() {
+// close removes what was created, and lists it.
+func (b *toolbox) close(ctx context.Context) []cleanup.Object {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTime)
+	defer cancel()
+	objects := b.created.Remove(ctx)
+	for i, o := range objects {
+		objects[i].Call, objects[i].Name, objects[i].Obstacle = b.brief(o.Call), b.brief(o.Name), b.brief(o.Obstacle)
+	}
 	for _, client := range b.servers {
 		client.Close()
 	}
 	b.reader.Close()
 	b.caller.Close()
+	b.ownCaller.Close()
+	return objects
 }
 
-func (b *toolbox) offered() []llm.Tool {
-	const (
-		address = `"url":{"type":"string","description":"An absolute URL."}`
-		part    = `"offset":{"type":"integer","description":"Where to go on in a long text."},` +
-			`"find":{"type":"string","description":"Show only the passages that hold this text."}`
-	)
-	tool := func(name, description, properties string, required ...string) llm.Tool {
-		needed, _ := json.Marshal(append([]string{}, required...)) // strings always encode
-		return llm.Tool{Name: name, Description: description, Schema: fmt.Appendf(nil, `{"type":"object","properties":{%s},"required":%s}`, properties, needed)}
-	}
-	tools := []llm.Tool{
-		tool(ReadPage, "Read a page or document: its text and links. No script runs and no credential is sent.", address+","+part, "url"),
-		tool(HTTPRequest, "Call the service's HTTP API. A secret in a reply is shown as AXO_SECRET_n; write that name where the secret "+
-			"should go. A header \"Basic user:password\" is encoded for you.",
-			`"method":{"type":"string"},`+address+`,"headers":{"type":"object","additionalProperties":{"type":"string"}},"body":{"type":"string"}`, "method", "url"),
-		tool(MCPList, "List the tools of the MCP server at a URL.", address+","+part, "url"),
-		tool(MCPCall, "Call a tool of the MCP server at a URL.", address+`,"tool":{"type":"string"},"arguments":{"type":"object"}`, "url", "tool"),
-	}
-	if b.Shell != nil && len(b.Programs) > 0 {
-		tools = append(tools, tool(RunCommand, "Run one of these programs, without a shell: "+strings.Join(b.Programs, ", ")+".",
-			`"args":{"type":"array","items":{"type":"string"},"description":"The program, then its arguments."}`, "args"))
-	}
-	if b.Registrar != nil {
-		tools = append(tools, tool(Register, "Register an OAuth client by the service's published metadata and get a token, "+
-			"which is then added to your calls.", ""))
-	}
-	return tools
-}
+func (b *toolbox) brief(text string) string { return safetext.Excerpt(b.conceal(text), 300) }
 
 // conceal masks the caller's secrets, and swaps the task's own for handles.
 func (b *toolbox) conceal(text string) string { return b.vault.Conceal(b.Gateway.Secrets.Redact(text)) }
+
+// capture takes in the secrets of the reply to a call that sent that text.
+func (b *toolbox) capture(reply string, u *url.URL, call string, writes bool, sent string) {
+	seen := func(text string) bool { return strings.Contains(sent, text) || strings.Contains(b.seen.String(), text) }
+	b.vault.Capture(reply, vault.Source{Origin: weburl.Origin(u), Call: call, Writes: writes, Seen: seen})
+}
 
 // use runs one call of a tool. An error ends the task as not run.
 func (b *toolbox) use(ctx context.Context, call llm.ToolCall) (Step, error) {
@@ -127,6 +138,8 @@ func (b *toolbox) use(ctx context.Context, call llm.ToolCall) (Step, error) {
 		step.set(Invalid, "There is no such tool.")
 	case call.Malformed != "" || len(call.Arguments) > 0 && json.Unmarshal(call.Arguments, &args) != nil:
 		step.set(Invalid, "The arguments are not a JSON object that fits the tool's schema.")
+	case call.Name == ReadReply:
+		b.readReply(&step, args)
 	case call.Name == RunCommand:
 		err = b.runCommand(ctx, &step, args.Args)
 	case call.Name == Register:
@@ -138,6 +151,7 @@ func (b *toolbox) use(ctx context.Context, call llm.ToolCall) (Step, error) {
 		*text = safetext.Clip(b.conceal(*text), maxOutput)
 	}
 	step.Output = strings.ToValidUTF8(cmp.Or(b.conceal(step.Output), "(empty)"), "\uFFFD")
+	b.seen.WriteString(step.Output)
 	return step, cmp.Or(ctx.Err(), err)
 }
 
@@ -229,8 +243,10 @@ func (b *toolbox) runCommand(ctx context.Context, step *Step, args []string) err
 	step.Call = len(args) > 1 && !slices.ContainsFunc(args[1:], func(arg string) bool {
 		return arg == "help" || arg == "--help" || arg == "-h" || arg == "--version"
 	})
-	b.vault.Capture(output, b.origins[0])
-	if step.set(OK, fmt.Sprintf("exit code %d\n%s", code, clip(b.conceal(output)))); code != 0 {
+	if root, err := url.Parse(b.Surface.Root); err == nil {
+		b.capture(output, root, strings.ReplaceAll(step.Action, " ", "/"), false, strings.Join(args, " "))
+	}
+	if step.set(OK, fmt.Sprintf("exit code %d\n%s", code, b.show(step, output, nil))); code != 0 {
 		step.Outcome = Rejected
 	}
 	return nil

@@ -18,10 +18,12 @@ import (
 
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/format/sniff"
+	"github.com/readiness/readiness/internal/secret"
 	"github.com/readiness/readiness/internal/weburl"
 
-	"github.com/readiness/readiness/axo/internal/discover"
+	"github.com/readiness/readiness/axo/internal/ask"
 	"github.com/readiness/readiness/axo/internal/gateway"
+	"github.com/readiness/readiness/axo/internal/mcpclient"
 	"github.com/readiness/readiness/axo/internal/openapi"
 )
 
@@ -55,34 +57,6 @@ func send(ctx context.Context, conn *gateway.Conn, q fetch.Query) (fetch.Reply, 
 	}
 }
 
-func (b *toolbox) readPage(ctx context.Context, step *Step, u *url.URL, args arguments) error {
-	step.Action = http.MethodGet
-	reply, err := send(ctx, b.reader, fetch.Query{URL: u.String(), MaxBytes: b.Gateway.Limits().PageBytes})
-	if err != nil {
-		return err
-	}
-	// Reading an API's reply is a call, whichever tool did it.
-	step.Call = strings.Contains(reply.MediaType(), "json") && reply.Status != http.StatusNotFound && !b.isDocument(u, reply)
-	if step.Call {
-		b.vault.Capture(reply.Body, weburl.Origin(u))
-	}
-	content := discover.Read(ctx, reply)
-	var text strings.Builder
-	text.WriteString(content.Text)
-	listed := map[string]bool{}
-	for _, link := range content.Links {
-		if address := link.URL.String(); !link.Mentioned && !listed[address] {
-			if len(listed) == 0 {
-				text.WriteString("\n\nLinks:")
-			}
-			listed[address] = true
-			fmt.Fprintf(&text, "\n- %s: %s", cmp.Or(link.Text, link.Rel), address)
-		}
-	}
-	step.answered(reply, fmt.Sprintf("HTTP %d %s\n\n%s", reply.Status, reply.URL, excerpt(b.conceal(text.String()), args)))
-	return nil
-}
-
 func (s *Step) answered(reply fetch.Reply, output string) {
 	if reply.Cut != nil {
 		output += "\n[The reply was cut short: " + gateway.Cause(reply.Cut) + ".]"
@@ -93,17 +67,10 @@ func (s *Step) answered(reply fetch.Reply, output string) {
 	}
 }
 
-// isDocument tells reading about the service from using it.
-func (b *toolbox) isDocument(u *url.URL, reply fetch.Reply) bool {
-	if discover.IsWellKnown(u.Path) || reply.Status == http.StatusOK && (sniff.IsHTML(reply.Body) || openapi.Resembles(reply.Body)) {
-		return true
-	}
-	return slices.ContainsFunc(b.Surface.Entries, func(e discover.Entry) bool { return e.Kind != discover.MCP && e.URL == reply.URL })
-}
-
 func (b *toolbox) request(ctx context.Context, step *Step, u *url.URL, args arguments) error {
 	step.Action = strings.ToUpper(cmp.Or(strings.TrimSpace(args.Method), http.MethodGet))
-	if !slices.Contains([]string{"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}, step.Action) {
+	described := slices.ContainsFunc(b.Surface.Operations(), func(op openapi.Operation) bool { return op.Method == step.Action })
+	if !described && !slices.Contains([]string{"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}, step.Action) || step.Action == http.MethodConnect {
 		step.set(Invalid, "That is not an HTTP method.")
 		return nil
 	}
@@ -111,24 +78,41 @@ func (b *toolbox) request(ctx context.Context, step *Step, u *url.URL, args argu
 	if !ok {
 		return nil
 	}
-	reply, err := send(ctx, b.caller, q)
+	conn := b.caller
+	if step.OwnCredential {
+		conn = b.ownCaller
+	}
+	reply, err := send(ctx, conn, q)
 	if err != nil {
 		return err
 	}
-	step.Call = q.Method != http.MethodGet && q.Method != http.MethodHead || !b.isDocument(u, reply)
+	writes := q.Method != http.MethodGet && q.Method != http.MethodHead
+	step.Call = writes || !b.isDocument(u, reply)
 	step.OwnCredential = step.OwnCredential || b.access.Token.For(weburl.Origin(u)) != ""
-	if step.Call {
-		b.vault.Capture(reply.Body, weburl.Origin(u))
+	isText := sniff.IsText(reply.Body)
+	if step.Call && isText {
+		b.capture(reply.Body, u, u.Path, writes, q.URL+q.Body)
 	}
+	b.capture(reply.Header.Get("Location"), u, "", false, "")
 	var head strings.Builder
 	for name, value := range reply.Header.All() {
 		if isShown(name) && head.Len() < maxOutput/5 {
 			fmt.Fprintf(&head, "%s: %s\n", name, cut(b.conceal(value), maxOutput/10))
 		}
 	}
-	body := "(binary data)"
-	if sniff.IsText(reply.Body) {
-		body = clip(b.conceal(reply.Body))
+	body, isSpec := "", false
+	if !step.Call {
+		body, isSpec = b.consultSpec(ctx, reply, args)
+	}
+	switch {
+	case isSpec:
+		body += "\n[" + ReadPage + " takes those arguments.]"
+	case !isText && reply.Body != "":
+		body = mcpclient.Binary(cmp.Or(reply.MediaType(), "binary data"), len(reply.Body))
+	case reply.Status >= http.StatusBadRequest:
+		body = b.show(step, reply.Body, nil)
+	default:
+		body = b.show(step, reply.Body, args.Fields)
 	}
 	step.answered(reply, fmt.Sprintf("HTTP %d\n%s\n%s", reply.Status, head.String(), body))
 	return nil
@@ -148,17 +132,20 @@ func (b *toolbox) query(step *Step, u *url.URL, args arguments) (fetch.Query, bo
 	origin := weburl.Origin(u)
 	reveal := func(text string, escape func(string) string) string {
 		revealed, err := b.vault.Reveal(text, func(issuer string) bool { return issuer == origin || slices.Contains(b.origins, origin) }, escape)
-		fault, step.OwnCredential = cmp.Or(fault, err), step.OwnCredential || revealed != text
+		fault = cmp.Or(fault, err)
 		return revealed
 	}
-	asIs := func(s string) string { return s }
+	asIs := strings.Clone
 	q := fetch.Query{Method: step.Action, URL: origin + reveal(u.RequestURI(), url.QueryEscape), Header: http.Header{}}
 	if !weburl.IsWeb(u) || u.User != nil {
 		q.URL = u.String() // for the session to refuse
 	}
 	for _, name := range slices.Sorted(maps.Keys(args.Headers)) {
-		value := reveal(plain(args.Headers[name]), asIs)
+		value := reveal(ask.Plain(args.Headers[name]), asIs)
+		step.OwnCredential = step.OwnCredential || b.isOwnCredential(name, value)
 		if pair, basic := strings.CutPrefix(value, "Basic "); basic && strings.Contains(pair, ":") {
+			_, password, _ := strings.Cut(pair, ":")
+			b.vault.CaptureSent("password="+url.QueryEscape(password), origin)
 			value = "Basic " + base64.StdEncoding.EncodeToString([]byte(pair))
 		}
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
@@ -170,13 +157,18 @@ func (b *toolbox) query(step *Step, u *url.URL, args arguments) (fetch.Query, bo
 	// A reply that came packed in a way of the model's choosing could not be masked.
 	q.Header.Del("Accept-Encoding")
 	q.Header.Del("Range")
-	body, escape := plain(args.Body), asIs
+	body, escape := ask.Plain(args.Body), asIs
 	if strings.Contains(q.Header.Get("Content-Type"), "urlencoded") {
 		escape = url.QueryEscape
 	} else if q.Header.Get("Content-Type") == "" && json.Valid([]byte(body)) {
 		q.Header.Set("Content-Type", "application/json")
 	}
-	if q.Body = reveal(body, escape); step.OwnCredential {
+	q.Body = reveal(body, escape)
+	for name, values := range u.Query() {
+		step.OwnCredential = step.OwnCredential || b.isOwnCredential(name, reveal(values[0], asIs))
+	}
+	b.vault.CaptureSent(q.Body, origin)
+	if b.vault.Holds(fmt.Sprint(q.URL, q.Header, q.Body)) {
 		q.MaxRedirects = -1
 	}
 	if fault != nil {
@@ -185,12 +177,7 @@ func (b *toolbox) query(step *Step, u *url.URL, args arguments) (fetch.Query, bo
 	return q, fault == nil
 }
 
-// plain returns a JSON string's text, and any other value as it is written, since
-// models often give a body as an object.
-func plain(value json.RawMessage) string {
-	var text string
-	if len(value) == 0 || json.Unmarshal(value, &text) == nil {
-		return text
-	}
-	return string(value)
+// isOwnCredential reports whether a header or parameter authenticates with a secret of this task.
+func (b *toolbox) isOwnCredential(name, value string) bool {
+	return (secret.IsCredentialName(name) || strings.HasSuffix(strings.ToLower(name), "key")) && b.vault.Holds(value)
 }

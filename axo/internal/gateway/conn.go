@@ -30,6 +30,8 @@ type Access struct {
 	Token       *Token        // add what self-registration has obtained; may be nil
 	Time        time.Duration // how long the Conn lasts; zero is Limits.Total
 	Streams     bool          // one exchange may last as long as the Conn
+	// Answered, if set, is told of each reply to [Conn.Do].
+	Answered func(*Conn, fetch.Query, fetch.Reply)
 }
 
 // A Token is a bearer token that may arrive after its Conns were opened.
@@ -84,7 +86,11 @@ func (c *Conn) Root(ctx context.Context) (fetch.Reply, error) { return c.masked(
 // Do returns the reply to q with secrets masked in its URL and body. Whoever
 // keeps a header or an error's text must mask that.
 func (c *Conn) Do(ctx context.Context, q fetch.Query) (fetch.Reply, error) {
-	return c.masked(c.Unmasked(ctx, q))
+	reply, err := c.Unmasked(ctx, q)
+	if err == nil && c.access.Answered != nil {
+		c.access.Answered(c, q, reply)
+	}
+	return c.masked(reply, err)
 }
 
 // Unmasked is Do for replies that are expected to hold a secret.

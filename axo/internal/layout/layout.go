@@ -1,9 +1,11 @@
-// Package layout writes one outline as plain text or as Markdown. Everything that
-// it is given is text: none of it can become a control sequence or markup.
+// Package layout writes one outline as plain text, Markdown or HTML. Everything
+// that it is given is text: none of it can become a control sequence or markup.
 package layout
 
 import (
+	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"unicode/utf8"
@@ -13,29 +15,48 @@ import (
 	"github.com/readiness/readiness/internal/text/safetext"
 )
 
-const width = 96
+const (
+	width      = 96
+	shownItems = 5
+)
 
-// A Document is built from the top down. The zero value is plain text.
-type Document struct {
+// A Document is built from the top down.
+type Document interface {
+	// Heading starts a part, at level 1 to 3.
+	Heading(level int, text string)
+	// Paragraph adds running text, unless it is empty.
+	Paragraph(text string)
+	// List adds items, unless there are none.
+	List(items ...string)
+	// LongList adds a few items of that many in all, and a way to the rest.
+	LongList(items []string, total int)
+	// Table adds rows under a header, unless there are none.
+	Table(header []string, rows [][]string)
+	// Flush writes the document to w.
+	Flush(w io.Writer) error
+}
+
+// A Text is a Document in plain text, or in Markdown.
+type Text struct {
 	Markdown bool
 	out      strings.Builder
 }
 
-// Flush writes the document to w.
-func (d *Document) Flush(w io.Writer) error {
+// Flush is that of [Document].
+func (d *Text) Flush(w io.Writer) error {
 	_, err := io.WriteString(w, strings.TrimPrefix(d.out.String(), "\n"))
 	return err
 }
 
-func (d *Document) escape(text string) string {
+func (d *Text) escape(text string) string {
 	if d.Markdown {
 		return mdsafe.Unlinked(text)
 	}
 	return safetext.Terminal(strings.Join(strings.Fields(text), " "))
 }
 
-// Heading starts a part, at level 1 to 3.
-func (d *Document) Heading(level int, text string) {
+// Heading is that of [Document].
+func (d *Text) Heading(level int, text string) {
 	text = d.escape(text)
 	switch {
 	case d.Markdown:
@@ -46,16 +67,16 @@ func (d *Document) Heading(level int, text string) {
 	d.out.WriteString("\n" + text + "\n")
 }
 
-// Paragraph adds running text, unless it is empty.
-func (d *Document) Paragraph(text string) {
+// Paragraph is that of [Document].
+func (d *Text) Paragraph(text string) {
 	if text = d.escape(text); text != "" {
 		d.out.WriteString("\n")
 		d.wrap("", text)
 	}
 }
 
-// List adds items, unless there are none.
-func (d *Document) List(items ...string) {
+// List is that of [Document].
+func (d *Text) List(items ...string) {
 	if len(items) > 0 && d.Markdown {
 		d.out.WriteString("\n")
 	}
@@ -68,7 +89,19 @@ func (d *Document) List(items ...string) {
 	}
 }
 
-func (d *Document) wrap(marker, text string) {
+// LongList is that of [Document].
+func (d *Text) LongList(items []string, total int) {
+	shown := slices.Clone(items[:min(len(items), shownItems)])
+	switch more := total - len(shown); {
+	case len(items) > len(shown):
+		shown = append(shown, fmt.Sprintf("and %d more, which the HTML and JSON formats list", more))
+	case more > 0:
+		shown = append(shown, fmt.Sprintf("and %d more", more))
+	}
+	d.List(shown...)
+}
+
+func (d *Text) wrap(marker, text string) {
 	lines := []string{text}
 	if !d.Markdown {
 		lines = prose.Wrap(text, width-len(marker))
@@ -76,8 +109,8 @@ func (d *Document) wrap(marker, text string) {
 	d.out.WriteString(marker + strings.Join(lines, "\n"+strings.Repeat(" ", len(marker))) + "\n")
 }
 
-// Table adds rows under a header, unless there are none.
-func (d *Document) Table(header []string, rows [][]string) {
+// Table is that of [Document].
+func (d *Text) Table(header []string, rows [][]string) {
 	if len(rows) == 0 {
 		return
 	}

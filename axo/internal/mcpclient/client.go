@@ -186,6 +186,11 @@ func (c *Client) describe(t *mcp.Tool) Tool {
 	return tool
 }
 
+// Writes reports whether a tool that has been listed may write.
+func (c *Client) Writes(name string) bool {
+	return slices.ContainsFunc(c.tools, func(t Tool) bool { return t.Name == name && !t.ReadOnly })
+}
+
 // Call runs a tool. failed is the server's own verdict on the call.
 func (c *Client) Call(ctx context.Context, name string, arguments json.RawMessage) (text string, failed bool, err error) {
 	tools, err := c.Tools(ctx)
@@ -196,7 +201,7 @@ func (c *Client) Call(ctx context.Context, name string, arguments json.RawMessag
 	switch {
 	case !listed:
 		return "the server lists no tool of that name", true, nil
-	case !c.writes && slices.ContainsFunc(tools, func(t Tool) bool { return t.Name == name && !t.ReadOnly }):
+	case !c.writes && c.Writes(name):
 		return "", false, gateway.ErrReadOnly
 	}
 	err = c.do(func() error {

@@ -19,7 +19,7 @@ import (
 
 	"github.com/readiness/readiness/axo/internal/discover"
 	"github.com/readiness/readiness/axo/internal/gateway"
-	"github.com/readiness/readiness/axo/internal/mcpclient"
+	"github.com/readiness/readiness/axo/internal/probe"
 )
 
 // The states of the indicator.
@@ -128,19 +128,20 @@ func (r *Registrar) prove(ctx context.Context, token string) error {
 	holder := new(gateway.Token)
 	holder.Set(token, r.surface.Origins())
 	rejected := false
-	for _, try := range r.proofs() {
-		without, err := try.call(ctx, gateway.Access{})
+	probes := probe.List(r.surface)
+	for _, try := range append(probes[:min(len(probes), maxProofs)], probe.Probe{URL: r.resource()}) {
+		without, err := try.Status(ctx, r.gateway, gateway.Access{})
 		if gateway.IsOutage(err) {
 			return err
 		}
 		if !gateway.IsDenial(without) {
 			continue
 		}
-		with, err := try.call(ctx, gateway.Access{Token: holder})
+		with, err := try.Status(ctx, r.gateway, gateway.Access{Token: holder})
 		if gateway.IsOutage(err) {
 			return err
 		}
-		r.step("%s answered %d without the token and %d with it", try.name, without, with)
+		r.step("%s answered %d without the token and %d with it", try, without, with)
 		if with/100 == 2 {
 			return nil
 		}
@@ -152,69 +153,11 @@ func (r *Registrar) prove(ctx context.Context, token string) error {
 	return &refusal{Advertised, "A client registered and got a token, but no call that needs one was found to try it on."}
 }
 
-type proof struct {
-	name string
-	call func(context.Context, gateway.Access) (status int, err error)
-}
-
-// proofs lists calls that only read and need no argument.
-func (r *Registrar) proofs() []proof {
-	var proofs []proof
-	var secured, others []string
-	for _, e := range r.surface.Entries {
-		if e.Locked {
-			proofs = append(proofs, proof{"MCP at " + e.URL, func(ctx context.Context, a gateway.Access) (int, error) { return r.list(ctx, a, e.URL) }})
-		}
-		if e.Spec == nil {
-			continue
-		}
-		for _, op := range e.Spec.Operations {
-			if op.Method != http.MethodGet || op.NeedsInput() {
-				continue
-			}
-			if op.Secured {
-				secured = append(secured, e.Spec.Servers[0]+op.Path)
-			} else {
-				others = append(others, e.Spec.Servers[0]+op.Path)
-			}
-		}
-	}
-	urls := slices.Concat(secured, others)
-	for _, address := range append(urls[:min(len(urls), maxProofs)], r.resource()) {
-		proofs = append(proofs, proof{"GET " + address, func(ctx context.Context, a gateway.Access) (int, error) { return r.get(ctx, a, address) }})
-	}
-	return proofs
-}
-
 func (r *Registrar) resource() string {
 	if described := r.surface.OAuth.Resource; described != nil {
 		return cmp.Or(described.Resource, r.surface.Resource)
 	}
 	return r.surface.Resource
-}
-
-func (r *Registrar) get(ctx context.Context, access gateway.Access, address string) (int, error) {
-	conn, err := r.gateway.Open(ctx, access)
-	if err != nil {
-		return 0, err
-	}
-	defer conn.Close()
-	reply, err := conn.Do(ctx, fetch.Query{URL: address, MaxRedirects: -1})
-	return reply.Status, err
-}
-
-func (r *Registrar) list(ctx context.Context, access gateway.Access, endpoint string) (int, error) {
-	session, err := mcpclient.Connect(ctx, r.gateway, access, endpoint)
-	if err == nil {
-		defer session.Close()
-		_, err = session.Tools(ctx)
-	}
-	if refused, ok := errors.AsType[*mcpclient.StatusError](err); ok {
-		return refused.Status, nil
-	} else if err != nil {
-		return 0, err
-	}
-	return http.StatusOK, nil
 }
 
 // Close deletes the clients that were registered, where the server offers that

@@ -1,80 +1,122 @@
-// Package vault lets a model use the secrets that a service issues without seeing them.
+// Package vault lets a model use the secrets of a task without seeing them.
 package vault
 
 import (
-	"encoding/json"
+	"crypto/rand"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/readiness/readiness/internal/secret"
 )
 
+// Password is the handle of a strong password that is made up for each task.
+const Password = "AXO_PASSWORD"
+
 const (
 	handlePrefix = "AXO_SECRET_"
-	maxHeld      = 200
-	// A field that is just "key" or "token" is as often an id or a cursor.
-	minVagueLength = 20
+	maxHeld      = 2000
 )
 
-var (
-	issuedField = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)"(key|token|[\w-]{0,40}(?:secret|password|(?:api|secret|private|access)[_-]?key|` +
-			`(?:access|refresh|id|auth|bearer|session|api)[_-]?token))"\s*:\s*("(?:[^"\\]|\\.)*")`)
-	})
-	handle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(handlePrefix + `\d+`) })
-)
+var handle = lazily(handlePrefix + `\d+|` + Password)
 
-// A Vault holds the secrets that a service issues during one task. The model
-// gets a handle for each, and can use the secret without ever seeing it. The
-// zero value is empty. It is not safe for concurrent use.
+// A Vault holds the secrets that come up during one task. The model gets a handle
+// for each, and can use the secret without ever seeing it. The zero value is empty.
+// It is not safe for concurrent use.
 type Vault struct {
-	held   []issued
-	echoes secret.Set
+	held     []held
+	password string
+	echoes   secret.Set
+	handles  *strings.Replacer // nil until it is needed, and again after a change
 }
 
-type issued struct{ value, literal, origin string }
+type held struct {
+	field
+	origin string
+}
 
-// Capture takes in the secrets of a JSON reply from origin.
-func (v *Vault) Capture(reply, origin string) {
-	for _, match := range issuedField().FindAllStringSubmatch(reply, maxHeld) {
-		var value string
-		if json.Unmarshal([]byte(match[2]), &value) != nil || len(value) < secret.MinLength || strings.Contains(value, secret.Mask) {
-			continue
+// A Source is the call that a reply came from.
+type Source struct {
+	Origin string
+	Call   string // its path, tool or subcommand
+	Writes bool
+	// Seen reports whether the model already knows a text, which then was not just issued.
+	Seen func(string) bool
+}
+
+// Capture takes in the secrets of a reply. A service may call one anything, so in the
+// reply to a write, or to a call about credentials, every new opaque value counts. A
+// value that is taken wrongly still works, through its handle.
+func (v *Vault) Capture(reply string, from Source) {
+	issues := issuingCall().MatchString(from.Call)
+	var addressed map[string]bool
+	if from.Writes && !issues {
+		addressed = pathSegments(reply)
+	}
+	for f := range fields(reply) {
+		switch {
+		case len(v.held) == maxHeld:
+			return
+		case f.isPlainlySecret():
+			v.hold(f, from.Origin, true)
+		case (issues || from.Writes) && f.isOpaque() && !addressed[f.value] && !from.Seen(f.value):
+			v.hold(f, from.Origin, issues)
 		}
-		vague := strings.EqualFold(match[1], "key") || strings.EqualFold(match[1], "token")
-		known := slices.ContainsFunc(v.held, func(s issued) bool { return s.value == value })
-		if known || vague && len(value) < minVagueLength || len(v.held) == maxHeld {
-			continue
+	}
+}
+
+// CaptureSent takes in the passwords and keys that the model made up for a request.
+func (v *Vault) CaptureSent(request, origin string) {
+	for f := range fields(request) {
+		if f.isPlainlySecret() && len(v.held) < maxHeld {
+			v.hold(f, origin, true)
 		}
-		v.held = append(v.held, issued{value, match[2][1 : len(match[2])-1], origin})
-		v.echoes.Add(value)
+	}
+}
+
+// hold masks parts and encodings of a value too, if it is certain to be a secret.
+func (v *Vault) hold(f field, origin string, certain bool) {
+	isNew := f.value != v.password && !slices.ContainsFunc(v.held, func(h held) bool { return h.value == f.value })
+	if !isNew || strings.Contains(f.value, secret.Mask) || handle().MatchString(f.value) {
+		return
+	}
+	if v.held, v.handles = append(v.held, held{f, origin}), nil; certain {
+		v.echoes.Add(f.value)
 	}
 }
 
 // Conceal returns text with a handle in place of each secret held.
 func (v *Vault) Conceal(text string) string {
-	if len(v.held) == 0 {
+	if len(v.held) == 0 && v.password == "" {
 		return text
 	}
-	var pairs []string
-	for i, s := range v.held {
-		name := handlePrefix + strconv.Itoa(i+1)
-		pairs = append(pairs, s.literal, name, s.value, name)
+	if v.handles == nil {
+		var pairs []string
+		if v.password != "" {
+			pairs = append(pairs, v.password, Password)
+		}
+		for i, h := range v.held {
+			name := handlePrefix + strconv.Itoa(i+1)
+			pairs = append(pairs, h.literal, name, h.value, name)
+		}
+		v.handles = strings.NewReplacer(pairs...)
 	}
-	return v.echoes.Redact(strings.NewReplacer(pairs...).Replace(text))
+	return v.echoes.Redact(v.handles.Replace(text))
 }
+
+// Holds reports whether text has a secret of this task in it.
+func (v *Vault) Holds(text string) bool { return v.Conceal(text) != text }
 
 // Reveal returns text with each handle replaced by its secret, passed through
 // escape. It fails unless allowed accepts the origin that issued the secret.
 func (v *Vault) Reveal(text string, allowed func(issuer string) bool, escape func(string) string) (string, error) {
 	var err error
 	revealed := handle().ReplaceAllStringFunc(text, func(name string) string {
-		n, _ := strconv.Atoi(name[len(handlePrefix):])
+		n, _ := strconv.Atoi(strings.TrimPrefix(name, handlePrefix))
 		switch {
+		case name == Password:
+			return escape(v.makePassword())
 		case n < 1 || n > len(v.held):
 			err = fmt.Errorf("%s names no secret", name)
 		case !allowed(v.held[n-1].origin):
@@ -85,4 +127,13 @@ func (v *Vault) Reveal(text string, allowed func(issuer string) bool, escape fun
 		return name
 	})
 	return revealed, err
+}
+
+func (v *Vault) makePassword() string {
+	if v.password == "" {
+		// The ending meets the usual rules on kinds of character.
+		v.password, v.handles = rand.Text()[:16]+"-a7X", nil
+		v.echoes.Add(v.password)
+	}
+	return v.password
 }

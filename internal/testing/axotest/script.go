@@ -13,6 +13,13 @@ import (
 
 // Stage tells which stage a request is from.
 func Stage(req *llm.Request) string {
+	if strings.Contains(req.Messages[0].Text, "//trial.example/") {
+		return "trial"
+	}
+	return role(req)
+}
+
+func role(req *llm.Request) string {
 	for opening, stage := range map[string]string{
 		"You map": "understand", "You look": "ground", "You write tasks": "generate", "You are": "run", "You judge": "grade", "You write up": "synthesize",
 	} {
@@ -55,7 +62,7 @@ func first(pattern, text string) string {
 // what the request holds, and so on what was really read from the service.
 func Script(req *llm.Request) llmtest.Turn {
 	prompt := req.Messages[0].Text
-	switch Stage(req) {
+	switch role(req) {
 	case "understand":
 		var calls []map[string]any
 		for _, match := range regexp.MustCompile(`"((?:GET|POST|mcp) \S+) \|`).FindAllStringSubmatch(prompt, -1) {
