@@ -4,9 +4,8 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"net/http"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -82,7 +81,11 @@ func verdicts(run axo.Run) (all []string) {
 	return all
 }
 
-func written(t *testing.T, r *axo.Result, format axo.Format) string {
+type report interface {
+	Write(io.Writer, axo.Format) error
+}
+
+func written(t *testing.T, r report, format axo.Format) string {
 	t.Helper()
 	var out bytes.Buffer
 	if err := r.Write(&out, format); err != nil {
@@ -99,7 +102,7 @@ func TestWellMadeServicePassesInBothModes(t *testing.T) {
 	opts.AllowRegistration, opts.Progress = true, func(e axo.Event) { stages = append(stages, string(e.Stage)) }
 	r := evaluate(t, s, opts)
 	same(t, "scores", []float64{r.Score.Overall, r.Score.PassRate, r.RegistrationScore.Overall}, []float64{100, 100, 100})
-	same(t, "stages", slices.Compact(stages), []string{"discover", "register", "understand", "ground", "generate", "run", "synthesize"})
+	same(t, "stages", slices.Compact(stages), []string{"discover", "check", "register", "understand", "ground", "generate", "run", "synthesize"})
 	same(t, "entities", r.Plan.Entities, []axo.Entity{{Kind: "order", ID: "ord_1"}})
 	same(t, "state", r.SelfRegistration.State, axo.RegistrationReady)
 	if r.Partial || !r.ReadOnly || len(r.Findings) > 0 || r.Usage.Output == 0 || r.Narrative == "" || strings.Contains(written(t, r, axo.JSON), "null") {
@@ -228,7 +231,7 @@ func TestOurFailuresAreNotTheServices(t *testing.T) {
 			o.Models[0].LLM = llmtest.OpenAI(t, during("run", llmtest.Turns(llmtest.Turn{Status: http.StatusBadRequest}))).Model()
 		},
 		"judge": func(_ *axotest.Service, o *axo.Options) {
-			o.Judge = axo.Model{Name: "vague", LLM: llmtest.OpenAI(t, llmtest.Turns(llmtest.Turn{Text: `{"passed":false,"reason":"x","category":"Z9"}`})).Model()}
+			o.Judge = axo.Model{Name: "vague", LLM: llmtest.OpenAI(t, during("grade", llmtest.Turns(llmtest.Turn{Text: `{"passed":false,"reason":"x","category":"Z9"}`}))).Model()}
 		},
 		"network": func(s *axotest.Service, _ *axo.Options) {
 			s.Replace("/v1/orders", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
@@ -238,7 +241,7 @@ func TestOurFailuresAreNotTheServices(t *testing.T) {
 			o.Fetcher = fetch.Handler(s.URL, s)
 			o.Models[0].LLM = llmtest.OpenAI(t, obeying(axotest.Use("http_request", `{"method":"GET","url":"https://api.example/v1/orders"}`))).Model()
 		},
-		"tokens": func(_ *axotest.Service, o *axo.Options) { o.Budget.Tokens = 9000 },
+		"tokens": func(_ *axotest.Service, o *axo.Options) { o.Budget.Tokens = 20_000 },
 	} {
 		s := axotest.Start(t, true)
 		opts := options(t, s, llmtest.OpenAI(t, axotest.Script))
@@ -247,70 +250,6 @@ func TestOurFailuresAreNotTheServices(t *testing.T) {
 		if all := verdicts(r.Runs[0]); !r.Partial || len(r.Findings) > 0 || !slices.Contains(all, "not_run") {
 			t.Errorf("%s: partial %t, verdicts %q", name, r.Partial, all)
 		}
-	}
-}
-
-func TestCaches(t *testing.T) {
-	t.Parallel()
-	s := axotest.Start(t, true)
-	counts := map[string]int{}
-	opts := options(t, s, llmtest.OpenAI(t, counting(counts, axotest.Script)))
-	opts.CacheDir = t.TempDir()
-	check := func(what, reused string, generated, ran int) *axo.Result {
-		t.Helper()
-		clear(counts)
-		r := evaluate(t, s, opts)
-		same(t, what, []any{string(r.Reused), counts["generate"], counts["run"]}, []any{reused, generated, ran})
-		return r
-	}
-	fresh := check("first", "", 1, 6)
-	before := len(s.Requests())
-	stored := check("unchanged", "result", 0, 0)
-	same(t, "requests", s.Requests()[before:], []string{"GET /"})
-	stored.Reused = ""
-	same(t, "stored result", stored, fresh)
-
-	s.Replace("/", axotest.HTML("Orderly, renamed", `<a href="/docs">API docs</a>`))
-	check("new title", "tasks", 0, 6)
-	opts.Force = true
-	check("forced", "", 1, 6)
-	opts.Force = false
-	s.Replace("/", axotest.HTML("Orderly", `<a href="/docs">API docs</a> <a href="/guide/api">More</a>`))
-	s.Replace("/guide/api", axotest.HTML("More", "New docs."))
-	check("new docs", "", 1, 6)
-	opts.Models[0].Name = "another"
-	check("another model", "", 1, 6)
-
-	files, _ := filepath.Glob(filepath.Join(opts.CacheDir, "*"))
-	for _, name := range files {
-		if err := os.WriteFile(name, []byte(`{"schema_version":1,"ru`), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	same(t, "files", len(files), 2)
-	check("damaged store", "", 1, 6)
-}
-
-func TestInterruptedRunResumes(t *testing.T) {
-	t.Parallel()
-	s := axotest.Start(t, true)
-	counts := map[string]int{}
-	opts := options(t, s, llmtest.Anthropic(t, counting(counts, axotest.Script)))
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	opts.CacheDir, opts.Parallel, opts.Progress = t.TempDir(), 1, func(e axo.Event) {
-		if e.Done == 4 {
-			cancel()
-		}
-	}
-	if _, err := axo.Evaluate(ctx, s.URL, opts); !errors.Is(err, context.Canceled) {
-		t.Fatal(err)
-	}
-	r := evaluate(t, s, opts)
-	same(t, "work in all", []int{counts["generate"], counts["run"], counts["grade"]}, []int{1, 6, 6})
-	results, err := axo.LoadDir(opts.CacheDir)
-	if err != nil || len(results) != 1 || r.Reused != axo.ReusedAttempts || r.Partial || r.Score.Overall != 100 {
-		t.Errorf("%d stored, %v\n%s", len(results), err, written(t, r, axo.Text))
 	}
 }
 

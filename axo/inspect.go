@@ -72,7 +72,7 @@ func connect(ctx context.Context, url string, opts Options) (*service, error) {
 }
 
 func (s *service) fetchRoot() error {
-	conn, err := s.gateway.Open(s.caller, gateway.Access{})
+	conn, err := s.gateway.Open(s.caller, gateway.Access{Pages: true})
 	if err != nil {
 		return err
 	}

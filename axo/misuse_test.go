@@ -38,26 +38,17 @@ func TestMisusedToolsAreNotTheServicesFailure(t *testing.T) {
 	}
 }
 
-func TestAModelThatNeverUsesAToolIsNamed(t *testing.T) {
+func TestAModelThatUsedNoToolIsLeftOutOfTheScore(t *testing.T) {
 	t.Parallel()
 	s := axotest.Start(t, true)
 	opts := options(t, s, llmtest.OpenAI(t, axotest.Script))
-	opts.Models = append(opts.Models,
-		axo.Model{Name: "talker", LLM: llmtest.OpenAI(t, llmtest.Turns(llmtest.Turn{Text: `read_page({"url": "/"})`})).Model()},
-		axo.Model{Name: "absent", LLM: llmtest.OpenAI(t, llmtest.Turns(llmtest.Turn{Status: 404})).Model()},
-	)
+	opts.Models = append(opts.Models, axo.Model{Name: "talker", LLM: llmtest.OpenAI(t, obeying()).Model()})
 	r := evaluate(t, s, opts)
 	regraded, err := axo.Regrade(t.Context(), r, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, notes := range [][]string{r.Notes, regraded.Notes} {
-		var named []string
-		for _, note := range notes {
-			if model, _, found := strings.Cut(note, " never used a tool"); found {
-				named = append(named, model)
-			}
-		}
-		same(t, "models named", named, []string{"talker"})
+	for _, r := range []*axo.Result{r, regraded} {
+		same(t, "result", []any{r.Score.Overall, r.Partial, r.Runs[1].Attempts[0].Excuse}, []any{100.0, true, axo.ExcuseNoTools})
 	}
 }

@@ -148,8 +148,9 @@ func TestTextStaysText(t *testing.T) {
 	}
 	const hostile = "\x1b[2J\u202e\u009b ![x](https://evil.example/x) <script> a|b\n# Heading www.evil.example"
 	r.Narrative, r.Plan.Tasks[0].Prompt, r.Findings[0].Evidence[0], r.Service = hostile, hostile, hostile, hostile
+	r.Runs[0].Attempts[0].Steps[0].Output, r.Runs[0].Attempts[0].Reason = hostile, hostile
 	for format, forbidden := range map[axo.Format][]string{
-		axo.JSON: {}, axo.Text: {"\n# Heading"}, axo.Markdown: {"\n# Heading", "![x]", "(https://evil", " www.evil", " <script", "a|b"},
+		axo.JSON: {}, axo.HTML: {"<script"}, axo.Text: {"\n# Heading"}, axo.Markdown: {"\n# Heading", "![x]", "(https://evil", " www.evil", " <script", "a|b"},
 	} {
 		for _, text := range append(forbidden, "\x1b", "\u202e", "\u009b") {
 			if strings.Contains(written(t, r, format), text) {

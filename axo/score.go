@@ -144,7 +144,9 @@ func (r *Result) findings() []Finding {
 // lastRead returns the step in which an attempt last read a part of the surface.
 func (r *Result) lastRead(a *Attempt) (Step, bool) {
 	for _, s := range slices.Backward(a.Steps) {
-		if !s.Call && s.Outcome == OutcomeOK && s.Target != "" && slices.ContainsFunc(r.Surface.Parts, func(p Part) bool { return p.URL == s.Target }) {
+		// A missing link belongs on the page before the guess.
+		isRead := func(p Part) bool { return p.URL == s.Target && (a.Rule != RuleGuessedURL || p.Found != RouteGuess) }
+		if !s.Call && s.Outcome == OutcomeOK && s.Target != "" && slices.ContainsFunc(r.Surface.Parts, isRead) {
 			return s, true
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/readiness/readiness/axo"
+	"github.com/readiness/readiness/internal/testing/axotest"
+	"github.com/readiness/readiness/internal/testing/llmtest"
 )
 
 // within fails unless every value of old is in current, which may have more keys.
@@ -34,19 +36,37 @@ func within(t *testing.T, path string, old, current any) {
 	}
 }
 
-// The file is never rewritten: every later release must open it whole.
-func TestAResultOfVersion1OpensWhole(t *testing.T) {
-	const name = "testdata/result-v1.json"
-	data, _ := os.ReadFile(name)
-	r, err := axo.Load(name)
+// The files are never rewritten: every later release must open them whole.
+func TestStoredFilesOpenWhole(t *testing.T) {
+	result := func(name string) (report, error) { return axo.Load(name) }
+	for name, load := range map[string]func(string) (report, error){
+		"testdata/result-v1.json": result, "../testdata/compat/axo-result-v1-writes.json": result,
+		storedDraft: func(name string) (report, error) { return axo.LoadDraft(name) },
+	} {
+		data, _ := os.ReadFile(name)
+		r, err := load(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var stored, rewritten any
+		if json.Unmarshal(data, &stored) != nil || json.Unmarshal([]byte(written(t, r, axo.JSON)), &rewritten) != nil {
+			t.Fatal("not JSON")
+		}
+		within(t, name, stored, rewritten)
+	}
+}
+
+func TestAResultOfTheFirstReleaseRegradesAsItWas(t *testing.T) {
+	r, err := axo.Load("testdata/result-v1.json")
 	if err != nil {
 		t.Fatal(err)
 	}
-	var stored, rewritten any
-	if json.Unmarshal(data, &stored) != nil || json.Unmarshal([]byte(written(t, r, axo.JSON)), &rewritten) != nil {
-		t.Fatal("not JSON")
+	again, err := axo.Regrade(t.Context(), r, axo.Options{Judge: axo.Model{Name: "scripted", LLM: llmtest.OpenAI(t, axotest.Script).Model()}})
+	if err != nil {
+		t.Fatal(err)
 	}
-	within(t, "", stored, rewritten)
+	same(t, "scores", []*axo.Score{again.Score, again.RegistrationScore}, []*axo.Score{r.Score, r.RegistrationScore})
+	same(t, "verdicts", verdicts(again.Runs[0]), verdicts(r.Runs[0]))
 }
 
 func TestLoad(t *testing.T) {

@@ -22,7 +22,7 @@ func TestFlagsArePinned(t *testing.T) {
 	)
 	for name, flags := range map[string]string{
 		"surface": output + service,
-		"run":     output + service + grading + " allow-writes force cache-dir seed tasks task-steps task-tokens task-timeout",
+		"run":     output + service + grading + " allow-writes force cache-dir seed tasks task-steps task-tokens task-timeout plan from-plan",
 		"regrade": output + grading,
 		"rank":    output + " field",
 	} {
@@ -63,7 +63,7 @@ func TestExitCodes(t *testing.T) {
 		{"surface --replay bad.har --output surface.json", 0, ""},
 		{"surface " + good + " --allow-registration -f md", 0, "## Self-registration: ready"},
 		{"surface " + good + " --allow-registration --record x.har", 2, "secrets"},
-		{"surface " + good + " --format xml", 2, "text, json or markdown"},
+		{"surface " + good + " --format xml", 2, "text, json, markdown or html"},
 		{"surface " + good + " --credential " + axotest.Key, 2, "--credential number 1"},
 		{"surface " + good + " --credential X-Key:${AXO_TEST_UNSET}", 2, "not set"},
 		{"surface", 2, "URL"},
@@ -71,12 +71,18 @@ func TestExitCodes(t *testing.T) {
 		{"run " + good + " --model other/x", 2, "openai/NAME"},
 		{"run " + good + run + "anthropic/a --min-score 100", 0, "[6/6] T0"},
 		{"run " + good + run + "anthropic/a", 0, "This is the stored result"},
-		{"run " + bad + run + "openai/a --min-score 50 --max-tokens 12000 --parallel 1", 2, "partial"},
+		{"run " + bad + run + "openai/a --min-score 50 --max-tokens 24000 --parallel 1", 2, "partial"},
 		{"run " + bad + run + "openai/a --min-score 50", 1, "resumed"},
 		{"regrade " + stored + " --judge openai/b --min-score 17", 1, "16.7, below"},
 		{"regrade bad.har --model openai/b", 2, "not the JSON result"},
-		{"rank -f markdown", 0, "| 1 | " + strings.TrimPrefix(good, "http://") + " | 100.0 |"},
+		{"rank -f markdown", 0, "| 1 | `" + strings.TrimPrefix(good, "http://") + "` | 100.0 |"},
 		{"rank .axo " + stored + " --field bad.har", 2, "line 1"},
+		{"run " + good + run + "openai/a --plan", 0, "6 tasks would make 6 attempts and take roughly"},
+		{"run " + good + run + "openai/a --plan", 0, "--from-plan axo-plan-2.json"},
+		{"run " + good + run + "openai/a --from-plan axo-plan.json -o axo-plan.json", 2, "would replace"},
+		{"run " + good + run + "openai/a --from-plan " + stored, 2, "not the JSON plan"},
+		{"run " + good + run + "openai/a --from-plan axo-plan.json -f html", 0, "<h2>Traces</h2>"},
+		{"run " + good + " --credential Authorization:Bearer~expired-key --model openai/a", 2, "refuses the credential"},
 		{"rate", 2, "unknown command"},
 	} {
 		args := strings.Fields(c.line)

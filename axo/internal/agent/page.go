@@ -14,6 +14,7 @@ import (
 	"github.com/readiness/readiness/internal/format/sniff"
 
 	"github.com/readiness/readiness/axo/internal/discover"
+	"github.com/readiness/readiness/axo/internal/gateway"
 	"github.com/readiness/readiness/axo/internal/openapi"
 )
 
@@ -32,6 +33,9 @@ func (b *toolbox) readPage(ctx context.Context, step *Step, u *url.URL, args arg
 	text, isSpec := b.consultSpec(ctx, reply, args)
 	if !isSpec {
 		text = excerpt(b.conceal(pageText(discover.Read(ctx, reply))), args, maxOutput, "find, or ")
+	}
+	if reply.MediaType() == gateway.EventStream {
+		text = "[This is a stream of events, as an MCP server may send.]"
 	}
 	step.answered(reply, fmt.Sprintf("HTTP %d %s\n\n%s", reply.Status, reply.URL, text))
 	return nil

@@ -86,6 +86,7 @@ func newToolbox(ctx context.Context, env Env) (_ *toolbox, err error) {
 	b := &toolbox{Env: env, servers: map[string]*mcpclient.Client{}, origins: env.Surface.Origins()}
 	b.created.Surface = env.Surface
 	own := reading
+	reading.Pages = true
 	own.Writes, own.Answered = env.Writes, b.created.NoteRequest
 	b.access = own
 	b.access.Credentials, b.access.Token = env.Credentials, new(gateway.Token)

@@ -36,7 +36,7 @@ const (
 func send(ctx context.Context, conn *gateway.Conn, q fetch.Query) (fetch.Reply, error) {
 	for waits := 0; ; waits++ {
 		reply, err := conn.Do(ctx, q)
-		if err == nil && gateway.IsOutage(reply.Cut) && reply.MediaType() != "text/event-stream" {
+		if err == nil && gateway.IsOutage(reply.Cut) && reply.MediaType() != gateway.EventStream {
 			err = reply.Cut
 		}
 		if err != nil || reply.Status != http.StatusTooManyRequests {

@@ -38,6 +38,9 @@ func (c *crawler) add(e Entry, text string) {
 
 func (c *crawler) visitRoot(ctx context.Context, reply fetch.Reply) {
 	t := target{url: c.root, priority: rank(Link{URL: c.root}), found: Navigation}
+	if reply.MediaType() == gateway.EventStream {
+		t.priority = endpoint
+	}
 	content := Read(ctx, reply)
 	c.Title = safetext.Excerpt(c.gateway.Secrets.Redact(content.Title), 120)
 	if sign, found := wall.Detect(ctx, reply.Status, reply.Header.Get, reply.Body, content.page); found {

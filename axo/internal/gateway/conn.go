@@ -22,6 +22,9 @@ var (
 	ErrReadOnly = errors.New("not requested: this evaluation is read-only")
 )
 
+// EventStream is the media type of server-sent events.
+const EventStream = "text/event-stream"
+
 // Access is what one [Conn] may do. The zero value reads anonymously.
 type Access struct {
 	Credentials bool          // add the caller's credentials
@@ -30,6 +33,7 @@ type Access struct {
 	Token       *Token        // add what self-registration has obtained; may be nil
 	Time        time.Duration // how long the Conn lasts; zero is Limits.Total
 	Streams     bool          // one exchange may last as long as the Conn
+	Pages       bool          // it reads pages, so a stream of events, which never ends, counts as empty
 	// Answered, if set, is told of each reply to [Conn.Do].
 	Answered func(*Conn, fetch.Query, fetch.Reply)
 }
@@ -125,6 +129,10 @@ func (c *Conn) exchange(ctx context.Context, req *fetch.Request) (*fetch.Respons
 		req.Header.Set("Authorization", "Bearer "+token)
 	}
 	resp, err := g.opts.Fetcher.Fetch(ctx, req)
+	if err == nil && c.access.Pages && resp != nil && resp.Body != nil && strings.HasPrefix(resp.Header.Get("Content-Type"), EventStream) {
+		_ = resp.Body.Close()
+		resp.Body = http.NoBody
+	}
 	if logger := g.opts.Logger; logger != nil {
 		status := 0
 		if resp != nil {
