@@ -37,7 +37,13 @@ func (s *Site) RunAll(ctx context.Context, checks []Check) iter.Seq2[int, Result
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(s.session.Context(), cancel)()
+		s.runAll(ctx, s.session.Context(), checks)(yield)
+	}
+}
 
+// runAll takes no verdict that is reached after ctx or lifetime has ended.
+func (s *Site) runAll(ctx, lifetime context.Context, checks []Check) iter.Seq2[int, Result] {
+	return func(yield func(int, Result) bool) {
 		results := make([]Result, len(checks))
 		finished := make(chan int, len(checks))
 		for i, c := range checks {
@@ -45,7 +51,7 @@ func (s *Site) RunAll(ctx context.Context, checks []Check) iter.Seq2[int, Result
 				view := s.newView()
 				task.Protect(func() (Result, error) { return view.judge(ctx, c) }, func(result Result, err error) {
 					// A verdict reached after the end may rest on empty answers.
-					if ctx.Err() == nil && s.session.Context().Err() == nil {
+					if ctx.Err() == nil && lifetime.Err() == nil {
 						results[i] = view.finish(result, err)
 						finished <- i
 					}
@@ -133,7 +139,9 @@ func (s *Site) finish(r Result, err error) Result {
 			evidence = append(evidence, e)
 		}
 	}
-	r.Evidence = evidence
+	if r.Evidence = evidence; s.survey == nil {
+		r.Faults = nil
+	}
 	return r
 }
 
