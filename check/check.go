@@ -104,7 +104,7 @@ type Result struct {
 type Fault struct {
 	// URL is that of the page's [Record].
 	URL string
-	// The rest is as in a [Result], whose Fix stands in for an empty one.
+	// The rest is as in a [Result], and [Info.Fix] stands in for an empty Fix.
 	Status       Status
 	Inconclusive bool
 	Message      string

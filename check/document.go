@@ -8,8 +8,8 @@ import (
 
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/internal/visit/sizelimit"
-	"github.com/readiness/readiness/internal/visit/wall"
 	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/jsonld"
 	"github.com/readiness/readiness/page"

@@ -2,7 +2,8 @@ package check
 
 import (
 	"context"
-	"hash/maphash"
+	"net/url"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -47,7 +48,7 @@ type innerPage struct {
 }
 
 func (s *Site) innerView(ctx context.Context, p *visit.Page) *Site {
-	return &Site{origin: s.origin, values: new(memoTable), inner: &innerPage{homepage: s.newHomepage(p), ctx: ctx}}
+	return &Site{origin: s.origin, values: new(memoTable), ignoresRobots: s.ignoresRobots, inner: &innerPage{homepage: s.newHomepage(p), ctx: ctx}}
 }
 
 // Inner reports whether the page in view is one of the further pages of a whole-site
@@ -64,6 +65,12 @@ func (s *Site) Given() *Site {
 		return s
 	}
 	return &Site{origin: s.origin, values: &s.givenValues, account: s.account}
+}
+
+// MayCrawl reports whether robots.txt lets this audit read u, an address on the site's
+// host, or [Pages.IgnoreRobots] does. A check that follows links should ask first.
+func (s *Site) MayCrawl(ctx context.Context, u *url.URL) bool {
+	return s.ignoresRobots || s.Given().robots(ctx).read.Allows(visit.Token(s.session.UserAgent()), u.RequestURI())
 }
 
 // do makes a request, and follows no redirect to an address whose fetching could act.

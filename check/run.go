@@ -9,6 +9,7 @@ import (
 
 	"github.com/readiness/readiness/internal/system/task"
 	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // What a result may bring into a report, in entries and characters.
@@ -125,11 +126,28 @@ func (s *Site) finish(r Result, err error) Result {
 	}
 	r.Severe = r.Severe && r.Status == Fail
 	r.Message, r.Fix, r.Example = own(r.Message, maxProse), safetext.Clip(r.Fix, maxProse), safetext.Clip(r.Example, maxExample)
-	evidence := make([]Evidence, 0, min(len(r.Evidence), maxEvidence+1))
-	for i, e := range r.Evidence {
-		if len(evidence) == maxEvidence {
-			evidence = append(evidence, Evidence{Note: fmt.Sprintf("and %d more", len(r.Evidence)-i)})
-			break
+	r.Evidence = ownEvidence(r.Evidence, maxEvidence)
+	faults := r.Faults
+	if r.Faults = nil; s.survey == nil {
+		return r
+	}
+	r.Faults = make([]Fault, len(faults))
+	for i, f := range faults {
+		if f.Status != Warn && f.Status != Fail {
+			return s.finish(Result{}, fmt.Errorf("one of its faults has the status %q, not warn or fail", f.Status))
+		}
+		f.URL, f.Message, f.Fix = safetext.Clip(f.URL, weburl.MaxWritten), safetext.Clip(f.Message, maxProse), safetext.Clip(f.Fix, maxProse)
+		f.Evidence = ownEvidence(f.Evidence, maxFaultEvidence)
+		r.Faults[i] = f
+	}
+	return r
+}
+
+func ownEvidence(all []Evidence, most int) []Evidence {
+	evidence := make([]Evidence, 0, min(len(all), most+1))
+	for i, e := range all {
+		if len(evidence) == most {
+			return append(evidence, Evidence{Note: fmt.Sprintf("and %d more", len(all)-i)})
 		}
 		e = Evidence{
 			URL: own(e.URL, maxPlace), Line: max(e.Line, 0), Pointer: own(e.Pointer, maxPlace), Header: own(e.Header, maxPlace),
@@ -139,10 +157,7 @@ func (s *Site) finish(r Result, err error) Result {
 			evidence = append(evidence, e)
 		}
 	}
-	if r.Evidence = evidence; s.survey == nil {
-		r.Faults = nil
-	}
-	return r
+	return evidence
 }
 
 func own(text string, limit int) string {

@@ -19,7 +19,7 @@ const (
 	maxGroupsJudged = 50
 	// Evidence is kept for this many faults of a check in one directory, and in all.
 	detailedInDirectory, detailedInAll = 20, 5000
-	maxFaultEvidence                   = 3
+	maxFaultEvidence                   = 5
 	// lastWord is what whole-site checks get once the audit has ended, to judge what was read.
 	lastWord = 2 * time.Second
 )
@@ -31,9 +31,10 @@ const (
 // When ctx or the session ends, the pages read so far are judged.
 func (s *Site) RunPages(ctx context.Context, pages Pages, checks []Check) ([]Result, *Survey) {
 	run := &pageRun{
-		given: s.Given(), checks: checks, results: make([]Result, len(checks)), byScope: map[Scope][]int{},
+		given: s.Given().newView(), checks: checks, results: make([]Result, len(checks)), byScope: map[Scope][]int{},
 		survey: &Survey{gathered: map[*gatherCheck]*gathered{}}, detailed: map[faultKind]int{}, texts: map[string]string{},
 	}
+	run.given.ignoresRobots = pages.IgnoreRobots
 	for i, c := range checks {
 		scope := c.Info().Scope
 		run.byScope[scope] = append(run.byScope[scope], i)
@@ -202,7 +203,7 @@ func (r *pageRun) judgeGroups(ctx context.Context) {
 }
 
 func (r *pageRun) judgeAgain(ctx context.Context, record *visit.Record) (faults map[int]Result, came bool) {
-	reply, err := r.given.session.Do(ctx, fetch.Query{URL: record.URL, Page: true, MaxBytes: sizelimit.Page(r.given.Limits(), 0), Unshared: true})
+	reply, err := r.given.do(ctx, fetch.Query{URL: record.URL, Page: true, MaxBytes: sizelimit.Page(r.given.Limits(), 0), Unshared: true})
 	p, err := visit.ReadPage(ctx, reply, err)
 	if err != nil || p.HTML == nil {
 		return nil, false

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/internal/visit/sizelimit"
 	"github.com/readiness/readiness/internal/weburl"
 )
@@ -36,10 +35,11 @@ type Options struct {
 type Site struct {
 	*origin
 	// values holds what was worked out about this page, and goes when the page does.
-	values  *memoTable
-	account *account
-	inner   *innerPage // nil for the given page
-	survey *Survey // set for a WholeSite check
+	values        *memoTable
+	account       *account
+	inner         *innerPage // nil for the given page
+	survey        *Survey    // set for a WholeSite check
+	ignoresRobots bool
 }
 
 // An origin is what all the pages of one audit have in common.
@@ -50,7 +50,7 @@ type origin struct {
 	// givenValues are those of the given page, and of the root files, which follow it.
 	givenValues memoTable
 	started     sync.Map // of URLs asked for ahead of need
-	shared sharedURLs
+	shared      sharedURLs
 }
 
 // NewSite returns the view of a session's site. It makes no request, and is of no

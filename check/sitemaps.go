@@ -4,14 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
-	"slices"
-	"strings"
-	"time"
+	"iter"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/system/task"
-	"github.com/readiness/readiness/internal/weburl"
+	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/sitemap"
 )
 
@@ -39,13 +35,12 @@ func (s *Site) Sitemaps(ctx context.Context) []Sitemap {
 }
 
 // SitemapEntries yields the pages that [Site.Sitemaps] list, each with its sitemap's
-// URL. If an outage or a limit hid some, the calling check is made inconclusive. In a
-// whole-site audit, [Site.Survey] has what the further sitemaps list too.
+// URL. In a whole-site audit, [Site.Survey] has what the further sitemaps list too.
 func (s *Site) SitemapEntries(ctx context.Context) iter.Seq2[string, sitemap.Entry] {
 	return func(yield func(string, sitemap.Entry) bool) {
 		for _, m := range s.Given().sitemaps(ctx) {
-			if m.Partial() {
-				s.account.doubt(Evidence{URL: m.URL, Note: cmp.Or(newSitemap(m).Problem, "its last entries were not kept")})
+			if m.Entries.Dropped > 0 {
+				s.account.doubt(Evidence{URL: m.URL, Note: "its last entries were not kept"})
 			}
 			if !m.ListsPages() {
 				continue

@@ -11,7 +11,7 @@ import (
 // A Survey is what a whole-site audit found: a small [Record] for each address. It is
 // read-only, and safe for concurrent use.
 type Survey struct {
-	found *visit.Survey
+	found    *visit.Survey
 	gathered map[*gatherCheck]*gathered
 }
 

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"bufio"
 	"cmp"
 	"io"
 	"io/fs"
@@ -8,6 +9,8 @@ import (
 	"net/url"
 	"path"
 	"strings"
+
+	"github.com/readiness/readiness/internal/system/exchangeinfo"
 )
 
 // FS serves one origin from a static site's build folder, as a static host

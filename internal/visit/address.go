@@ -174,3 +174,10 @@ func NamesLogin(address string) bool {
 		return loginNames[bare(name)]
 	})
 }
+
+var archiveNames = set("tag tags category categories author authors archive archives")
+
+// IsArchive reports whether an address is that of a list of other pages, by tag, author or date.
+func IsArchive(address string) bool {
+	return isDate(address) || slices.ContainsFunc(segments(Stem(address)), func(segment string) bool { return archiveNames[segment] })
+}

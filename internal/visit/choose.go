@@ -56,10 +56,10 @@ func isLinkedFacet(r *Record) bool { return !r.listed && IsFacet(r.URL) }
 
 // room is how many more pages may be read.
 func (c *crawl) room() int {
-	room := c.pages.limit() - c.audited
+	room := c.pages.Limit() - c.audited
 	if !c.pages.Sample {
 		// Redirects and files that look like pages must not make a small audit long.
-		return min(room, 4*c.pages.limit()+maxSitemaps-c.requests)
+		return min(room, 4*c.pages.Limit()+maxSitemaps-c.requests)
 	}
 	const keptForLinks, firstGuess = 20, 3
 	cost := firstGuess
@@ -177,7 +177,7 @@ func IsOtherEdition(address, home, language string) bool {
 // linksToTry chooses addresses that are only asked whether they answer: files, and
 // in a sample the pages that it leaves out, the likeliest to be dead first.
 func (c *crawl) linksToTry() []*Record {
-	room := min(c.pages.limit(), maxTriedFiles) - c.tried
+	room := min(c.pages.Limit(), maxTriedFiles) - c.tried
 	if c.pages.Sample {
 		room = c.requestsLeft()
 	} else if c.pages.Max == MaxPages {

@@ -41,16 +41,16 @@ type crawl struct {
 	mu       sync.RWMutex  // guards byKey, in which pages being read look up their links
 	large    chan struct{} // admits the parsing of large bodies
 
-	capacity, addressBytes   int
-	waiting, redirected      []*Record
-	expected []string
-	found, audited, requests int
+	capacity, addressBytes           int
+	waiting, redirected              []*Record
+	expected                         []string
+	found, audited, requests         int
 	pageRequests, tried, listedPages int
-	outages                  int // in a row
-	llmsStems                map[string]bool
-	bodies                   map[uint64]bool
-	contents                 map[uint64]*Record // by stem and text
-	templates                map[page.Template]*page.Template
+	outages                          int // in a row
+	llmsStems                        map[string]bool
+	bodies                           map[uint64]bool
+	contents                         map[uint64]*Record // by stem and text
+	templates                        map[page.Template]*page.Template
 
 	// What keeps a crawl out of endless places.
 	facets, unlisted, barren          map[string]int
@@ -68,7 +68,7 @@ func (s *Site) Crawl(ctx context.Context, pages Pages, read Reader) *Survey {
 	c := &crawl{
 		Survey: Survey{Scope: NewScope(s.Session.URL(), address, pages), byKey: map[string]*Record{}},
 		ctx:    ctx, site: s, pages: pages, read: read, agent: Token(s.Session.UserAgent()),
-		seed: maphash.MakeSeed(), large: make(chan struct{}, 2), capacity: max(100_000, pages.limit()*5/4),
+		seed: maphash.MakeSeed(), large: make(chan struct{}, 2), capacity: max(100_000, pages.Limit()*5/4),
 		llmsStems: map[string]bool{}, bodies: map[uint64]bool{}, contents: map[uint64]*Record{}, templates: map[page.Template]*page.Template{},
 		facets: map[string]int{}, unlisted: map[string]int{}, barren: map[string]int{}, linkSets: map[uint64]bool{},
 	}

@@ -87,6 +87,27 @@ func (e *Examiner) Examine(ctx context.Context, reply fetch.Reply, err error) Ou
 	return e.examinePage(p)
 }
 
+// TryQuery asks whether an address answers, for ExamineEnd.
+func TryQuery(address string) fetch.Query {
+	const triedBytes = 32 << 10
+	return fetch.Query{URL: address, Page: !namesFile(address), MaxBytes: triedBytes, Unshared: true}
+}
+
+// ExamineEnd is Examine for a request whose redirects were followed.
+func (e *Examiner) ExamineEnd(ctx context.Context, reply fetch.Reply, err error) Outcome {
+	if failure, ok := errors.AsType[*fetch.Error](err); ok && len(failure.Via) > 0 {
+		if to := weburl.ParseFull(failure.URL); to != nil && NeverAct(to) != nil {
+			return Outcome{State: Redirect, Location: failure.URL}
+		}
+	}
+	if via := reply.Via(); len(via) > 0 {
+		if outcome := e.redirect(via[0], reply.URL); outcome.State != Redirect {
+			return outcome
+		}
+	}
+	return e.Examine(ctx, reply, err)
+}
+
 const likeMissing = "answered 200 with what the site gives for a path that does not exist"
 
 func isHTML(reply fetch.Reply) bool {
@@ -112,7 +133,7 @@ func (e *Examiner) examinePage(p *Page) Outcome {
 	}
 	switch isHome := Stem(p.Reply.URL) == Stem(e.Home); {
 	case isHome:
-	case asksForLogin(p.HTML):
+	case p.Reply.Cut == nil && asksForLogin(p.HTML):
 		return Outcome{State: Login, Problem: "shows only a login form"}
 	case e.isCatchAll(p):
 		return Outcome{State: SoftMissing, Problem: likeMissing}

@@ -111,7 +111,7 @@ func (c *crawl) mayFetch(address string) bool {
 	if query != "" {
 		at += "?" + query
 	}
-	return c.pages.IgnoreRobots || !c.site.Robots.Unreachable && c.site.Robots.Rules.Allowed(c.agent, at)
+	return c.pages.IgnoreRobots || c.site.Robots.Allows(c.agent, at)
 }
 
 // follow takes in the links of a page.

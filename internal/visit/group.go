@@ -125,7 +125,9 @@ func isNumber(name string) bool {
 // assignGroups gives every page its pattern, telling flat ones apart by their markup.
 // A redirect that leads to no page of the site is grouped as the page that it should be.
 func assignGroups(scope Scope, records []*Record) {
-	pages := slices.DeleteFunc(slices.Clone(records), func(r *Record) bool { return !r.IsPage() && (r.Next != nil || namesFile(r.URL) || r.State == File || r.guessed) })
+	pages := slices.DeleteFunc(slices.Clone(records), func(r *Record) bool {
+		return !r.IsPage() && (r.Next != nil || namesFile(r.URL) || r.State == File || r.guessed)
+	})
 	for _, g := range groupByPath(scope, pages) {
 		for _, r := range g.records {
 			r.Group = g.pattern

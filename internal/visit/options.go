@@ -34,7 +34,8 @@ type Pages struct {
 // Many reports whether more than the given page is asked for.
 func (p Pages) Many() bool { return p.Sample || p.Max > 1 }
 
-func (p Pages) limit() int {
+// Limit is the most pages that may be read.
+func (p Pages) Limit() int {
 	if p.Sample {
 		return min(cmp.Or(p.Max, samplePages), samplePages)
 	}
@@ -72,7 +73,7 @@ func (p Pages) Validate() error {
 func (p Pages) Deadline() time.Duration {
 	pages, requests := 0, 100
 	if p.Many() {
-		pages, requests = max(p.limit(), samplePages), requests+2*p.limit()
+		pages, requests = max(p.Limit(), samplePages), requests+2*p.Limit()
 	}
 	total := time.Minute + min(time.Duration(pages)*time.Second/4, 6*time.Hour)
 	if p.Rate > 0 {

@@ -66,7 +66,7 @@ func ReadHome(ctx context.Context, session *fetch.Session) (*Page, error) {
 		if q.MaxRedirects == 0 {
 			q.MaxRedirects = -1
 		}
-		reply, failure = session.Do(ctx, q)
+		reply, failure = session.Do(ctx, GuardRedirects(session, q))
 		if fault, ok := errors.AsType[*fetch.Error](failure); ok {
 			fault.Via = append([]string{p.Reply.URL}, fault.Via...) // the site did answer
 		}

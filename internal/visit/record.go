@@ -61,15 +61,15 @@ type Record struct {
 	// InLLMSTxt means that llms.txt links to the page or to its Markdown.
 	InLLMSTxt bool
 
-	listed  bool // in a sitemap, llms.txt or an agent index, or named by the caller
+	listed    bool // in a sitemap, llms.txt or an agent index, or named by the caller
 	viaListed bool // a listed address redirects here
-	isStart bool
-	guessed bool // only a file's name suggests it
-	asked   bool
-	cut     bool  // left unread as part of something endless
-	chain   int16 // how many pages of its series led here
-	hops    int8  // how many redirects led here
-	verdict uint64
+	isStart   bool
+	guessed   bool // only a file's name suggests it
+	asked     bool
+	cut       bool  // left unread as part of something endless
+	chain     int16 // how many pages of its series led here
+	hops      int8  // how many redirects led here
+	verdict   uint64
 
 	lastHolder *Record // so that a page counts once in Links
 }

@@ -17,9 +17,7 @@ const (
 	// maxHeld bounds, in bytes, the outcomes that wait for a slower page before them.
 	maxHeld = 24 << 20
 	// largeBody is the size past which only two pages are parsed at a time.
-	largeBody = 512 << 10
-	// triedBytes is read of a link that only has to answer.
-	triedBytes = 32 << 10
+	largeBody  = 512 << 10
 	maxOutages = 100
 )
 
@@ -92,8 +90,8 @@ func (r *Record) IsListed() bool { return r.Sitemap.URL != "" || r.InLLMSTxt || 
 // visit fetches one address, and reads it if it is a page to audit.
 func (c *crawl) visit(ctx context.Context, address string, listed, audit bool) *result {
 	limits := c.site.Session.Limits()
-	q := fetch.Query{URL: address, Page: !namesFile(address), MaxBytes: triedBytes, MaxRedirects: -1, Unshared: true}
-	if audit {
+	q := TryQuery(address)
+	if q.MaxRedirects = -1; audit {
 		q.MaxBytes = sizelimit.Page(limits, 0)
 	}
 	got := &result{requests: 1, weight: 512}

@@ -32,7 +32,12 @@ func Open(ctx context.Context, session *fetch.Session, now time.Time) (*Site, er
 		return nil, err
 	}
 	origin := weburl.Origin(final)
-	reply, err := session.Do(ctx, RobotsQuery(origin, session.Limits()))
+	reply, err := session.Do(ctx, GuardRedirects(session, RobotsQuery(origin, session.Limits())))
 	robots := ReadRobots(origin, reply, err)
 	return &Site{session, now, home, robots, FirstSitemaps(ctx, session, origin, robots, now)}, ctx.Err()
+}
+
+// get makes a request, and follows no redirect to an address whose fetching could act.
+func (s *Site) get(ctx context.Context, q fetch.Query) (fetch.Reply, error) {
+	return s.Session.Do(ctx, GuardRedirects(s.Session, q))
 }

@@ -73,7 +73,7 @@ func (w *sitemapWalk) add(base, ref string, entry Sitemap) {
 		return
 	}
 	if u, err := weburl.NewBase(base).Target(entry.URL); err == nil {
-		if entry.URL = u.String(); CouldAct(u) && !strings.Contains(strings.ToLower(u.Path), "sitemap") {
+		if entry.URL = u.String(); NeverAct(u) != nil {
 			return
 		}
 	}
@@ -113,7 +113,7 @@ func (w *sitemapWalk) fill(ctx context.Context, m *Sitemap) {
 		if to := u.String(); to != m.URL && w.claimed[to] {
 			return ErrOtherSitemap
 		}
-		return nil
+		return NeverAct(u)
 	}})
 	if m.Reply, m.Err = reply, err; err != nil {
 		return

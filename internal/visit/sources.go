@@ -40,12 +40,14 @@ func (c *crawl) gatherSources() {
 		llmsTxts            = c.atRoots("llms.txt")
 		llmsReplies         []fetch.Reply
 	)
-	team.Go(func() { missing, _ = c.site.Session.Do(c.ctx, MissingQuery(strings.TrimSuffix(c.Scope.String(), "/"), limits)) })
+	team.Go(func() {
+		missing, _ = c.site.get(c.ctx, MissingQuery(strings.TrimSuffix(c.Scope.String(), "/"), limits))
+	})
 	team.Go(func() { llmsReplies = c.getAll(llmsTxts, false) })
 	team.Go(func() { endpoints = c.readAgentIndex() })
 	if c.site.Home.Reply.Header.Get(exchangeinfo.PageListHeader) != "" {
 		q := fetch.Query{URL: c.Scope.String() + exchangeinfo.PageListName, MaxBytes: maxAddressTotal, Unshared: true}
-		team.Go(func() { folderList, _ = c.site.Session.Do(c.ctx, q) })
+		team.Go(func() { folderList, _ = c.site.get(c.ctx, q) })
 	}
 	team.Wait()
 	c.examiner = NewExaminer(c.ctx, home, Missing{missing})
@@ -80,7 +82,7 @@ func (c *crawl) getAll(addresses []string, unshared bool) []fetch.Reply {
 	replies := make([]fetch.Reply, len(addresses))
 	var team task.Team
 	for i, address := range addresses {
-		team.Go(func() { replies[i], _ = c.site.Session.Do(c.ctx, fetch.Query{URL: address, Unshared: unshared}) })
+		team.Go(func() { replies[i], _ = c.site.get(c.ctx, fetch.Query{URL: address, Unshared: unshared}) })
 	}
 	team.Wait()
 	return replies
@@ -209,7 +211,7 @@ func (c *crawl) readAgentIndex() (endpoints []string) {
 		if err != nil || ref == "" || !c.Scope.onHost(u) || CouldAct(u) {
 			return fetch.Reply{}
 		}
-		reply, _ := c.site.Session.Do(c.ctx, fetch.Query{URL: u.String(), MaxBytes: size, Unshared: !strings.Contains(ref, "/.well-known/")})
+		reply, _ := c.site.get(c.ctx, fetch.Query{URL: u.String(), MaxBytes: size, Unshared: !strings.Contains(ref, "/.well-known/")})
 		return reply
 	}
 	limits := c.site.Session.Limits()
@@ -253,7 +255,7 @@ func (c *crawl) listSitemaps() {
 		walk.add(c.Scope.String(), "sitemap.xml", Sitemap{})
 		walk.add(c.Scope.String(), "sitemap-index.xml", Sitemap{})
 	}
-	room := min(max(c.pages.limit(), sampleSitemaps), maxSitemaps)
+	room := min(max(c.pages.Limit(), sampleSitemaps), maxSitemaps)
 	if c.pages.Sample {
 		room = sampleSitemaps
 	}

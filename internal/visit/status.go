@@ -1,9 +1,15 @@
 package visit
 
 import (
+	"errors"
 	"net/http"
+	"strconv"
+	"strings"
 
 	"github.com/readiness/readiness/internal/system/exchangeinfo"
+
+	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/text/prose"
 )
 
 // IsGone reports whether a status says that there is nothing at an address.
