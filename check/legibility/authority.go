@@ -6,19 +6,17 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/check/internal/keyword"
 	"github.com/readiness/readiness/check/internal/sitedata"
 	"github.com/readiness/readiness/check/internal/sitekind"
 	"github.com/readiness/readiness/internal/text/prose"
-	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/internal/weburl"
-	"github.com/readiness/readiness/page"
 )
 
 var authority = criterion{
 	id: "I3", title: "Authority and credentials", publicInterest: VeryHigh, commercial: Medium,
 	signals: "hasCredential, hasCertification, accreditedBy or award; parentOrganization, funder or memberOf; " +
-		"nonprofitStatus, isAccessibleForFree or a gov, edu, mil or org domain; a link to an accrediting body.",
+		"nonprofitStatus, isAccessibleForFree on an organization, place, event or service, or a gov, edu, mil or org domain; " +
+		"a link to an accrediting body, or one that says that you are accredited, certified or licensed. Microdata and RDFa count.",
 	why:    "Nothing else in the markup tells a qualified provider from an unqualified one.",
 	fix:    "Declare the credentials and affiliations that you really have, and link to the body that can confirm them.",
 	assess: assessAuthority,
@@ -32,7 +30,7 @@ func assessAuthority(ctx context.Context, site *check.Site, a *assessment) {
 	a.score("affiliation", "parentOrganization, funder or memberOf", m.declared("parentOrganization", "funder", "memberOf"),
 		"Name any parent, funder or association in parentOrganization, funder or memberOf.")
 	a.score("public-standing", "nonprofitStatus, free access, or a gov, edu, mil or org domain", findPublicInterest(ctx, site, m),
-		`If you are tax-exempt, add a nonprofitStatus such as "Nonprofit501c3"; if your place, event or publication is free, "isAccessibleForFree": true.`)
+		`If you are tax-exempt, add a nonprofitStatus such as "Nonprofit501c3"; if your place, event or service is free, "isAccessibleForFree": true.`)
 	a.score("accreditor-link", "a link to an accrediting body", findAccreditor(ctx, site),
 		"Link to your entry at the body that accredits or licenses you, and say so in the link's text.")
 	a.note("genuine", "the credentials are genuine, and the domain suits the mission", NotCheckable, "only the issuing body can confirm a claim")
@@ -41,17 +39,17 @@ func assessAuthority(ctx context.Context, site *check.Site, a *assessment) {
 	wantsStatus := a.lacks("public-standing") && org.Is("NGO")
 	if a.lacks("credential", "affiliation") || wantsStatus {
 		adviseMerge(a, org)
-		a.suggest(organizationExample(ctx, site, "Organization").
+		a.suggest(organizationExample(ctx, site).
 			addIf(a.lacks("credential"), `"hasCredential": {
   "@type": "EducationalOccupationalCredential",
-  "name": "Your accreditation",
-  "recognizedBy": {"@type": "Organization", "name": "The body that issued it", "url": "https://register.example/"}
+  "name": "TODO: an accreditation or licence that you hold",
+  "recognizedBy": {"@type": "Organization", "name": "TODO: the body that issued it", "url": "TODO: its address"}
 }`).
-			addIf(a.lacks("affiliation"), `"memberOf": {"@type": "Organization", "name": "Your association or network"}`).
-			addIf(wantsStatus, `"nonprofitStatus": "https://schema.org/Nonprofit501c3"`).script())
+			addIf(a.lacks("affiliation"), `"memberOf": {"@type": "Organization", "name": "TODO: an association that you belong to"}`).
+			addIf(wantsStatus, `"nonprofitStatus": "TODO: your NonprofitType, as schema.org names it"`).script())
 	}
 	if a.lacks("accreditor-link") {
-		a.suggest(`<a href="https://register.example/your-entry">Our accreditation</a>`)
+		a.suggest(`<a href="TODO: the address of your entry at that body">TODO: who accredits or licenses you</a>`)
 	}
 }
 
@@ -75,8 +73,9 @@ func findPublicInterest(ctx context.Context, site *check.Site, m markup) observa
 	return observed(true, prose.List(found), o.evidence...)
 }
 
+// findFreeAccess passes over creative works, on which it says only that there is no paywall.
 func findFreeAccess(m markup) (check.Evidence, bool) {
-	for node := range m.graph.Nodes() {
+	for node := range m.graph.OfType("Organization", "Place", "Event", "Service", "SocialService") {
 		for value := range node.Values("isAccessibleForFree") {
 			// schema.org's own spelling is https://schema.org/True.
 			if text := value.Text(); strings.EqualFold(text[strings.LastIndexAny(text, "/:")+1:], "true") {
@@ -85,43 +84,4 @@ func findFreeAccess(m markup) (check.Evidence, bool) {
 		}
 	}
 	return check.Evidence{}, false
-}
-
-func findAccreditor(ctx context.Context, site *check.Site) observation {
-	p := site.Page(ctx)
-	found := func(link page.Link, u *url.URL, why string) observation {
-		return observed(true, "a link to "+safetext.Excerpt(u.Hostname(), 60)+" "+why, sitedata.LinkEvidence(p, link, "a link that "+why))
-	}
-	elsewhere := func(link page.Link) *url.URL {
-		if u, err := p.Resolve(link.Href); err == nil && weburl.IsWeb(u) && !site.SameHost(ctx, u) {
-			return u
-		}
-		return nil
-	}
-	own := site.Origin(ctx) + "/"
-	for link := range p.Links() {
-		if strings.HasPrefix(link.Href, own) || !leadsToAccreditor(link) {
-			continue
-		}
-		if u := elsewhere(link); u != nil {
-			return found(link, u, "leads to an accrediting body")
-		}
-	}
-	absent := observed(false, "no link leads to an accrediting body on another host")
-	for _, link := range sitedata.Links(ctx, site) {
-		if !link.InText.Has(keyword.Accreditation, true) || ctx.Err() != nil {
-			continue
-		}
-		switch u := elsewhere(link.Link); {
-		case u != nil && domainAmong(weburl.Key(u.Hostname()), copyrightDomains) == "":
-			o := found(link.Link, u, "speaks of accreditation, certification or licensing")
-			if home, err := url.Parse(own); err == nil && strings.HasSuffix(weburl.Key(u.Hostname()), "."+weburl.Key(home.Hostname())) {
-				o.evidence[0].Note += ": counted, but it leads to a subdomain of yours, which confirms nothing"
-			}
-			return o
-		case u == nil && absent.evidence == nil:
-			absent.evidence = append(absent.evidence, sitedata.LinkEvidence(p, link.Link, "not counted: it does not lead to another host"))
-		}
-	}
-	return absent
 }

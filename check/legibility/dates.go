@@ -4,14 +4,14 @@ import (
 	"context"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/check/internal/snippet"
+	"github.com/readiness/readiness/check/internal/sitedata"
 	"github.com/readiness/readiness/internal/format/date"
 	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/jsonld"
+	"github.com/readiness/readiness/page"
 )
 
 var dates = criterion{
@@ -23,7 +23,7 @@ var dates = criterion{
 }
 
 func assessDates(ctx context.Context, site *check.Site, a *assessment) {
-	m := readMarkup(ctx, site)
+	m := readJSONLD(ctx, site)
 	published, modified := m.declared("datePublished"), m.declared("dateModified")
 	var review dateReview
 	for node := range m.graph.Nodes() {
@@ -33,7 +33,7 @@ func assessDates(ctx context.Context, site *check.Site, a *assessment) {
 	}
 	element, elements := observed(false, "no time element has a datetime"), 0
 	for t := range m.page.Times() {
-		if t.DateTime == "" {
+		if t.DateTime == "" || strings.HasPrefix(t.DateTime, sitedata.Todo) {
 			continue
 		}
 		place := func(note string) check.Evidence {
@@ -142,7 +142,6 @@ func isTimeOrDuration(text string) bool {
 }
 
 func suggestDates(ctx context.Context, site *check.Site, m markup, a *assessment) {
-	today := site.Now().Format(time.DateOnly)
 	if a.lacks("published", "modified") {
 		// The entity that has one of the dates should get the other.
 		node := best(m.graph.OfType("WebPage", "Article"), func(n *jsonld.Node) int { return countTrue(n.Has("datePublished", "dateModified")) })
@@ -150,19 +149,20 @@ func suggestDates(ctx context.Context, site *check.Site, m markup, a *assessment
 		if node.Is("Article") {
 			typ = typeUnder(node, "Article")
 		}
-		// Both are the day that the page already gives, so that they are in order.
-		day := today
-		for _, known := range [...]string{metaOr(m.page, "", "article:published_time"), node.Text("datePublished"), node.Text("dateModified")} {
-			if date.IsISO(known) {
-				day = known
-			}
-		}
 		adviseMerge(a, node)
 		a.suggest(newEntity(typ, pageID(ctx, site, node)).
-			addIf(a.lacks("published"), `"datePublished": %s`, day).
-			addIf(a.lacks("modified"), `"dateModified": %s`, day).script())
+			addIf(a.lacks("published"), `"datePublished": %s`, taggedDate(m.page, "article:published_time", "TODO: the day that it first appeared, as YYYY-MM-DD")).
+			addIf(a.lacks("modified"), `"dateModified": %s`, taggedDate(m.page, "article:modified_time", "TODO: the day of its last real change, as YYYY-MM-DD")).script())
 	}
 	if a.lacks("time-element") {
-		a.suggest(snippet.Markup(`<p>Updated <time datetime="%s">%s</time></p>`, today, site.Now().Format("2 January 2006")))
+		a.suggest(`<time datetime="TODO: a date that the page shows, as YYYY-MM-DD">TODO: the same in words</time>`)
 	}
+}
+
+// taggedDate returns the date in a meta tag, if it is ISO 8601.
+func taggedDate(p *page.Page, name, fallback string) string {
+	if meta, _ := p.Meta(name); date.IsISO(meta.Content) {
+		return meta.Content
+	}
+	return fallback
 }

@@ -8,13 +8,16 @@ import (
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/internal/price"
 	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/sitekind"
 	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/jsonld"
 )
 
 var eligibility = criterion{
 	id: "C3", title: "Eligibility, cost and availability", publicInterest: VeryHigh,
 	signals: "audience; areaServed; a price, priceSpecification, priceRange or isAccessibleForFree; availability or businessStatus; " +
-		"availableLanguage outside a contact point, or an OfferCatalog. Na on a page with no offering, specific type, visible price or main action.",
+		"availableLanguage outside a contact point, or an OfferCatalog. Microdata and RDFa count. " +
+		"Na on a page with no offering, no type that gives a service, no asking price and no way to buy, book or apply.",
 	why:    "A request for free help nearby can be matched only against a declared cost, area and audience.",
 	fix:    "Declare whom your service is for, where, at what cost and whether it is available now.",
 	assess: assessEligibility,
@@ -22,10 +25,10 @@ var eligibility = criterion{
 
 func assessEligibility(ctx context.Context, site *check.Site, a *assessment) {
 	m := readMarkup(ctx, site)
-	offerEvidence, offers := findOffer(ctx, site, m)
+	offerEvidence, offers := sitekind.Offer(ctx, site)
 	score := a.score
 	if !offers {
-		a.skipReason = "the page offers no service: it has no offering, specific type, visible price or main action"
+		a.skipReason = "the page offers no service: it has no offering, no asking price and no way to buy, book or apply"
 		score = func(id, name string, o observation, _ string) { a.note(id, name, NotApplicable, o.value) }
 	}
 	status := m.declared("availability", "businessStatus")
@@ -42,29 +45,10 @@ func assessEligibility(ctx context.Context, site *check.Site, a *assessment) {
 	if !a.lacks("audience", "area-served", "cost", "status", "language-or-catalog") {
 		return
 	}
+	offerEvidence.Note = "the criterion applies because of this " + offerEvidence.Note
 	a.supporting = append(a.supporting, offerEvidence)
 	m.explainGaps(a)
-	suggestService(ctx, site, m, a)
-}
-
-// findOffer returns the first sign that the page offers something.
-func findOffer(ctx context.Context, site *check.Site, m markup) (check.Evidence, bool) {
-	const why = "the criterion applies because of this "
-	node := sitedata.Offering(m.graph)
-	if node == nil {
-		node = first(where(m.graph.Nodes(), isSpecific))
-	}
-	if node != nil {
-		return m.at(node.Place(), node.Text("name"), why+sitedata.TypeName(node)), true
-	}
-	if action := sitedata.MainAction(ctx, site, true); action.Found {
-		action.Evidence.Note = why + strings.TrimPrefix(strings.TrimPrefix(action.What, "a "), "an ")
-		return action.Evidence, true
-	}
-	if match := sitedata.HomePrice(ctx, site); match.Found {
-		return check.Evidence{URL: m.page.URL(), Line: m.page.LineAt(match.Offset), Excerpt: match.Text, Note: why + "price"}, true
-	}
-	return check.Evidence{}, false
+	suggestOffering(ctx, site, m, a)
 }
 
 func findCost(ctx context.Context, site *check.Site, m markup) observation {
@@ -74,20 +58,30 @@ func findCost(ctx context.Context, site *check.Site, m markup) observation {
 			return observed(true, p.Property+" is "+safetext.Excerpt(p.Value.Text(), 30), m.at(p.Value.Place(), p.Value.Text(), p.Property))
 		}
 	}
-	// Sites also put one straight on a Service, or on an offer that has no type.
+	// Sites also put one in Microdata, straight on a Service, or on an offer that has no type.
 	for node := range m.graph.Nodes() {
-		if value, ok := firstValue(node, "price"); ok && !node.Is("PriceSpecification") {
-			if _, numeric := price.Structured(value.Text(), value.IsNumber()); numeric {
-				return m.declaredOn(node, "price")
+		for _, property := range [...]string{"price", "lowPrice"} {
+			if value, ok := firstValue(node, property); ok && !node.Is("PriceSpecification") {
+				if _, numeric := price.Structured(value.Text(), value.IsNumber()); numeric {
+					return m.declaredOn(node, property)
+				}
 			}
 		}
 	}
-	cost := m.declared("priceSpecification", "priceRange", "isAccessibleForFree")
+	cost := m.declared("priceSpecification", "priceRange")
+	if !cost.met {
+		cost = m.declaredBy(where(m.graph.Nodes(), isNoPageOrArticle), "isAccessibleForFree")
+	}
 	if !cost.met && len(prices) > 0 {
 		p := prices[0]
 		return observed(false, "the "+p.Property+" "+safetext.Quote(p.Value.Text())+" is not a plain number", m.at(p.Value.Place(), p.Value.Text(), "not a plain number"))
 	}
 	return cost.otherwise("no cost is declared")
+}
+
+// isNoPageOrArticle leaves out what has isAccessibleForFree as a paywall's flag.
+func isNoPageOrArticle(node *jsonld.Node) bool {
+	return !node.Is("WebPage", "WebPageElement", "Article")
 }
 
 func findLanguageOrCatalog(m markup) observation {
@@ -105,44 +99,44 @@ func findLanguageOrCatalog(m markup) observation {
 	return catalog.otherwise("there is no OfferCatalog, and no service has availableLanguage")
 }
 
-// suggestService adds to the page's Service if it has one, and else to its Product.
-func suggestService(ctx context.Context, site *check.Site, m markup, a *assessment) {
-	service, product := first(m.graph.OfType("Service")), first(m.graph.OfType("Product"))
-	isProduct := service == nil && product != nil
-	e := serviceExample(ctx, site, service)
-	if isProduct {
-		e = newEntity(typeUnder(product, "Product"), product.ID()).addIf(product.Has("name"), `"name": %s`, product.Text("name"))
-		service = product
+// suggestOffering adds to the page's Service if it has one, and else to its Product.
+func suggestOffering(ctx context.Context, site *check.Site, m markup, a *assessment) {
+	node, typ := first(m.graph.OfType("Service")), "Service"
+	if product := first(m.graph.OfType("Product")); node == nil && (product != nil || sitekind.Of(ctx, site).Kind == sitekind.Shop) {
+		node, typ = product, "Product"
 	}
-	adviseMerge(a, service)
-	const area = `"areaServed": "Your town, region or country"`
-	e.addIf(a.lacks("audience"), `"audience": {"@type": "Audience", "audienceType": "Who it is for"}`).addIf(a.lacks("area-served") && !isProduct, area)
+	isProduct := typ == "Product"
+	adviseMerge(a, node)
+	e := offeringExample(ctx, site, node, typ).
+		addIf(a.lacks("audience"), `"audience": {"@type": "Audience", "audienceType": "TODO: who it is for"}`).
+		addIf(a.lacks("area-served") && !isProduct, areaExample)
 
 	offer := []string{`"@type": "Offer"`}
 	var values []string
 	if a.lacks("cost") {
-		likely := sitedata.ShownOffer(ctx, site)
-		amount, currency := string(cmp.Or(likely.Amount, "0")), cmp.Or(likely.Currency, "Your currency's code, such as USD")
-		offer, values = append(offer, `"price": %s`, `"priceCurrency": %s`), []string{amount, currency}
+		shown := sitedata.ShownOffer(ctx, site)
+		if node != nil && !shown.IsOf(node.Text("name")) {
+			shown = sitedata.Offer{} // it is the price of something else
+		}
+		offer = append(offer, `"price": %s`, `"priceCurrency": %s`)
+		values = []string{cmp.Or(string(shown.Amount), "TODO: the price, as a number"), cmp.Or(shown.Currency, "TODO: the currency, as an ISO 4217 code")}
 	}
 	if a.lacks("status") {
-		offer = append(offer, `"availability": "https://schema.org/InStock"`)
+		offer = append(offer, `"availability": "TODO: https://schema.org/InStock, or another ItemAvailability"`)
 	}
 	if a.lacks("area-served") && isProduct {
-		offer = append(offer, area)
+		offer = append(offer, areaExample)
 	}
 	e.addIf(len(offer) > 1, "\"offers\": {\n  "+strings.Join(offer, ",\n  ")+"\n}", values...)
-
-	own, _ := exampleLanguages(m.page.Lang())
-	e.addIf(a.lacks("language-or-catalog") && !isProduct, `"availableChannel": {"@type": "ServiceChannel", "serviceUrl": %s, "availableLanguage": [%s]}`, pageAddress(ctx, site), own)
+	e.addIf(a.lacks("language-or-catalog") && !isProduct, `"availableChannel": {"@type": "ServiceChannel", "availableLanguage": ["TODO: the tag of each language that it is given in"]}`)
 	if !isProduct || a.lacks("audience", "area-served", "cost", "status") {
 		a.suggest(e.script())
 	}
 	if isProduct && a.lacks("language-or-catalog") {
-		a.suggest(organizationExample(ctx, site, "Organization").add(`"hasOfferCatalog": {
+		a.suggest(organizationExample(ctx, site).add(`"hasOfferCatalog": {
   "@type": "OfferCatalog",
-  "name": "What you sell",
-  "itemListElement": [{"@type": "OfferCatalog", "name": "One of your ranges", "url": %s}]
-}`, site.Origin(ctx)+"/your-range").script())
+  "name": "TODO: what you sell",
+  "itemListElement": [{"@type": "OfferCatalog", "name": "TODO: one of your ranges", "url": "TODO: the address of its page"}]
+}`).script())
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/internal/sitedata"
 	"github.com/readiness/readiness/check/internal/snippet"
-	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/jsonld"
 	"github.com/readiness/readiness/page"
 )
@@ -32,6 +31,12 @@ func (e *entity) addIf(needed bool, member string, values ...string) *entity {
 	if needed {
 		e.add(member, values...)
 	}
+	return e
+}
+
+// alsoTyped gives e a second type.
+func (e *entity) alsoTyped(typ string) *entity {
+	e.members[0], e.values = `"@type": [%s, %s]`, slices.Insert(e.values, 1, typ)
 	return e
 }
 
@@ -61,31 +66,37 @@ func typeUnder(node *jsonld.Node, ancestor string) string {
 	return ancestor
 }
 
-// organizationExample starts an addition to the site's Organization, or a new one
-// of the given type. All examples give a new one the same @id, so that they merge.
-func organizationExample(ctx context.Context, site *check.Site, typ string) *entity {
-	org := sitedata.OwnOrganization(ctx, site)
-	id := org.ID()
-	if org == nil {
-		id = site.Origin(ctx) + "/#organization"
+// extending starts an addition to a node of the page, or a new one if that is nil. Where
+// it has no @id, all examples give it the same one, so that they merge.
+func extending(node *jsonld.Node, typ, id string) *entity {
+	if fitsExample(node.ID()) {
+		id = node.ID()
 	}
+	return newEntity(typeUnder(node, typ), id)
+}
+
+const organizationID = "/#organization"
+
+// organizationExample starts an addition to the site's Organization, or a new one.
+func organizationExample(ctx context.Context, site *check.Site) *entity {
+	org := sitedata.OwnOrganization(ctx, site)
 	address := org.Text("url")
 	if !fitsExample(address) {
 		address = site.Origin(ctx) + "/"
 	}
-	return newEntity(typeUnder(org, typ), id).add(`"name": %s`, sitedata.DeclaredName(ctx, site)).add(`"url": %s`, address)
+	return extending(org, "Organization", site.Origin(ctx)+organizationID).add(`"name": %s`, sitedata.DeclaredName(ctx, site)).add(`"url": %s`, address)
 }
 
-// serviceExample starts an addition to a Service of the page, or a new one.
-func serviceExample(ctx context.Context, site *check.Site, service *jsonld.Node) *entity {
-	id, name := service.ID(), service.Text("name")
-	if service == nil {
-		id = site.Origin(ctx) + "/#service"
+// offeringExample starts an addition to a Service or Product of the page, or a new one.
+func offeringExample(ctx context.Context, site *check.Site, node *jsonld.Node, typ string) *entity {
+	name, id := node.Text("name"), site.Origin(ctx)+"/#offering"
+	// The instant check's examples give that @id to the first offering, whatever it is.
+	if main := sitedata.Offering(site.Graph(ctx)); main != nil && !main.Is(typ) {
+		id = site.Origin(ctx) + "/#" + strings.ToLower(typ)
+	} else if node == nil {
+		name = sitedata.ShownOffer(ctx, site).Name
 	}
-	if name == "" {
-		name = "The name of your service"
-	}
-	return newEntity(typeUnder(service, "Service"), id).add(`"name": %s`, name)
+	return extending(node, typ, id).add(`"name": %s`, cmp.Or(name, "TODO: the name of what you offer"))
 }
 
 // adviseMerge says so if pasting an example would make a second entity of node.
@@ -106,15 +117,31 @@ func pageName(p *page.Page) string {
 			break
 		}
 	}
-	return cmp.Or(safetext.Clip(name.Value, 100), "The name of this page")
+	if name.Value == "" || len(name.Value) > longestValue {
+		return "TODO: the name of this page"
+	}
+	return name.Value
 }
 
-// metaOr returns the content of the first of the named meta tags that has one.
+// longestValue is the most bytes of a site's text that an example takes without cutting it.
+const longestValue = 200
+
+// metaOr returns the content of the first of the named meta tags that has one which fits.
 func metaOr(p *page.Page, fallback string, names ...string) string {
 	for meta := range p.Metas() {
-		if (slices.Contains(names, meta.Name) || slices.Contains(names, meta.Property)) && strings.TrimSpace(meta.Content) != "" {
+		named := slices.Contains(names, meta.Name) || slices.Contains(names, meta.Property)
+		if named && len(meta.Content) <= longestValue && sitedata.IsGiven(strings.TrimSpace(meta.Content)) {
 			return meta.Content
 		}
 	}
 	return fallback
+}
+
+// siteDescription returns the front page's description. That of another page is not the site's.
+func siteDescription(ctx context.Context, site *check.Site) string {
+	const unknown = "TODO: what you do, and for whom"
+	if site.Homepage(ctx).URL != site.Origin(ctx)+"/" {
+		return unknown
+	}
+	return metaOr(site.Page(ctx), unknown, "description", "og:description")
 }

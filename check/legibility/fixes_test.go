@@ -1,9 +1,11 @@
 package legibility
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"html"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -55,7 +57,7 @@ func TestResultsOfTheCases(t *testing.T) {
 	})
 }
 
-const timelyProse = "<p>Open Tuesdays 9-12. The workshop on 7 November is postponed. Offer ends Sunday. Repairs from £20.</p>"
+const timelyProse = "<p>Open Tuesdays 9-12. The workshop on 7 November is postponed. Offer ends Sunday. Repairs from £20.</p><form><button>Book now</button></form>"
 
 // needyPages between them draw out every kind of example.
 var needyPages = map[string]string{
@@ -95,9 +97,26 @@ func TestPastingAnExampleMeetsItsSignals(t *testing.T) {
 	}
 }
 
+// ownersFacts has what an owner puts for a TODO where not any words will do, by
+// what stands before it.
+var ownersFacts = map[string]string{
+	"sameAs": "https://register.example/alder", "href": "https://register.example/alder", "Sitemap": origin + "/sitemap.xml", "action": "/ask",
+	"lang": "en", "hreflang": "es", "datePublished": "2020-01-01", "dateModified": "2030-01-01", "datetime": "2020-01-01", "price": "20",
+	"WebPage": "ItemPage", "Organization": "OnlineStore", "Corporation": "OnlineStore", "NGO": "OnlineStore",
+}
+
+var todo = regexp.MustCompile(`(\w*)(\W*?)TODO: [^"<\n]*`)
+
+func filledIn(example string) string {
+	return todo.ReplaceAllStringFunc(example, func(text string) string {
+		parts := todo.FindStringSubmatch(text)
+		return parts[1] + parts[2] + cmp.Or(ownersFacts[parts[1]], "Accredited by the Guild")
+	})
+}
+
 func passesWithExample(t *testing.T, id, address, markup string, before audit) {
 	t.Helper()
-	example := strings.ReplaceAll(before.results[idPrefix+id].Example, "TODO: ", "")
+	example := filledIn(before.results[idPrefix+id].Example)
 	site, _ := newSite(t, address, fetch.Options{Fetcher: serve(t, address, example+markup)})
 	index := slices.IndexFunc(criteria[:], func(c *criterion) bool { return c.id == id })
 	if after := site.Run(context.Background(), Checks(Options{})[index]); after.Status != check.Pass {
@@ -106,7 +125,7 @@ func passesWithExample(t *testing.T, id, address, markup string, before audit) {
 }
 
 func TestPastingTheAgentContract(t *testing.T) {
-	robots, llms, _ := strings.Cut(auditPage(t, "", "").results["MLI-R1"].Example, "<!-- In /llms.txt -->\n")
+	robots, llms, _ := strings.Cut(filledIn(auditPage(t, "", "").results["MLI-R1"].Example), "<!-- In /llms.txt -->\n")
 	after := auditPage(t, "", "", file("/robots.txt", "200\n\n"+robots), file("/llms.txt", "200\n\n"+llms))
 	if after.score("R1") != highest {
 		t.Error(after.results["MLI-R1"].Message)
@@ -121,19 +140,26 @@ func TestExampleKeepsAClosedSiteClosed(t *testing.T) {
 }
 
 func TestExamplesFitTheSite(t *testing.T) {
-	a := auditPage(t, origin+"/contact", `<html lang="fr"><meta property="og:site_name" content="Aulne"><h1>Nous écrire</h1><p>19,90 €</p>`+
+	a := auditPage(t, origin+"/contact", `<html lang="fr"><meta property="og:site_name" content="Aulne"><meta property="article:published_time" content="2025-03-01"><h1>Nous écrire<a href="#a">¶</a></h1>`+
 		ld(`{"@type":"Event","performer":{"@type":"MusicGroup","name":"Birch"}}`))
 	for id, want := range map[string][]string{
 		"MLI-I1": {`"@type": "Organization"`, `"name": "Aulne"`, `"url": "https://site.example/"`},
-		"MLI-R3": {`"knowsLanguage": ["fr"]`, `hreflang="en"`},
 		"MLI-S1": {`"ContactPage"`, `"position": 2, "name": "Nous écrire", "item": "https://site.example/contact"`},
-		"MLI-C1": {`"datePublished": "2026-10-01"`},
-		"MLI-C3": {`"price": "19.9"`, `"priceCurrency": "EUR"`},
+		"MLI-C1": {`"datePublished": "2025-03-01"`, `"dateModified": "TODO:`},
 	} {
 		for _, part := range want {
 			if example := a.results[id].Example; !strings.Contains(example, part) || strings.Contains(example, "Birch") {
 				t.Errorf("%s: want %s, and not the performer, in\n%s", id, part, example)
 			}
+		}
+	}
+}
+
+func TestExampleTakesAPriceOnlyWithItsName(t *testing.T) {
+	const stool = "<h1>Oak stool</h1><p>19,90 €</p>"
+	for markup, want := range map[string]string{stool: `"price": "19.9"`, stool + ld(`{"@type":"Service","name":"Delivery"}`): `"price": "TODO:`} {
+		if example := auditPage(t, "", markup).results["MLI-C3"].Example; !strings.Contains(example, want) {
+			t.Errorf("want %s in\n%s", want, example)
 		}
 	}
 }

@@ -15,17 +15,29 @@ import (
 	"github.com/readiness/readiness/page"
 )
 
-// markup is a page together with its JSON-LD.
+// markup is a page together with its entities.
 type markup struct {
 	page  *page.Page
 	graph *jsonld.Graph
+	// scripts is the JSON-LD alone. Where graph is another, it has Microdata and RDFa too.
+	scripts *jsonld.Graph
 }
 
+// readJSONLD is for the criteria for which the method names JSON-LD.
+func readJSONLD(ctx context.Context, site *check.Site) markup {
+	graph := site.Graph(ctx)
+	return markup{site.Page(ctx), graph, graph}
+}
+
+// readMarkup is for those for which it names only schema.org's terms.
 func readMarkup(ctx context.Context, site *check.Site) markup {
-	return markup{site.Page(ctx), site.Graph(ctx)}
+	return markup{site.Page(ctx), sitedata.AllEntities(ctx, site), site.Graph(ctx)}
 }
 
 func (m markup) at(place jsonld.Place, excerpt, note string) check.Evidence {
+	if place.Block >= m.scripts.Blocks() {
+		place.Pointer = "" // Microdata and RDFa have no JSON to point into
+	}
 	return check.Evidence{URL: m.page.URL(), Line: place.Line, Pointer: place.Pointer, Excerpt: excerpt, Note: note}
 }
 
@@ -148,7 +160,12 @@ func countTrue(conditions ...bool) (n int) {
 
 // explainGaps points out, where a signal is not met, markup that was not counted.
 func (m markup) explainGaps(a *assessment) {
-	if met, applying := a.tally(); met < applying {
-		a.lacking = append(a.lacking, sitedata.Uncounted(m.page, m.graph)...)
+	if met, applying := a.tally(); met == applying {
+		return
+	}
+	for _, e := range sitedata.Uncounted(m.page, m.scripts) {
+		if isBrokenBlock := e.Line > 0; isBrokenBlock || m.graph == m.scripts {
+			a.lacking = append(a.lacking, e)
+		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/sitekind"
 	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/internal/weburl"
@@ -22,7 +23,7 @@ var identity = criterion{
 }
 
 func assessIdentity(ctx context.Context, site *check.Site, a *assessment) {
-	m, org := readMarkup(ctx, site), sitedata.Organization(ctx, site)
+	m, org := readJSONLD(ctx, site), sitedata.Organization(ctx, site)
 	absent := observed(false, "the JSON-LD has no Organization")
 	exists, basics, details, profile := absent, absent, absent, absent
 	if org != nil {
@@ -46,11 +47,11 @@ func assessIdentity(ctx context.Context, site *check.Site, a *assessment) {
 	}
 	adviseMerge(a, own)
 	lacksDetails := own == nil || !details.met
-	a.suggest(organizationExample(ctx, site, "Organization").
-		addIf(lacksDetails && !own.Has("logo"), `"logo": %s`, site.Origin(ctx)+"/your-logo.png").
-		addIf(lacksDetails && !own.Has("description"), `"description": %s`, metaOr(m.page, "What you do, and for whom.", "description", "og:description")).
-		addIf(lacksDetails && !own.Has("address"), `"address": {"@type": "PostalAddress", "streetAddress": "Your street", "addressLocality": "Your town"}`).
-		addIf(own == nil || !profile.met, `"sameAs": ["https://register.example/your-entry"]`).script())
+	a.suggest(organizationExample(ctx, site).
+		addIf(lacksDetails && !own.Has("logo"), `"logo": "TODO: the address of your logo"`).
+		addIf(lacksDetails && !own.Has("description"), `"description": %s`, siteDescription(ctx, site)).
+		addIf(lacksDetails && !own.Has("address"), `"address": {"@type": "PostalAddress", "streetAddress": "TODO: your street", "addressLocality": "TODO: your town"}`).
+		addIf(own == nil || !profile.met, `"sameAs": ["TODO: the address of your entry in a register, or of a profile"]`).script())
 }
 
 // hasAtLeast is met if org has at least so many of the properties.
@@ -132,7 +133,7 @@ func whoProperties(node *jsonld.Node) []string {
 }
 
 func assessServiceType(ctx context.Context, site *check.Site, a *assessment) {
-	m := readMarkup(ctx, site)
+	m := readJSONLD(ctx, site)
 	node := best(where(m.graph.Nodes(), isSpecific), func(n *jsonld.Node) int {
 		return countTrue(n.Has(whatProperties...), n.Has(whereProperties...), n.Has(whoProperties(n)...))
 	})
@@ -173,17 +174,30 @@ func assessServiceType(ctx context.Context, site *check.Site, a *assessment) {
 
 // serviceTypeExample completes a Service or Organization, or makes a new Service.
 func serviceTypeExample(ctx context.Context, site *check.Site, node *jsonld.Node) string {
-	name, home := sitedata.DeclaredName(ctx, site), site.Origin(ctx)+"/"
 	lacksWhat, lacksWho := !node.Has(whatProperties...), !node.Has(whoProperties(node)...)
 	var e *entity
-	if node.Is("Organization") {
-		e = newEntity(typeUnder(node, "Organization"), node.ID()).add(`"name": %s`, cmp.Or(node.Text("name"), name)).
-			addIf(lacksWhat, `"description": %s`, metaOr(site.Page(ctx), "What you do, and for whom.", "description", "og:description")).
-			addIf(lacksWho, `"url": %s`, home)
-	} else {
-		e = serviceExample(ctx, site, node).
-			addIf(lacksWhat, `"serviceType": "The kind of service"`).
-			addIf(lacksWho, `"provider": {"@type": "Organization", "name": %s, "url": %s}`, name, home)
+	switch {
+	case node.Is("Organization") && node == sitedata.OwnOrganization(ctx, site):
+		e = organizationExample(ctx, site).addIf(lacksWhat, `"description": %s`, siteDescription(ctx, site))
+	case node == nil && !givesService(ctx, site):
+		e = organizationExample(ctx, site).alsoTyped("TODO: the subtype that fits you, such as OnlineStore or NewsMediaOrganization").
+			add(`"description": %s`, siteDescription(ctx, site))
+	case node.Is("Organization"):
+		e = extending(node, "Organization", "").add(`"name": %s`, cmp.Or(node.Text("name"), "TODO: its name")).
+			addIf(lacksWhat, `"description": "TODO: what it does, and for whom"`).addIf(lacksWho, `"url": "TODO: the address of its page"`)
+	default:
+		// With a provider that is known, a Service of TODOs would count as it stands.
+		e = offeringExample(ctx, site, node, "Service").
+			addIf(lacksWhat, `"serviceType": "TODO: the kind of service"`).
+			addIf(lacksWho, `"provider": {"@type": "Organization", "name": "TODO: who provides it"}`)
 	}
-	return e.addIf(!node.Has(whereProperties...), `"areaServed": "Your town, region or country"`).script()
+	return e.addIf(!node.Has(whereProperties...), areaExample).script()
+}
+
+const areaExample = `"areaServed": "TODO: the town, region or country that you serve"`
+
+// givesService reports whether a new Service is the likeliest way to say what a site does.
+func givesService(ctx context.Context, site *check.Site) bool {
+	kind := sitekind.Of(ctx, site).Kind
+	return kind == sitekind.Service || kind == sitekind.Unknown
 }

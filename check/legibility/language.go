@@ -20,7 +20,7 @@ import (
 var languages = criterion{
 	id: "R3", title: "Multilingual reach", publicInterest: VeryHigh,
 	signals: "A valid lang; an hreflang link to another language; availableLanguage or knowsLanguage outside a contact point; " +
-		"availableLanguage on a contact point. Only the caller can skip it.",
+		"availableLanguage on a contact point. Microdata and RDFa count. Only the caller can skip it.",
 	why:    "A search for help in a given language passes over a site that does not say which it speaks.",
 	fix:    "Declare the page's language, link its translations with hreflang, and say in JSON-LD which languages you serve people in.",
 	assess: assessLanguages,
@@ -48,30 +48,21 @@ func assessLanguages(ctx context.Context, site *check.Site, a *assessment) {
 	a.score("contact-languages", "availableLanguage on a contact point", contact, "Give your contactPoint an availableLanguage.")
 	m.explainGaps(a)
 
-	own, other := exampleLanguages(tag)
-	if !lang.met {
-		a.suggest(snippet.Markup(`<html lang="%s">`, own))
+	if mended := strings.ReplaceAll(tag, "_", "-"); !lang.met && isLanguageTag(mended) {
+		a.suggest(snippet.Markup(`<html lang="%s">`, mended))
+	} else if !lang.met {
+		a.suggest(`<html lang="TODO: the tag of the page's language">`)
 	}
 	if a.lacks("hreflang") {
-		a.suggest(snippet.Markup(`<link rel="alternate" hreflang="%s" href="%s/%s/">`, other, site.Origin(ctx), other))
+		a.suggest(`<link rel="alternate" hreflang="TODO: the tag of another language" href="TODO: the address of this page in it">`)
 	}
 	if a.lacks("languages", "contact-languages") {
 		adviseMerge(a, sitedata.OwnOrganization(ctx, site))
-		a.suggest(organizationExample(ctx, site, "Organization").
-			addIf(!spoken.met, `"knowsLanguage": [%s]`, own).
-			addIf(!contact.met, `"contactPoint": {"@type": "ContactPoint", "telephone": "+1-555-0100", "availableLanguage": [%s]}`, own).script())
+		// A page's language does not tell which ones its owner answers in.
+		a.suggest(organizationExample(ctx, site).
+			addIf(!spoken.met, `"knowsLanguage": ["TODO: the tag of each language that you work in"]`).
+			addIf(!contact.met, `"contactPoint": {"@type": "ContactPoint", "telephone": "TODO: your telephone number", "availableLanguage": ["TODO: the tag of each language that you answer in"]}`).script())
 	}
-}
-
-// exampleLanguages returns the page's language, mended if need be, and another.
-func exampleLanguages(tag string) (own, other string) {
-	if own = strings.ReplaceAll(tag, "_", "-"); !isLanguageTag(own) {
-		own = "en"
-	}
-	if primaryLanguage(own) == "en" {
-		return own, "es"
-	}
-	return own, "en"
 }
 
 // isLanguageTag reports whether tag is BCP 47 and names a language.

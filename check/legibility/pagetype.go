@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"strconv"
 	"strings"
 
@@ -35,7 +36,7 @@ func specificPageType(node *jsonld.Node) string {
 }
 
 func assessPageType(ctx context.Context, site *check.Site, a *assessment) {
-	m := readMarkup(ctx, site)
+	m := readJSONLD(ctx, site)
 	typed := observed(false, "the JSON-LD gives the page no type")
 	specific := typed
 	specifics := where(m.graph.OfType(pageTypes...), func(n *jsonld.Node) bool { return specificPageType(n) != "" })
@@ -68,7 +69,12 @@ func assessPageType(ctx context.Context, site *check.Site, a *assessment) {
 	address := pageAddress(ctx, site)
 	if !specific.met {
 		adviseMerge(a, node)
-		a.suggest(newEntity(guessPageType(address), pageID(ctx, site, node)).add(`"name": %s`, pageName(m.page)).add(`"url": %s`, address).script())
+		typ := pageTypeByPath(address)
+		e := newEntity(cmp.Or(typ, "WebPage"), pageID(ctx, site, node))
+		if typ == "" {
+			e.alsoTyped("TODO: the more specific type that fits this page")
+		}
+		a.suggest(e.add(`"name": %s`, pageName(m.page)).add(`"url": %s`, address).script())
 	}
 	if !order.met {
 		const item = `  {"@type": "ListItem", "position": %d, "name": %%s, "item": %%s}`
@@ -82,23 +88,24 @@ func assessPageType(ctx context.Context, site *check.Site, a *assessment) {
 
 // pageID returns the @id under which examples describe the page.
 func pageID(ctx context.Context, site *check.Site, node *jsonld.Node) string {
-	return cmp.Or(node.ID(), pageAddress(ctx, site)+"#webpage")
+	if fitsExample(node.ID()) {
+		return node.ID()
+	}
+	return pageAddress(ctx, site) + "#webpage"
 }
 
-func guessPageType(address string) string {
-	_, path := splitAddress(address)
-	for _, guess := range [...]struct{ word, typ string }{
-		{"/about", "AboutPage"}, {"/contact", "ContactPage"}, {"/kontakt", "ContactPage"}, {"/faq", "FAQPage"},
-		{"/search", "SearchResultsPage"}, {"/checkout", "CheckoutPage"}, {"/categor", "CollectionPage"},
-	} {
-		if strings.Contains(path, guess.word) {
-			return guess.typ
-		}
+// pageTypeByPath returns the type that the last part of an address plainly names, or "".
+func pageTypeByPath(address string) string {
+	_, rest := splitAddress(address)
+	switch strings.TrimSuffix(strings.ToLower(path.Base(rest)), ".html") {
+	case "about", "about-us":
+		return "AboutPage"
+	case "contact", "contact-us", "kontakt":
+		return "ContactPage"
+	case "faq", "faqs":
+		return "FAQPage"
 	}
-	if strings.Trim(path, "/") == "" {
-		return "CollectionPage"
-	}
-	return "ItemPage"
+	return ""
 }
 
 // A trail is what a BreadcrumbList holds.

@@ -113,7 +113,7 @@ func findSitemap(robots check.Robots, sitemaps []check.Sitemap) (o observation, 
 	}
 	// The method asks only that it be declared.
 	for line := range robots.Rules.Lines("sitemap") {
-		if line.Value != "" {
+		if line.Value != "" && !strings.HasPrefix(line.Value, sitedata.Todo) {
 			declared := check.Evidence{URL: robots.URL, Line: line.Number, Excerpt: line.String(), Note: "counted as declared, but no sitemap could be read"}
 			return observed(true, "a sitemap is declared, though it could not be read", append(o.evidence, declared)...), false
 		}
@@ -133,10 +133,10 @@ func suggestContract(ctx context.Context, site *check.Site, a *assessment, robot
 		a.suggest("User-agent: OAI-SearchBot\nUser-agent: Claude-SearchBot\nUser-agent: PerplexityBot\n" + rule + "\n")
 	}
 	if a.lacks("sitemap") {
-		a.suggest(snippet.Text("Sitemap: %s/sitemap.xml\n", site.Origin(ctx)))
+		a.suggest("Sitemap: TODO: the full address of your sitemap\n")
 	}
 	if a.lacks("llms-txt") {
-		a.suggest(snippet.Text("<!-- In /llms.txt -->\n# %s\n\n> What you do, and for whom.\n\n## Pages\n\n- [Home](%s/): What is on it.", sitedata.Name(ctx, site), site.Origin(ctx)))
+		a.suggest(snippet.Text("<!-- In /llms.txt -->\n# %s\n\n> TODO: what you do, and for whom\n\n## Pages\n\n- [Home](%s/): TODO: what is on it", sitedata.Name(ctx, site), site.Origin(ctx)))
 	}
 }
 
@@ -191,7 +191,7 @@ func assessInitialHTML(ctx context.Context, site *check.Site, a *assessment) {
 	a.note("frames", "frames, and where they come from", Unscored, frames)
 	a.note("noscript", "words in noscript", Unscored, strconv.Itoa(p.NoscriptWords()))
 	if !action.met || framed {
-		a.suggest(`<form action="/your-handler" method="post">
+		a.suggest(`<form action="TODO: the address that takes the request" method="post">
   <label>Your email <input type="email" name="email" required></label>
   <label>Your request <textarea name="request" required></textarea></label>
   <button>Send</button>

@@ -39,8 +39,13 @@ var signalTests = []struct{ id, want, name, markup string }{
 	{"I2", "++++", "the method's SocialService", ld(`{"@type":"SocialService","category":"A","areaServed":"A","provider":"A"}`)},
 	{"I2", "++-+", "nested", ld(`{"@type":"WebPage","mainEntity":{"@type":"Course","description":"A","publisher":"A"}}`)},
 
-	{"I3", "+++-", "the real terms", ld(`{"hasCertification":"A","memberOf":"A","isAccessibleForFree":"https://schema.org/True"}`)},
-	{"I3", "--+-", "free, as a string", ld(`{"isAccessibleForFree":"True"}`)},
+	{"I3", "+++-", "the real terms", ld(`{"@type":"Organization","hasCertification":"A","memberOf":"A","isAccessibleForFree":"https://schema.org/True"}`)},
+	{"I3", "--+-", "free, as a string", ld(`{"@type":"Event","isAccessibleForFree":"True"}`)},
+	{"I3", "---+", "a seal", `<a href="https://b.example/"><img alt="BBB Accredited Business"></a>`},
+	{"I3", "---+", "a licence's number", `<a href="https://b.example/">License No. 1234</a>`},
+	{"I3", "---+", "by a body with any name", `<a href="https://b.example/">We are accredited by the Music Training Council</a>`},
+	{"I3", "----", "what is on sale", `<a href="https://b.example/">Certification</a><a href="https://b.example/">Certified refurbished</a><a href="https://b.example/">License our content</a>`},
+	{"I3", "----", "another's, in an article", ld(`{"@type":"NewsArticle","headline":"A"}`) + `<p>The college is now <a href="https://b.example/">fully accredited</a>, its dean said.</p>`},
 	{"I3", "---+", "a known body", `<a href="HTTPS://WWW.AmericanBar.org/groups">ABA</a>`},
 	{"I3", "---+", "the recognition program", `<a href="https://www.justice.gov/">A</a><a href="https://www.justice.gov/eoir/roster">DOJ</a>`},
 	{"I3", "---+", "a bar by its name", `<a href="//bar.example/">Eastmere State Bar</a>`},
@@ -112,7 +117,9 @@ var signalTests = []struct{ id, want, name, markup string }{
 	{"C2", "....+", "a validThrough", ld(`{"@type":"JobPosting","validThrough":"2026-10-04"}`)},
 
 	{"C3", ".....", "information only", ld(`{"@type":"Article","audience":"A","isAccessibleForFree":true}`)},
-	{"C3", "-----", "a main action", form},
+	{"C3", ".....", "a form that books nothing", form},
+	{"C3", "-----", "a link that books", `<a href="/table">Book a table</a>`},
+	{"C3", ".....", "a job to apply for", `<a href="/careers">Apply now</a>`},
 	{"C3", "-----", "a specific type, and a contact's language", ld(`{"@type":"Dentist","contactPoint":{"availableLanguage":"es"}}`)},
 	{"C3", "---+-", "a price that is no number", ld(`{"@type":"Offer","price":"Call us","businessStatus":"BusinessOperating"}`)},
 	{"C3", "--+-+", "free, with a catalog", ld(`{"@type":"OfferCatalog","itemListElement":{"@type":"Offer","price":0}}`)},
@@ -200,8 +207,7 @@ func TestResultShowsItsGrounds(t *testing.T) {
 	if want := `Scores 1 of 5: the text gives opening hours ("Tuesdays 9–12") but there is no openingHoursSpecification.`; r.Message != want {
 		t.Errorf("got %q, want %q", r.Message, want)
 	}
-	if len(r.Evidence) != 3 || r.Evidence[0].Line != 2 || r.Evidence[0].Excerpt != "We are open Tuesdays 9–12 for advice." ||
-		r.Evidence[1].Line != 3 || !strings.Contains(r.Evidence[2].Note, "Microdata") {
-		t.Errorf("want the words, the broken block and the Microdata; got %+v", r.Evidence)
+	if len(r.Evidence) != 2 || r.Evidence[0].Line != 2 || r.Evidence[0].Excerpt != "We are open Tuesdays 9–12 for advice." || r.Evidence[1].Line != 3 {
+		t.Errorf("want the words and the broken block, and no word against Microdata; got %+v", r.Evidence)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/check/internal/sitedata"
 	"github.com/readiness/readiness/check/internal/snippet"
 	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/internal/text/safetext"
@@ -44,7 +45,7 @@ func surveyHeadings(p *page.Page) (s headings) {
 		case h.Level == 1 && len(s.h1s) < maxListed:
 			s.firstH1, s.h1s = cmp.Or(s.firstH1, h), append(s.h1s, headingAt(p, h, ""))
 		case h.Level != 2 && h.Level != 3:
-		case strings.TrimSpace(h.ID) != "":
+		case strings.TrimSpace(h.ID) != "" && !strings.HasPrefix(h.ID, sitedata.Todo):
 			s.withID++
 		case s.firstWithoutID.Text == "":
 			s.firstWithoutID = h
@@ -110,14 +111,14 @@ func assessOutline(ctx context.Context, site *check.Site, a *assessment) {
 		if !h2.met {
 			level = "2"
 		}
-		a.suggest(snippet.Markup(`<h%s id="section-name">%s</h%s>`, level, cmp.Or(s.firstWithoutID.Text, "The name of a section"), level))
+		a.suggest(snippet.Markup(`<h%s id="TODO: a lasting name">%s</h%s>`, level, cmp.Or(s.firstWithoutID.Text, "TODO: the name of a section"), level))
 	}
 }
 
 var landmarks = criterion{
 	id: "S3", title: "Semantic landmarks",
 	signals: "A main; all of main, nav, header and footer; semantic elements are at least a tenth of themselves and the div and span; " +
-		"a nav, and where there are several, a label on each.",
+		"a nav, and where there are several, a label on each. An ARIA landmark role counts as its element.",
 	why:    "Landmarks let an agent tell the content from the menus around it.",
 	fix:    "Build the page from header, nav, main and footer, and use section and article in place of div where they fit.",
 	assess: assessLandmarks,
@@ -125,7 +126,7 @@ var landmarks = criterion{
 
 func countSemantic(p *page.Page) (n int) {
 	for _, tag := range [...]string{"main", "nav", "header", "footer", "section", "article", "aside"} {
-		n += p.Count(tag)
+		n += p.CountByRole(tag)
 	}
 	return n
 }
@@ -134,7 +135,7 @@ func assessLandmarks(ctx context.Context, site *check.Site, a *assessment) {
 	p := site.Page(ctx)
 	var absent []string
 	for _, tag := range [...]string{"main", "nav", "header", "footer"} {
-		if p.Count(tag) == 0 {
+		if p.CountByRole(tag) == 0 {
 			absent = append(absent, tag)
 		}
 	}
@@ -143,16 +144,16 @@ func assessLandmarks(ctx context.Context, site *check.Site, a *assessment) {
 		all, allFix = observed(false, "there is no "+anyOf(absent)+" element"), "Add the missing "+prose.Plural(len(absent), "landmark", "landmarks")+": "+prose.List(absent)+"."
 	}
 	main, nav, navFix := all, all, allFix
-	if n := p.Count("main"); n > 0 {
+	if n := p.CountByRole("main"); n > 0 {
 		main = observed(true, "there "+prose.Plural(n, "is ", "are ")+prose.Count(n, "main element"))
 	}
-	if navs, labelled := p.Count("nav"), p.LabelledNavs(); navs == 1 {
+	if navs, labelled := p.CountByRole("nav"), p.LabelledNavs(); navs == 1 {
 		nav = observed(true, "there is one nav")
 	} else if navs > 1 {
 		nav = observed(labelled >= navs, fmt.Sprintf("%d of the %d nav %s a label", labelled, navs, prose.Plural(labelled, "has", "have")))
 		navFix = "Give every nav an aria-label of its own."
 	}
-	semantic, plain := countSemantic(p), p.Count("div")+p.Count("span")
+	semantic, plain := countSemantic(p), p.CountByRole("div")+p.CountByRole("span")
 	// Rounded down, so that a ratio that falls short never shows as 0.100.
 	thousandths := 1000 * semantic / max(semantic+plain, 1)
 	ratio := observed(thousandths >= 100, fmt.Sprintf("the semantic ratio is %d.%03d, from %s and %d div and span",
@@ -163,12 +164,12 @@ func assessLandmarks(ctx context.Context, site *check.Site, a *assessment) {
 		"Bring the ratio up to 0.1: use section, article and aside in place of div where they fit, and drop needless wrappers.")
 	a.score("labelled-navs", "a nav, and a label on each of several", nav, navFix)
 	for _, part := range [...]struct{ tag, example string }{
-		{"header", "<header>Your name and logo</header>"},
-		{"nav", `<nav aria-label="What this menu is for">Your menu</nav>`},
-		{"main", "<main>The content of this page</main>"},
-		{"footer", "<footer>Your contact details</footer>"},
+		{"header", "<header>TODO: your name and logo</header>"},
+		{"nav", `<nav aria-label="TODO: what this menu is for">TODO: your menu</nav>`},
+		{"main", "<main>TODO: the content of this page</main>"},
+		{"footer", "<footer>TODO: your contact details</footer>"},
 	} {
-		if p.Count(part.tag) == 0 || part.tag == "nav" && !nav.met {
+		if p.CountByRole(part.tag) == 0 || part.tag == "nav" && !nav.met {
 			a.suggest(part.example)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/internal/sitedata"
@@ -17,9 +16,9 @@ import (
 
 var timeSensitive = criterion{
 	id: "C2", title: "Time-sensitive markup", publicInterest: VeryHigh,
-	signals: "Given an Event, or text that dates one: startDate; endDate; and if the text says cancelled or postponed, eventStatus. " +
-		"Given a LocalBusiness, or text with weekdays and times: structured opening hours. " +
-		"Given a validThrough, or text with a deadline or an offer's end: validThrough or priceValidUntil. Na if none of this is on the page.",
+	signals: "Given an Event, or text that announces one with its date: startDate; endDate; and if the text says cancelled or postponed, eventStatus. " +
+		"Given a LocalBusiness, or text with weekdays and a span of times: structured opening hours. " +
+		"Given a validThrough, or text with a deadline or an offer's end: validThrough or priceValidUntil. Microdata and RDFa count. Na if none of this is on the page.",
 	why:    "Hours and deadlines in prose cannot be filtered on, so an agent cannot say who is open or what closes soon.",
 	fix:    "Repeat the page's opening hours, event dates and deadlines in JSON-LD.",
 	assess: assessTimeSensitive,
@@ -27,10 +26,10 @@ var timeSensitive = criterion{
 
 func assessTimeSensitive(ctx context.Context, site *check.Site, a *assessment) {
 	m := readMarkup(ctx, site)
-	cues := timetext.Scan(ctx, m.page.Text(), sitedata.Language(ctx, site))
-	assessEvent(site, m, a, cues)
+	cues := timetext.Scan(ctx, m.page.Text(), sitedata.Language(ctx, site), site.Now())
+	assessEvent(m, a, cues)
 	assessHours(ctx, site, m, a, cues.Hours)
-	assessValidity(site, m, a, cues.Deadline)
+	assessValidity(m, a, cues.Deadline)
 	if a.grade() == 0 {
 		a.skipReason = "the page gives no opening hours, event dates or deadlines"
 	}
@@ -80,14 +79,14 @@ func dateHolder(event *jsonld.Node, property string) *jsonld.Node {
 	return event
 }
 
-func assessEvent(site *check.Site, m markup, a *assessment, cues timetext.Cues) {
+func assessEvent(m markup, a *assessment, cues timetext.Cues) {
 	const startName, endName, statusName = "an Event's startDate", "an Event's endDate", "eventStatus, for a cancelled or postponed event"
 	calledOff := cues.CalledOff.Found()
 	event := best(where(m.graph.OfType("Event"), isAttendable), func(n *jsonld.Node) int {
 		return countTrue(dateHolder(n, "startDate").Has("startDate"), dateHolder(n, "endDate").Has("endDate"), calledOff && n.Has("eventStatus"))
 	})
 	if event == nil && !cues.Event.Found() {
-		const why = "there is no Event, and the text dates none"
+		const why = "there is no Event, and the text announces none"
 		a.note("start-date", startName, NotApplicable, why)
 		a.note("end-date", endName, NotApplicable, why)
 		a.note("event-status", statusName, NotApplicable, why)
@@ -109,18 +108,12 @@ func assessEvent(site *check.Site, m markup, a *assessment, cues timetext.Cues) 
 	if !a.lacks("start-date", "end-date", "event-status") {
 		return
 	}
-	day := site.Now().AddDate(0, 1, 0).Format(time.DateOnly)
-	from, to := day+"T18:00:00+00:00", day+"T20:00:00+00:00"
-	if known := cmp.Or(event.Text("startDate"), event.Text("endDate")); date.IsISO(known) {
-		from, _, _ = strings.Cut(known, "T")
-		to = from
-	}
 	adviseMerge(a, event)
-	a.suggest(newEntity(typeUnder(event, "Event"), event.ID()).add(`"name": %s`, cmp.Or(event.Text("name"), "The name of the event")).
-		addIf(!start.met, `"startDate": %s`, from).
-		addIf(!end.met, `"endDate": %s`, to).
-		addIf(a.lacks("event-status"), `"eventStatus": "https://schema.org/EventPostponed"`).
-		addIf(event == nil, `"location": {"@type": "Place", "name": "The venue", "address": "Its address"}`).script())
+	a.suggest(extending(event, "Event", "").add(`"name": %s`, cmp.Or(event.Text("name"), "TODO: the name of the event")).
+		addIf(!start.met, `"startDate": "TODO: when it starts, in ISO 8601"`).
+		addIf(!end.met, `"endDate": "TODO: when it ends, in ISO 8601"`).
+		addIf(a.lacks("event-status"), `"eventStatus": "TODO: https://schema.org/EventCancelled or https://schema.org/EventPostponed"`).
+		addIf(event == nil, `"location": {"@type": "Place", "name": "TODO: the venue", "address": "TODO: its address"}`).script())
 }
 
 func (m markup) eventDate(event *jsonld.Node, property string) observation {
@@ -160,23 +153,24 @@ func assessHours(ctx context.Context, site *check.Site, m markup, a *assessment,
 	}
 	const week = `{
   "@type": "OpeningHoursSpecification",
-  "dayOfWeek": ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday"],
-  "opens": "09:00",
-  "closes": "17:00"
+  "dayOfWeek": ["TODO: each day with these hours, by its English name"],
+  "opens": "TODO: the opening time, as hh:mm",
+  "closes": "TODO: the closing time, as hh:mm"
 }`
 	adviseMerge(a, cmp.Or(business, org))
-	switch {
-	case business != org && business != nil:
-		a.suggest(newEntity(typeUnder(business, "LocalBusiness"), business.ID()).
-			add(`"name": %s`, cmp.Or(business.Text("name"), sitedata.DeclaredName(ctx, site))).add(`"openingHoursSpecification": ` + week).script())
-	case business == org:
-		a.suggest(organizationExample(ctx, site, "LocalBusiness").add(`"openingHoursSpecification": ` + week).script())
-	default: // an Organization that is no place can give hours only on a contact point
-		a.suggest(organizationExample(ctx, site, "Organization").add(`"contactPoint": {"@type": "ContactPoint", "hoursAvailable": ` + week + "}").script())
+	if business == nil { // an Organization that is no place can give hours only on a contact point
+		a.suggest(organizationExample(ctx, site).add(`"contactPoint": {"@type": "ContactPoint", "hoursAvailable": ` + week + "}").script())
+		return
 	}
+	id := ""
+	if business == org {
+		id = site.Origin(ctx) + organizationID
+	}
+	a.suggest(extending(business, "LocalBusiness", id).
+		add(`"name": %s`, cmp.Or(business.Text("name"), "TODO: the name of the place")).add(`"openingHoursSpecification": ` + week).script())
 }
 
-func assessValidity(site *check.Site, m markup, a *assessment, inProse timetext.Span) {
+func assessValidity(m markup, a *assessment, inProse timetext.Span) {
 	const name = "validThrough or priceValidUntil"
 	validity := m.declared("validThrough", "priceValidUntil")
 	if !inProse.Found() && !m.declared("validThrough").met {
@@ -187,8 +181,7 @@ func assessValidity(site *check.Site, m markup, a *assessment, inProse timetext.
 	if !validity.met {
 		offer := first(m.graph.OfType("Offer"))
 		adviseMerge(a, offer)
-		a.suggest(newEntity(typeUnder(offer, "Offer"), offer.ID()).
-			addIf(offer == nil, `"name": %s`, safetext.Excerpt(around(m.page.Text(), inProse), 100)).
-			add(`"validThrough": %s`, site.Now().AddDate(0, 1, 0).Format(time.DateOnly)).script())
+		a.suggest(extending(offer, "Offer", "").addIf(offer == nil, `"name": "TODO: what is offered until then"`).
+			add(`"validThrough": "TODO: its last day, as YYYY-MM-DD"`).script())
 	}
 }

@@ -41,7 +41,7 @@ type Profile struct {
 	Basis string `json:"basis"`
 	// Platform is the software that it is made with, such as "WordPress", or "".
 	Platform string `json:"platform"`
-	// Sells means that it has something to buy, book or apply for.
+	// Sells means that it shows something on sale.
 	Sells bool `json:"sells"`
 	// HasAPI means that the page points to an API.
 	HasAPI bool `json:"has_api"`
@@ -51,7 +51,7 @@ type Profile struct {
 // [check.Options.Kind] if that is set.
 func Of(ctx context.Context, site *check.Site) Profile {
 	t := sitekind.Of(ctx, site)
-	return Profile{Kind: Kind(t.Kind), Basis: t.Basis, Platform: t.Platform, Sells: t.Sells, HasAPI: t.HasAPI}
+	return Profile{Kind: Kind(t.Kind), Basis: t.Basis, Platform: t.Platform, Sells: t.Charges, HasAPI: t.HasAPI}
 }
 
 // Name returns what the site calls itself: the name of its own Organization, or

@@ -42,7 +42,7 @@ func findMainAction(ctx context.Context, site *check.Site, local bool) (hollow A
 		return linkAction(home, best.Link, "a call to action")
 	}
 	for form := range home.Forms() {
-		if !form.HasSubmit || !HasVisibleField(form) || ctx.Err() != nil {
+		if target, _ := form.Attr("action"); !form.HasSubmit || !HasVisibleField(form) || strings.HasPrefix(target, Todo) || ctx.Err() != nil {
 			continue
 		}
 		action := formAction(home, form)

@@ -30,23 +30,45 @@ func Offer(ctx context.Context, site *check.Site) (check.Evidence, bool) {
 
 // shownOffer is Offer for what the page shows to people.
 func (s *survey) shownOffer(ctx context.Context, site *check.Site) (check.Evidence, bool) {
-	for form := range s.page.Forms() {
-		if signsOfLabel(form.Submit)&(buy|book) != 0 && !s.article {
-			return check.Evidence{URL: s.page.URL(), Line: form.Line, Excerpt: form.Submit, Note: "form"}, true
+	if evidence, ok := s.wayTo(buy, book, trial); ok {
+		return evidence, true
+	}
+	if evidence, ok := s.askingPrice(ctx, site); ok {
+		return evidence, true
+	}
+	if s.count(pricing) > 0 && strings.Trim(s.path, "/") == "" && !s.article {
+		return sitedata.LinkEvidence(s.page, s.labels[pricing.index()][0], "link"), true
+	}
+	return check.Evidence{}, false
+}
+
+// wayTo returns a form, or a link outside an article, that starts one of the actions.
+func (s *survey) wayTo(actions ...sign) (check.Evidence, bool) {
+	for _, action := range actions {
+		for form := range s.page.Forms() {
+			if signsOfLabel(form.Submit)&action != 0 && (action != trial || !s.article) {
+				return check.Evidence{URL: s.page.URL(), Line: form.Line, Excerpt: form.Submit, Note: "form"}, true
+			}
 		}
-	}
-	if s.article {
-		return check.Evidence{}, false
-	}
-	for _, action := range [...]sign{buy, book, trial} {
-		if s.count(action) > 0 {
+		if s.count(action) > 0 && !s.article {
 			return sitedata.LinkEvidence(s.page, s.labels[action.index()][0], "link"), true
 		}
 	}
-	if shown := sitedata.HomePrice(ctx, site); shown.Found && !shown.Doubtful && isAskingPrice(s.page.Text(), shown) {
-		return check.Evidence{URL: s.page.URL(), Line: s.page.LineAt(shown.Offset), Excerpt: shown.Text, Note: "price"}, true
-	}
 	return check.Evidence{}, false
+}
+
+// askingPrice trusts how a sum stands only on a short page, or where something else
+// speaks of selling: a long one has tables and lists of other people's prices.
+func (s *survey) askingPrice(ctx context.Context, site *check.Site) (check.Evidence, bool) {
+	const shortPage = 1000 // words
+	if s.article || s.page.Words() > shortPage && !s.has(cart) && !s.has(pricing) && !s.has(catalog) {
+		return check.Evidence{}, false
+	}
+	shown := sitedata.HomePrice(ctx, site)
+	if !shown.Found || shown.Doubtful || !isAskingPrice(s.page.Text(), shown) {
+		return check.Evidence{}, false
+	}
+	return check.Evidence{URL: s.page.URL(), Line: s.page.LineAt(shown.Offset), Excerpt: shown.Text, Note: "price"}, true
 }
 
 // isAskingPrice reports whether a sum stands as prices do: nearly alone in its line,
@@ -68,8 +90,8 @@ var providerTypes = []string{"LocalBusiness", "OnlineStore", "MedicalOrganizatio
 func (s *survey) provider() *jsonld.Node {
 	for node := range s.graph.OfType(providerTypes...) {
 		incidental := false
-		for _, holder := range node.Referrers() {
-			incidental = incidental || holder.Is("Article", "Person") && (s.article || !node.TopLevel())
+		for property, holder := range node.Referrers() {
+			incidental = incidental || property == "alumniOf" || holder.Is("Article", "Person", "ItemList", "ListItem") && (s.article || !node.TopLevel())
 		}
 		if !incidental {
 			return node

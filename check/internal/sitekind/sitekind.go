@@ -27,9 +27,12 @@ type Traits struct {
 	// Basis says in a clause why it is of that kind.
 	Basis    string
 	Platform string
-	// Sells means that it has something to buy, book or apply for.
-	Sells  bool
-	HasAPI bool
+	// Sells means that it has something to buy, book or apply for, and Charges that
+	// something has a price, which an application to an office or a school need not.
+	Sells, Charges bool
+	HasAPI         bool
+	// Article means that the page is there to be read: a story, a post, a thread or a manual.
+	Article bool
 }
 
 // Of returns a site's traits. The kind that the caller gave outranks what the page shows.
@@ -46,13 +49,20 @@ var traitsOf = check.Memo(func(ctx context.Context, site *check.Site) (Traits, e
 	if err != nil {
 		return Traits{}, err
 	}
-	t := Traits{Kind: site.Kind(), Basis: "it was given", Platform: s.platform.name, HasAPI: s.has(api) || s.declares("WebAPI", "APIReference")}
+	t := Traits{Kind: site.Kind(), Basis: "it was given", Platform: s.platform.name, Article: s.article}
 	if t.Kind == "" {
 		t.Kind, t.Basis = s.classify(ctx, site)
 	}
-	t.Sells = t.Kind == Shop || t.Kind == Service
-	if !t.Sells {
-		_, t.Sells = s.shownOffer(ctx, site)
+	t.HasAPI = s.hasAPI(t.Kind)
+	if t.Kind == Shop || t.Kind == Service {
+		t.Sells, t.Charges = true, true
+		return t, nil
+	}
+	_, t.Sells = s.shownOffer(ctx, site)
+	if t.Charges = t.Sells; t.Sells && t.Kind == Public {
+		_, buys := s.wayTo(buy)
+		_, priced := s.askingPrice(ctx, site)
+		t.Charges = buys || priced
 	}
 	return t, nil
 })
@@ -157,14 +167,28 @@ func (s *survey) asPublisher() tally {
 	t := tally{kind: Publisher}
 	t.add(8, s.platform.kind == Publisher, "it is made with "+s.platform.name)
 	t.add(6, s.declares("NewsMediaOrganization"), "it declares a NewsMediaOrganization")
-	t.add(6, s.declares("DiscussionForumPosting", "QAPage") || s.paths[editorial.index()] >= 5, "it is a forum")
+	t.add(6, s.declares("DiscussionForumPosting", "QAPage") || s.paths[editorial.index()] >= 5 || s.pathHas("viewtopic.php", "showthread.php"), "it is a forum")
 	t.add(2, s.declares("NewsArticle", "Recipe", "Blog"), "it declares a story, a recipe or a blog")
-	t.add(3, s.article, "the page is an article, and shows nothing on sale")
+	// Firms keep blogs too, and to take one for a paper would set its offerings aside.
+	isFirms := s.has(cart) || s.has(pricing) || s.has(trial) || s.has(book) || s.has(services) || s.isInSection() && s.declares("Organization")
+	t.add(1, s.article, "the page is an article")
+	t.add(2, s.article && !isFirms, "the page is an article, and shows nothing on sale")
 	t.add(2, s.page.Count("article") >= 5 && s.page.Count("time") >= 5, "it lists dated articles")
 	if s.count(editorial) > 1 { // any firm has its "News"
 		t.addLinks(s, editorial, 1, 7)
 	}
 	return t
+}
+
+// hasAPI looks for one that answers requests. In a manual, "API" is mostly a library's.
+func (s *survey) hasAPI(kind string) bool {
+	if s.declares("WebAPI") {
+		return true
+	}
+	if kind == Docs {
+		return s.has(api) && containsAny(s.page.Text(), "REST", "HTTP API", "OpenAPI", "GraphQL", "curl ", "ndpoint", "API key")
+	}
+	return s.has(api) || kind == Service && containsAny(s.page.Text(), "REST API", "our API", "Our API")
 }
 
 func (s *survey) hasTelephone() bool {

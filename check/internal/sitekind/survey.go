@@ -49,7 +49,11 @@ func (s *survey) readLinks(origin string) {
 		if read++; read > mostLinks {
 			return
 		}
-		for found := signsOfLabel(link.Text); found != 0; found &= found - 1 {
+		found := signsOfLabel(link.Text)
+		if found&book != 0 && containsAny(link.Href, "career", "job", "vacanc") {
+			found &^= book // to apply for work is not to apply for a service
+		}
+		for ; found != 0; found &= found - 1 {
 			known := &s.labels[found.index()]
 			if len(*known) < mostLabels && !slices.ContainsFunc(*known, func(l page.Link) bool { return strings.EqualFold(l.Text, link.Text) }) {
 				*known = append(*known, link)
@@ -67,12 +71,18 @@ func (s *survey) isArticle() bool {
 	if s.platform.kind == Docs || s.platform.kind == Publisher || s.isManual() {
 		return true
 	}
-	if strings.Trim(s.path, "/") == "" { // plugins type even a front page as an Article
+	// Plugins type even a front page, or a product's, as an Article.
+	if strings.Trim(s.path, "/") == "" || s.pathHas("product", "products", "shop", "services", "service", "pricing") {
 		return s.declares("NewsArticle", "DiscussionForumPosting")
 	}
 	published, _ := s.page.Meta("article:published_time")
 	return published.Content != "" || s.declares("Article", "Recipe", "QAPage") ||
-		s.pathHas("blog", "blogs", "news", "article", "articles", "post", "posts", "wiki", "threads", "forum", "forums", "questions")
+		s.pathHas("blog", "blogs", "news", "article", "articles", "post", "posts", "wiki", "threads", "forum", "forums", "questions", "viewtopic.php", "showthread.php")
+}
+
+// isInSection reports whether the address is in the part where a firm keeps its articles.
+func (s *survey) isInSection() bool {
+	return strings.HasPrefix(s.host, "blog.") || s.pathHas("blog", "blogs", "resources", "resource-center", "insights", "learn", "hub", "academy")
 }
 
 // isManual goes by the address.

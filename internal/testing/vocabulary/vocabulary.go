@@ -87,7 +87,7 @@ func (c *checker) types(pointer string, v any) []string {
 		name, _ := bare(fmt.Sprint(item))
 		if types[name] {
 			known = append(known, name)
-		} else {
+		} else if !strings.HasPrefix(name, "TODO:") {
 			c.report(pointer, "schema.org has no type %s", name)
 		}
 	}

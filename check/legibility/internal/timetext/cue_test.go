@@ -5,10 +5,11 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 )
 
-var ctx = context.Background()
+var ctx, now = context.Background(), time.Date(2026, 10, 1, 0, 0, 0, 0, time.UTC)
 
 // kinds names the cues found: Hours, Event, Deadline, Called off.
 func kinds(c Cues) string {
@@ -31,10 +32,13 @@ var samples = []struct{ lang, want, text string }{
 	{"en", "H", "Monday\n9:00–17:00\nTuesday\nClosed"},
 	{"en", "H", "Sat\n10-4"},
 	{"en", "H", "9am to 5pm, Monday to Friday"},
-	{"en", "H", "Advice every Tuesday at 6pm"},
+	{"en", "", "Advice every Tuesday at 6pm"},
 	{"en", "H", "We open on Saturday at 10am"},
 	{"en", "H", "Open daily from 11 am"},
-	{"en", "H", "Tuesday: 9:00"},
+	{"en", "", "Tuesday: 9:00"},
+	{"en", "", "Thursday, 6:47 PM"},
+	{"en", "H", "Tuesday\n9:00\n17:00"},
+	{"en", "", "Our records show that the line failed on Monday from 9:00 to 11:00."},
 	{"en", "H", "Drop by on Tuesdays between 9 and 12 o'clock"},
 	{"en", "H", "Thursday 10am to noon"},
 	{"en", "H", "Monday:\n24hr"},
@@ -57,6 +61,17 @@ var samples = []struct{ lang, want, text string }{
 	{"en", "E", "Registration opens 2026-11-07"},
 	{"en", "E", "Webinar on 11/07/26"},
 	{"en", "E", "Concert, 7–8 May"},
+	{"en", "E", "Join our workshop on 7 March 2026."},
+	{"en", "E", "March 7-8, 2026\nAnnual conference"},
+	{"en", "E", "The hall was booked long ago. The concert is on 7 November."},
+	{"en", "", "How to chair a conference\nMarch 3, 2026"},
+	{"en", "", "How to chair a conference\nBy Ann Hale, October 1, 2026"},
+	{"en", "", "Conference notes\nMar 3 · 4 min read"},
+	{"en", "", "12/11/25 The ten best conferences"},
+	{"en", "", "Registration date: 14 October 2026"},
+	{"en", "", "The festival was held on 12 May."},
+	{"en", "", "The festival of 12 May 1998"},
+	{"de", "", "Das Konzert fand am 7. Dezember statt"},
 	{"en", "", "Welcome to the workshop."},
 	{"en", "", "Our workshop opened in May 1998."},
 	{"en", "", "Up to 12 may attend the workshop."},
@@ -79,6 +94,8 @@ var samples = []struct{ lang, want, text string }{
 	{"en", "D", "Ends Friday 30 October"},
 	{"en", "D", "Get in before 1 May for a discount"},
 	{"en", "ED", "Register by 1 November"},
+	{"en", "", "The deadline was 30 November."},
+	{"en", "", "Offer valid until 30 November 2019"},
 	{"en", "", "We never miss a deadline."},
 	{"en", "", "Offer ends soon"},
 	{"en", "", "Written by June Hale"},
@@ -86,11 +103,13 @@ var samples = []struct{ lang, want, text string }{
 
 	{"en", "EC", "The concert on 7 November is postponed."},
 	{"en", "C", "CANCELED"},
+	{"en", "EC", "The concert on 7 November was cancelled."},
+	{"en", "", "If your order is cancelled before it leaves our workroom, we give the whole sum back."},
 	{"en", "", "Plans can be cancelled at any time. See our cancellation policy."},
 
 	{"de-AT", "H", "Mo.–Fr. 9–17 Uhr"},
 	{"DE", "H", "Montag bis Freitag von 9 bis 17 Uhr"},
-	{"de", "H", "Mo bis Fr 8:00"},
+	{"de", "H", "Geöffnet Mo bis Fr 8:00"},
 	{"de", "EC", "Das Konzert am Samstag, den 7. Dezember um 19 Uhr ist abgesagt"},
 	{"de", "D", "Angebot gilt bis zum 30.11."},
 	{"de", "", "Er sagte am Montag um 10 Uhr, so sei es."},
@@ -135,7 +154,7 @@ var samples = []struct{ lang, want, text string }{
 
 func TestScan(t *testing.T) {
 	for _, s := range samples {
-		if got := kinds(Scan(ctx, s.text, s.lang)); got != s.want {
+		if got := kinds(Scan(ctx, s.text, s.lang, now)); got != s.want {
 			t.Errorf("Scan(%q, %q) finds %q, want %q", s.text, s.lang, got, s.want)
 		}
 	}
@@ -143,7 +162,7 @@ func TestScan(t *testing.T) {
 
 func TestScanKeepsTheFirstCue(t *testing.T) {
 	const text = "Welcome.\nWe are open Monday to Friday, 9:00 to 17:00, and Saturday 10:00 to 14:00."
-	span := Scan(ctx, text, "en").Hours
+	span := Scan(ctx, text, "en", now).Hours
 	if got, want := text[span.Start:span.End], "Monday to Friday, 9:00 to 17:00"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -152,7 +171,7 @@ func TestScanKeepsTheFirstCue(t *testing.T) {
 // The text is read in stretches, between which the context is looked at.
 func TestCueAcrossTwoStretches(t *testing.T) {
 	for short := range 12 {
-		if got := kinds(Scan(ctx, strings.Repeat(" ", 64<<10-short)+"oak Tuesdays 9-12", "en")); got != "H" {
+		if got := kinds(Scan(ctx, strings.Repeat(" ", 64<<10-short)+"oak Tuesdays 9-12", "en", now)); got != "H" {
 			t.Errorf("%d bytes before the edge: found %q", short, got)
 		}
 	}
@@ -161,7 +180,7 @@ func TestCueAcrossTwoStretches(t *testing.T) {
 func TestScanStopsWithItsContext(t *testing.T) {
 	ended, cancel := context.WithCancel(ctx)
 	cancel()
-	if got := kinds(Scan(ended, "Mon-Fri 9am-5pm", "en")); got != "" {
+	if got := kinds(Scan(ended, "Mon-Fri 9am-5pm", "en", now)); got != "" {
 		t.Errorf("found %q after the context ended", got)
 	}
 }
@@ -189,7 +208,7 @@ func TestEveryTermIsFound(t *testing.T) {
 
 func TestScanAllocatesNothing(t *testing.T) {
 	for _, s := range samples {
-		if n := testing.AllocsPerRun(1, func() { Scan(ctx, s.text, s.lang) }); n > 0 {
+		if n := testing.AllocsPerRun(1, func() { Scan(ctx, s.text, s.lang, now) }); n > 0 {
 			t.Errorf("Scan(%q, %q) allocates %v times", s.text, s.lang, n)
 		}
 	}
@@ -201,7 +220,7 @@ var hostile = map[string]string{
 
 func TestHostileTextGivesNoCue(t *testing.T) {
 	for name, unit := range hostile {
-		if got := kinds(Scan(ctx, strings.Repeat(unit, 1<<12), "en")); got != "" {
+		if got := kinds(Scan(ctx, strings.Repeat(unit, 1<<12), "en", now)); got != "" {
 			t.Errorf("%s: found %q", name, got)
 		}
 	}
@@ -212,7 +231,7 @@ func FuzzScan(f *testing.F) {
 		f.Add(s.text, s.lang)
 	}
 	f.Fuzz(func(t *testing.T, text, lang string) {
-		c := Scan(ctx, text, lang)
+		c := Scan(ctx, text, lang, now)
 		for _, span := range []Span{c.Hours, c.Event, c.Deadline, c.CalledOff} {
 			if span.Found() && (span.Start >= span.End || span.End > len(text) || !utf8.ValidString(text[span.Start:span.End]) && utf8.ValidString(text)) {
 				t.Errorf("%v is no stretch of %q", span, text)
@@ -228,7 +247,7 @@ func BenchmarkScan(b *testing.B) {
 			b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) {
 				b.SetBytes(int64(len(text)))
 				for b.Loop() {
-					Scan(ctx, text, "en")
+					Scan(ctx, text, "en", now)
 				}
 			})
 		}

@@ -164,6 +164,9 @@ func (s *scanner) unitAt(i int) bool {
 func (s *scanner) timeOfDay(start int) (end int, sure bool) {
 	hour := s.number(start)
 	if !hour.between(0, 24) {
+		if end := s.skipFolded(start, "noon", "midnight"); end > start {
+			return end, true
+		}
 		return 0, false
 	}
 	end = hour.end

@@ -10,6 +10,7 @@ package timetext
 import (
 	"context"
 	"strings"
+	"time"
 )
 
 // A Span is a stretch of the text, in bytes. The zero Span is no stretch.
@@ -20,18 +21,18 @@ func (s Span) Found() bool { return s.End > 0 }
 
 // Cues holds the first cue of each kind.
 type Cues struct {
-	Hours     Span // weekdays with times
-	Event     Span // a date with a word for an event or for registering
+	Hours     Span // weekdays with a span of times
+	Event     Span // a date with a word for an event or for registering, which announces it
 	Deadline  Span // a deadline or the end of an offer, with its day
-	CalledOff Span // cancelled or postponed
+	CalledOff Span // cancelled or postponed, said of an event or alone
 }
 
 // Scan reads text once and allocates nothing. The text is a page's visible text:
 // single spaces, and "\n" between blocks. lang is the tag that the page declares.
-// If ctx ends, the rest of the text is left unread.
-func Scan(ctx context.Context, text, lang string) Cues {
+// now tells the dates that have passed. If ctx ends, the rest of the text is left unread.
+func Scan(ctx context.Context, text, lang string, now time.Time) Cues {
 	s := scanner{text: text, lexicon: lexiconFor(lang)}
-	r := reader{text: text}
+	r := reader{text: text, now: now}
 	held := s.next(ctx)
 	for held.kind != none {
 		t := s.next(ctx)
@@ -53,14 +54,16 @@ const (
 
 // A reader relates each token to the last one of every other kind.
 type reader struct {
-	text string
-	cues Cues
+	text    string
+	now     time.Time
+	cues    Cues
+	weighed int // how many dates' sentences have been read
 
 	day, time, date          token
 	event, register, opening token
 	deadline, offer, end     token
 	ending                   token // an end word together with its day
-	stamp                    token
+	stamp, calledOff         token
 }
 
 // absorb joins t to held where the two are one thing.
@@ -78,6 +81,8 @@ func (r *reader) absorb(held *token, t token) bool {
 	switch {
 	case dayThenDate, dateThenDay:
 		held.kind = calendarDate // "Saturday 7 November" is one day, not every week's
+	case held.kind == clock && t.kind == clock && gap == 1 && !sameLine:
+		held.kind = clockRange // the columns of a table
 	case twoDays && linked, held.kind == every && t.kind == weekday && gap <= touching:
 		held.kind = recurringDay
 	case held.kind.isDay() && t.kind == until && gap == 1 && r.dayFollows(t):
@@ -121,21 +126,23 @@ func (r *reader) relate(t token) {
 		r.date = t
 		r.findEvent(r.event, t, 1)
 		r.findEvent(r.register, t, 0)
+		note(&r.cues.CalledOff, near(r.calledOff, t, inPhrase, 1), r.calledOff, r.calledOff)
 		r.findEnd(t)
 	case looseDate:
 		r.findEnd(t)
 	case event:
 		r.event = t
-		r.findEvent(r.date, t, 1)
+		r.findEvent(t, r.date, 1)
+		note(&r.cues.CalledOff, near(r.calledOff, t, inPhrase, 1), r.calledOff, r.calledOff)
 	case register:
 		r.register, r.offer = t, t
-		r.findEvent(r.date, t, 1)
+		r.findEvent(t, r.date, 1)
 	case deadline:
 		r.deadline = t
-		note(&r.cues.Deadline, near(r.date, t, inPhrase/2, 0), r.date, t)
+		r.noteDeadline(near(r.date, t, inPhrase/2, 0), r.date, t)
 	case offer:
 		r.offer = t
-		note(&r.cues.Deadline, near(r.ending, t, inPhrase, 0), r.ending, t)
+		r.noteDeadline(near(r.ending, t, inPhrase, 0), r.ending, t)
 	case until, by:
 		r.end = t
 	case untilAfter:
@@ -143,7 +150,9 @@ func (r *reader) relate(t token) {
 			r.noteEnding(r.date, t)
 		}
 	case calledOff:
-		note(&r.cues.CalledOff, true, t, t)
+		r.calledOff = t
+		before, after := r.lineAround(t)
+		note(&r.cues.CalledOff, len(before)+len(after) <= inPhrase || near(r.event, t, inLine, 1) || near(r.date, t, inLine, 1), t, t)
 	case opening:
 		r.opening = t
 	case stamp:
@@ -165,16 +174,34 @@ func (r *reader) findHours(first, second token) {
 		hours = dayFirst && gap <= touching && (r.time.kind != clock || near(r.opening, first, inPhrase, 1))
 	case r.time.kind == bareRange:
 		hours = gap <= beside && (dayFirst || day == recurringDay)
-	case r.time.kind == clockRange || day == recurringDay:
-		hours = true
-	default: // "on Monday at 10:30" is one occasion
-		hours = near(r.opening, second, inPhrase, 1) || dayFirst && gap <= touching && r.startsLine(first)
+	case r.time.kind == clockRange: // "down on Monday from 9:00 to 11:00" is one occasion
+		before, _ := r.lineAround(first)
+		hours = day == recurringDay || len(before) <= 2*beside || near(r.opening, second, inLine, 1)
+	default: // "Monday, 10:30" is a timestamp
+		hours = near(r.opening, second, inPhrase/2, 0) || day == recurringDay && (near(r.opening, second, inPhrase, 1) || startsSpan(r.text[first.end:second.start]))
 	}
 	note(&r.cues.Hours, hours, first, second)
 }
 
-func (r *reader) findEvent(first, second token, breaks int) {
-	note(&r.cues.Event, near(first, second, inLine, 0) || near(first, second, inPhrase, breaks), first, second)
+// startsSpan reports whether the words before a time leave its end unsaid, or join it by "and".
+func startsSpan(words string) bool { return words == " from " || strings.HasPrefix(words, " between ") }
+
+func (r *reader) findEvent(word, date token, breaks int) {
+	first, second := word, date
+	if date.start < word.start {
+		first, second = date, word
+	}
+	if r.cues.Event.Found() || word.kind == none || date.kind == none {
+		return
+	}
+	note(&r.cues.Event, (near(first, second, inLine, 0) || near(first, second, inPhrase, breaks)) && r.announces(word, date), first, second)
+}
+
+// noteDeadline keeps a cue unless it tells of a day gone by.
+func (r *reader) noteDeadline(found bool, first, second token) {
+	if found && !r.cues.Deadline.Found() {
+		note(&r.cues.Deadline, r.standsAhead(token{start: first.start, end: second.end}), first, second)
+	}
 }
 
 // findEnd looks for a word that makes day the last one for something.
@@ -183,16 +210,16 @@ func (r *reader) findEnd(day token) {
 	if day.kind == calendarDate {
 		reach = inPhrase
 	}
-	note(&r.cues.Deadline, near(r.deadline, day, reach, 1), r.deadline, day)
+	r.noteDeadline(near(r.deadline, day, reach, 1), r.deadline, day)
 	if near(r.end, day, beside, 0) {
-		note(&r.cues.Deadline, r.end.kind == until && day.kind == calendarDate && r.startsLine(r.end), r.end, day)
+		r.noteDeadline(r.end.kind == until && day.kind == calendarDate && r.startsLine(r.end), r.end, day)
 		r.noteEnding(r.end, day)
 	}
 }
 
 func (r *reader) noteEnding(first, second token) {
 	r.ending = token{kind: until, start: first.start, end: second.end, line: second.line}
-	note(&r.cues.Deadline, near(r.offer, r.ending, inPhrase, 0), r.offer, r.ending)
+	r.noteDeadline(near(r.offer, r.ending, inPhrase, 0), r.offer, r.ending)
 }
 
 func (r *reader) startsLine(t token) bool { return t.start == 0 || r.text[t.start-1] == '\n' }

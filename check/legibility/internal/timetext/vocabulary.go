@@ -27,7 +27,8 @@ var english = vocabulary{
 	stamp:     "updated, published, posted, modified, reviewed, revised, retrieved, accessed, effective, as of, since",
 	masked: `in the event, in any event, press conference, news conference, conference call, conference room*, can be cancelled,
 		can be canceled, may be cancelled, may be canceled, cannot be cancelled, cannot be canceled, if cancelled, if canceled,
-		until cancelled, until canceled, unless cancelled, unless canceled, in order`,
+		until cancelled, until canceled, unless cancelled, unless canceled, in order, non-event, event log*, event handler*, event listener*,
+		event loop, event sourcing, event-driven, adverse event*, log in or sign up, log in or register, login or register, sign in or register`,
 }
 
 // vocabularies holds what each language adds to English.
