@@ -24,24 +24,28 @@ import (
 // A realPage is a page of the corpus, served from memory as the homepage of a site
 // that also has a robots.txt and a sitemap.
 type realPage struct {
-	File        string `json:"file"`
-	URL         string `json:"url"`
-	ContentType string `json:"content_type"`
-	body, uri   string
+	File, URL, ContentType string
+	body, uri              string
 }
 
 func realPages(tb testing.TB) []*realPage {
 	tb.Helper()
-	pages := corpus.Rows[*realPage](tb, "pages/expected.jsonl")
-	for _, p := range pages {
-		address, err := url.Parse(cmp.Or(p.URL, "https://site.example/"))
-		if err != nil {
-			tb.Fatal(err)
-		}
-		address.Scheme = "https"
-		p.URL, p.uri, p.body = address.String(), address.RequestURI(), corpus.Text(tb, "pages/"+p.File)
+	var pages []*realPage
+	for _, p := range corpus.Rows[corpus.Page](tb, "pages/expected.jsonl") {
+		p.Body = corpus.Text(tb, "pages/"+p.File)
+		pages = append(pages, newRealPage(tb, p))
 	}
 	return pages
+}
+
+func newRealPage(tb testing.TB, p corpus.Page) *realPage {
+	tb.Helper()
+	address, err := url.Parse(cmp.Or(p.URL, "https://site.example/"))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	address.Scheme = "https"
+	return &realPage{p.File, address.String(), p.ContentType, p.Body, address.RequestURI()}
 }
 
 func (p *realPage) Fetch(_ context.Context, req *fetch.Request) (*fetch.Response, error) {

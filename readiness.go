@@ -26,8 +26,7 @@ const indexAISample = 50
 // Whatever the site serves gives a Report, and so does running out of
 // [fetch.Limits.Total]: the checks that were cut short are inconclusive. But a
 // homepage that has not begun to answer by then is [ErrUnreachable]. The other errors
-// are [ErrURL], [ErrOptions], [ErrBlocked] and that of ctx. If ctx ends an audit of many
-// pages, its error comes with the Report so far.
+// are [ErrURL], [ErrOptions], [ErrBlocked] and that of ctx.
 //
 // Audit leaves nothing running, unless a check, Fetcher or model of yours ignores
 // its context. It may be called concurrently.
@@ -50,13 +49,13 @@ func (p *plan) audit(ctx context.Context, url string, opts Options) (*Report, er
 	}
 	a := &audit{p, opts, session, check.NewSite(session, check.Options{Now: opts.Now, Localized: opts.Localized, Kind: string(opts.Kind)})}
 	report, err := a.run(session.Context())
-	if ctx.Err() != nil && (report == nil || report.Site == nil || a.site.Homepage(ctx).Err != nil) {
+	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	if report != nil {
 		report.keepSecretsOutOfAdvice()
 	}
-	return report, cmp.Or(err, ctx.Err())
+	return report, err
 }
 
 // An audit is one run of a plan.
@@ -88,15 +87,12 @@ func (a *audit) run(ctx context.Context) (*Report, error) {
 	if a.opts.SnapshotModel != nil {
 		sample = a.beginSnapshot(ctx)
 	}
-	var crawl *task.Future[*pagesRun]
-	if a.readsManyPages() {
-		crawl = begin(a, func() (*pagesRun, error) { return a.runPages(ctx) })
-	}
 
-	first, results := a.givenPageChecks(), make(map[string]check.Result, len(a.checks))
-	for i, result := range a.site.RunAll(ctx, first.checks) {
-		if results[first.infos[i].ID] = result; a.opts.Progress != nil && ctx.Err() == nil {
-			a.opts.Progress(len(results), len(first.checks))
+	results, done := make(map[string]check.Result, len(a.checks)), 0
+	for i, result := range a.site.RunAll(ctx, a.checks) {
+		results[a.infos[i].ID] = result
+		if done++; a.opts.Progress != nil && ctx.Err() == nil {
+			a.opts.Progress(done, len(a.checks))
 		}
 	}
 	home, err := arrival.Wait(context.WithoutCancel(ctx)) // it ends with ctx
@@ -104,20 +100,8 @@ func (a *audit) run(ctx context.Context) (*Report, error) {
 		return nil, err
 	}
 
-	var site *SiteReport
-	if crawl != nil {
-		run, err := crawl.Wait(context.WithoutCancel(ctx))
-		if err != nil {
-			return nil, err
-		}
-		site = run.report(home, results)
-	}
-
 	report := a.newReport(home.URL, results)
 	report.nameRejections()
-	if report.Site = site; site == nil {
-		report.Notes = append(report.Notes, a.morePagesNote(ctx)...)
-	}
 	report.Capabilities = capability.Summarize(ctx, a.site, results)
 	report.Legibility = legibility.Summarize(ctx, a.site, a.opts.Legibility, results)
 	a.advise(ctx, report, profile.Of(ctx, a.site))

@@ -13,7 +13,10 @@ import (
 const scriptStart, scriptEnd = `<script type="application/ld+json">`, "</script>"
 
 // A node is an object of the examples, with its members in order.
-type node struct{ members []member }
+type node struct {
+	types   []string // as they are written, without their quotes
+	members []member
+}
 
 // A member has a node for its value, or else JSON as an example wrote it.
 type member struct {
@@ -55,10 +58,16 @@ func Merge(ctx context.Context, examples []string, own *jsonld.Graph) string {
 }
 
 func newNode(object jsonview.Value) *node {
-	n := &node{make([]member, 0, 8)}
+	n := &node{members: make([]member, 0, 8)}
 	for key, value := range object.Members() {
 		switch {
 		case key == "@context" || strings.ContainsAny(key, "\"\\<"):
+		case key == "@type" && value.Kind() == jsonview.Array:
+			for item := range value.Elements() {
+				n.addType(item)
+			}
+		case key == "@type":
+			n.addType(value)
 		case value.Kind() == jsonview.Object:
 			n.members = append(n.members, member{key: key, node: newNode(value)})
 		default:
@@ -71,7 +80,7 @@ func newNode(object jsonview.Value) *node {
 // addTo merges n into the node with its @id, or without one into that of its type.
 func addTo(graph []*node, n *node) []*node {
 	for _, known := range graph {
-		if id := n.text("@id"); id == known.text("@id") && (id != "" || n.text("@type") == known.text("@type")) {
+		if id := n.text("@id"); id == known.text("@id") && (id != "" || slices.Equal(n.types, known.types)) {
 			known.absorb(n)
 			return graph
 		}
@@ -89,9 +98,11 @@ func (n *node) text(key string) string {
 	return ""
 }
 
-// absorb keeps the first value of each member, unless the other is real where that
-// is a TODO, or is a more specific type.
+// absorb keeps the first value of each member, unless the other is real where that is a TODO.
 func (n *node) absorb(other *node) {
+	for _, name := range other.types {
+		n.include(name)
+	}
 	for _, m := range other.members {
 		i := slices.IndexFunc(n.members, func(known member) bool { return known.key == m.key })
 		if i < 0 {
@@ -101,14 +112,24 @@ func (n *node) absorb(other *node) {
 		switch known := &n.members[i]; {
 		case known.node != nil && m.node != nil:
 			known.node.absorb(m.node)
-		case m.key == "@type":
-			if jsonld.IsSubtype(other.text("@type"), n.text("@type")) {
-				*known = m
-			}
 		case m.node == nil && isTODO(known.raw) && !isTODO(m.raw):
 			*known = m
 		}
 	}
+}
+
+func (n *node) addType(value jsonview.Value) {
+	if raw := value.Raw(); value.Kind() == jsonview.String {
+		n.include(raw[1 : len(raw)-1])
+	}
+}
+
+// include gives n a type, in place of those that it descends from.
+func (n *node) include(name string) {
+	if slices.ContainsFunc(n.types, func(known string) bool { return known == name || jsonld.IsSubtype(known, name) }) {
+		return
+	}
+	n.types = append(slices.DeleteFunc(n.types, func(known string) bool { return jsonld.IsSubtype(name, known) }), name)
 }
 
 func isTODO(raw string) bool { return strings.Contains(raw, `"TODO:`) }
@@ -117,8 +138,13 @@ func isTODO(raw string) bool { return strings.Contains(raw, `"TODO:`) }
 func (n *node) write(b *strings.Builder, newline string) {
 	inner := newline + "  "
 	b.WriteByte('{')
+	if list := `"` + strings.Join(n.types, `", "`) + `"`; len(n.types) == 1 {
+		b.WriteString(inner + `"@type": ` + list)
+	} else if len(n.types) > 1 {
+		b.WriteString(inner + `"@type": [` + list + "]")
+	}
 	for i, m := range n.members {
-		if i > 0 {
+		if i > 0 || len(n.types) > 0 {
 			b.WriteByte(',')
 		}
 		b.WriteString(inner)
@@ -135,10 +161,11 @@ func (n *node) write(b *strings.Builder, newline string) {
 // idAdvice returns a comment for a node that stands for one of the site's own which
 // has no @id, since pasting it would otherwise make a second entity.
 func (n *node) idAdvice(own *jsonld.Graph) string {
-	typ, id, name := n.text("@type"), n.text("@id"), n.text("name")
-	if id == "" || !jsonld.KnownType(typ) {
+	id, name := n.text("@id"), n.text("name")
+	if id == "" || len(n.types) == 0 || !jsonld.KnownType(n.types[0]) {
 		return ""
 	}
+	typ := n.types[0]
 	var twin *jsonld.Node
 	for existing := range own.OfType(typ) {
 		if existing.ID() == id {
