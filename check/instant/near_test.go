@@ -63,7 +63,8 @@ func TestALinkMustNameAPolicy(t *testing.T) {
 	for link, names := range map[string]bool{
 		`"/t/terms">Términos`: true, `"/1">Terms and Rules`: true, `"/1">Returns and complaints`: true, `"/legal/terms/alder">Legal`: true,
 		`"/1">Returns Returns: Open in a New Window Returns: Open in a New Window`: true,
-		`"/visit/conditions.htm">Alerts`:                                           false, `"/category/privacy-compliance/">Privacy & Compliance`: false,
+		`"/1">Privacy screens for laptops`:                                         false, `"/products/privacy-screen">Screen`: false,
+		`"/visit/conditions.htm">Alerts`: false, `"/category/privacy-compliance/">Privacy & Compliance`: false,
 	} {
 		if r := home("<title>Alder</title><a href="+link+"</a>").judge(t, "FCT-04"); (r.Status == check.Warn) != names {
 			t.Errorf("%s: %s", link, r.Message)

@@ -44,7 +44,7 @@ var policyWords = phrase.Lists(
 	hassle, day, days, start, make, request, portal, center, centre, hub, help, faq, faqs, info, information, notice, notices, statement,
 	agreement, agreements, disclaimer, disclaimers, disclosure, disclosures, copyright, imprint, accessibility, cookie, cookies, data,
 	security, safety, trust, compliance, protection, rights, choices, options, settings, preferences, practices, overview, manage,
-	california, ca, ccpa, gdpr, hipaa, state, global, children, apply, contact, rules, guidelines, complaints, open, external, index, html, htm, php, asp, aspx, pdf, en,
+	california, ca, ccpa, gdpr, hipaa, state, global, children, apply, contact, how, we, get, protect, informativa, sulla, rules, guidelines, complaints, open, external, index, html, htm, php, asp, aspx, pdf, en,
 	de, du, des, d, et, y, e, o, i, und, di, del, da, la, le, и, та, ve, dan, și, allgemeine, algemene, vente, utilisation, livraison*,
 	échanges, gratuits, légales, uso, venta, compra, contratación, servicio, legales, envío*, cambios, vendita, utilizzo, servizio,
 	acquisto, spedizion*, venda, serviço, utilização, korzystania, użytkowania, sprzedaży, zakupów, ogólne, towaru, reklamacje,
@@ -61,6 +61,9 @@ func (m *Matcher) Policies(label, siteName string) Topic {
 		return 0
 	}
 	english, local := m.Match(label)
+	if m.otherScripts != nil {
+		local &^= english // of all languages, some have borrowed the English word
+	}
 	found, said := (english|local)&Policies, policyWords(label)
 	if found == 0 || said&otherSense != 0 {
 		return 0

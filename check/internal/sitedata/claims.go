@@ -21,28 +21,22 @@ type Claim struct {
 }
 
 // Contact returns an email, a telephone, or a contact point with a way to make contact.
-func Contact(ctx context.Context, site *check.Site) Claim { return contact(ctx, site) }
+func Contact(ctx context.Context, site *check.Site) Claim {
+	return bestClaim(ctx, site, 1, firstValueOf("email", "telephone", "contactPoint"))
+}
 
 // Location returns an address, an areaServed or a geo.
-func Location(ctx context.Context, site *check.Site) Claim { return location(ctx, site) }
+func Location(ctx context.Context, site *check.Site) Claim {
+	return bestClaim(ctx, site, 1, firstValueOf("address", "areaServed", "geo"))
+}
 
 // EnoughProfiles is how many pass ENT-03.
 const EnoughProfiles = 2
 
 // Profiles returns a sameAs list: one of two or more URLs if there is any.
-func Profiles(ctx context.Context, site *check.Site) Claim { return profiles(ctx, site) }
-
-var (
-	contact = shared(func(ctx context.Context, site *check.Site) Claim {
-		return bestClaim(ctx, site, 1, firstValueOf("email", "telephone", "contactPoint"))
-	})
-	location = shared(func(ctx context.Context, site *check.Site) Claim {
-		return bestClaim(ctx, site, 1, firstValueOf("address", "areaServed", "geo"))
-	})
-	profiles = shared(func(ctx context.Context, site *check.Site) Claim {
-		return bestClaim(ctx, site, EnoughProfiles, func(node *jsonld.Node) (string, []jsonld.Value) { return "sameAs", ProfilesOf(node) })
-	})
-)
+func Profiles(ctx context.Context, site *check.Site) Claim {
+	return bestClaim(ctx, site, EnoughProfiles, func(node *jsonld.Node) (string, []jsonld.Value) { return "sameAs", ProfilesOf(node) })
+}
 
 // bestClaim prefers the site's Organization, then any entity that may be the site's,
 // then another's. If none has enough values it returns the first that has some.

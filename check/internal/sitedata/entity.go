@@ -26,6 +26,17 @@ func shared[T any](compute func(context.Context, *check.Site) T) func(context.Co
 	}
 }
 
+// fromGraph is shared for a value that is zero without JSON-LD, as on most pages of a crawl.
+func fromGraph[T any](compute func(context.Context, *check.Site) T) func(context.Context, *check.Site) T {
+	memo := shared(compute)
+	return func(ctx context.Context, site *check.Site) (value T) {
+		if site.Graph(ctx).Blocks() == 0 {
+			return value
+		}
+		return memo(ctx, site)
+	}
+}
+
 var offeringTypes = []string{"Product", "Service", "Offer", "SoftwareApplication", "LodgingBusiness", "Restaurant", "Event", "Course"}
 
 // Offering returns the first entity that is something on offer, or nil.

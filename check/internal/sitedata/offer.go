@@ -1,6 +1,7 @@
 package sitedata
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -49,7 +50,7 @@ var shownOffer = shared(func(ctx context.Context, site *check.Site) Offer {
 
 var (
 	formerPrices  = sumLists("was #, rrp #, msrp #, uvp #, statt #, list price #, original price #, compare at #, originally #, previously #")
-	isGenericName = phrase.List(`price, prices, pricing, cost, costs, fee, fees, rates, plans, cart, basket, sale, offer, offers, deals, shop,
+	isGenericName = phrase.List(`price, prices, pricing, cost, costs, fee, fees, tuition, rates, plans, cart, basket, sale, offer, offers, deals, shop,
 		store, products, collection*, best, top, how, why, what, review*, welcome, total, menu, preis*, prix, tarif*, precio*, prezz*`)
 	// isPriceLabel holds the words that may share a line with the price under a name.
 	isPriceLabel = phrase.List(`price, cost, costs, just, regular, sale, current, our, your, now, only, is, each, per, a, an, mo, month, monthly, year, yearly, yr, user,
@@ -87,15 +88,21 @@ func namedPrice(p *page.Page, prices []ShownPrice) (name string, shown ShownPric
 	return "", ShownPrice{}
 }
 
-// taggedPrice pairs the h1 with a shown price if the page's Open Graph tags give both.
+// taggedPrice pairs the h1 with the first price after it, if the page's Open Graph tags
+// give both. Tags alone may be stale, or hold the price before a reduction.
 func taggedPrice(p *page.Page, prices []ShownPrice) (name string, shown ShownPrice) {
 	title, _ := p.Meta("og:title")
-	amount, _ := price.Structured(priceTag(p, "amount"), false)
-	i := slices.IndexFunc(prices, func(s ShownPrice) bool { return s.Amounts[0] == amount && amount != "0" })
+	reduced, _ := p.Meta("product:sale_price:amount")
+	amount, _ := price.Structured(cmp.Or(reduced.Content, priceTag(p, "amount")), false)
 	for h := range p.Headings() {
-		if i >= 0 && h.Level == 1 && h.Visible && isName(h.Text) && spelling.SameName(h.Text, title.Content) {
-			return h.Text, prices[i]
+		if h.Level != 1 || !h.Visible || !isName(h.Text) || !spelling.SameName(h.Text, title.Content) {
+			continue
 		}
+		next := slices.IndexFunc(prices, func(s ShownPrice) bool { return s.Offset > h.Offset })
+		if next >= 0 && prices[next].Amounts[0] == amount && amount != "0" {
+			return h.Text, prices[next]
+		}
+		break
 	}
 	return "", ShownPrice{}
 }

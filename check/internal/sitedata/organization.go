@@ -28,7 +28,7 @@ const (
 // top-level one; then one with both name and url; then the first.
 func Organization(ctx context.Context, site *check.Site) *jsonld.Node { return organization(ctx, site) }
 
-var organization = shared(func(ctx context.Context, site *check.Site) (best *jsonld.Node) {
+var organization = fromGraph(func(ctx context.Context, site *check.Site) (best *jsonld.Node) {
 	const maxNamesCompared = 100
 	candidates := slices.Collect(site.Graph(ctx).OfType("Organization"))
 	if len(candidates) == 1 {
@@ -181,7 +181,7 @@ func OwnOrganization(ctx context.Context, site *check.Site) *jsonld.Node {
 	return ownOrganization(ctx, site)
 }
 
-var ownOrganization = shared(func(ctx context.Context, site *check.Site) *jsonld.Node {
+var ownOrganization = fromGraph(func(ctx context.Context, site *check.Site) *jsonld.Node {
 	if org := Organization(ctx, site); org != nil && IsOwn(ctx, site, org) {
 		return org
 	}

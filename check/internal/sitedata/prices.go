@@ -26,7 +26,7 @@ type Price struct {
 // and payment charges. The slice is shared, so must not be changed.
 func Prices(ctx context.Context, site *check.Site) []Price { return prices(ctx, site) }
 
-var prices = shared(func(ctx context.Context, site *check.Site) (found []Price) {
+var prices = fromGraph(func(ctx context.Context, site *check.Site) (found []Price) {
 	currencies := currencies{}
 	for node := range site.Graph(ctx).OfType("Offer", "PriceSpecification") {
 		if ctx.Err() != nil {

@@ -67,6 +67,9 @@ type PriceComparison struct {
 // ComparePrices looks for each structured price as a price, with its currency. The
 // result is shared, so must not be changed.
 func ComparePrices(ctx context.Context, site *check.Site) PriceComparison {
+	if len(Prices(ctx, site)) == 0 {
+		return PriceComparison{}
+	}
 	return comparePrices(ctx, site)
 }
 

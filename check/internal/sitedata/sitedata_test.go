@@ -31,6 +31,7 @@ func TestSumsThatAreNoPrice(t *testing.T) {
 		"$9 a month": false, "$0/month": false, "$10-$20": false, "$5 Basic": false, "Stool 19 €<p>Free shipping": false,
 		"Tickets for the tour of the mill cost $12 at the door.": false, "Homes from $1.2 million": false,
 		"Basket 0,00 €": true, "$4.1M": true, "€2 billion": true, "Save $20": true, "$10 off": true, "Versand ab 20 €": true, "-0.62円": true,
+		"Lunch delivery from $12 a meal": false, "Free shipping from $50": true, "Delivery is £4.95": true, "Total $0.00": true,
 		"Salary: £30,000 a year": true, "Gifts under $50": true, "<b>$80,000</b><p>raised": true,
 	} {
 		if got := HomePrice(t.Context(), siteOf(t, text)); !got.Found || (got.Instead != "") != isOther {
@@ -51,7 +52,8 @@ func TestShownOffer(t *testing.T) {
 		{"ca", "<h1>Oak stool</h1><p>12 reviews<p>Was $80<p>Now $62", Offer{"Oak stool", "62", "CAD"}},
 		{"example", "<h1>Oak stool</h1><p>Made by hand.<p>£62", Offer{"Oak stool", "62", "GBP"}},
 		{"example", `<meta property="og:title" content="Oak stool"><meta property="og:price:amount" content="62.00"><meta property="og:price:currency" content="AUD">` +
-			"<h1>Oak stool</h1><p>Beeswax<p>$6<p>$62", Offer{"Oak stool", "62", "AUD"}},
+			"<h1>Oak stool</h1><p>Brown<p>$62<p>$6", Offer{"Oak stool", "62", "AUD"}},
+		{"example", `<meta property="og:title" content="Oak stool"><meta property="og:price:amount" content="80"><h1>Oak stool</h1><p>Brown<p>£62<p>£80`, Offer{}},
 		{"example", "<h1>Oak stool</h1><p>£80<p>£62", Offer{}},
 		{"example", "<h1>Oak stool</h1><p>Beeswax<p>£6", Offer{}},
 		{"example", "<h1>Pricing</h1><p>£62", Offer{}},

@@ -1,6 +1,8 @@
 package sitedata
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -45,7 +47,7 @@ var sumWords = sumLists(
 	# 0 items, warenkorb #, zwischensumme #, panier #, carrito #, carrello #, carrinho #, koszyk #, winkelwagen #, корзина #,
 	!to cart #, !to basket #`,
 
-	`over #, above #, from #, on #, at #, of #, orders #, # or more, # and up, # and over, # order*, # purchase*, # minimum, ab #, dès #,
+	`over #, above #, orders #, # or more, # and up, # and over, # order*, # purchase*, # minimum, ab #, dès #,
 	partir de #, desde #, más de #, superiores a #, superiori a #, oltre #, sopra #, vanaf #, boven #, od #, powyżej #, от #, acima de #,
 	över #, # üzeri, 以上, 이상, 满`,
 
@@ -54,7 +56,7 @@ var sumWords = sumLists(
 
 	`orders over #, orders above #, orders of #, order over #, order of #, purchases over #, purchase of #, purchases of #, spend #, spend over #,
 	minimum order, minimum spend, minimum purchase, min spend, # away, # more to, # more for, mindestbestellwert, shipping #, # shipping,
-	delivery #, # delivery, postage #, # postage, flat rate shipping, shipping fee, delivery fee, shipping cost*, versandkosten #, # versand*,
+	delivery #, delivery is #, shipping is #, # delivery, postage #, # postage, flat rate shipping, shipping fee, delivery fee, shipping cost*, versandkosten #, # versand*,
 	!free shipping #, !free delivery #`,
 
 	`# off, save #, save up to #, save over #, save an extra #, saves #, saved #, saved over #, saving #, saving over #, savings #, savings of #, # savings,
@@ -68,7 +70,7 @@ var sumWords = sumLists(
 	`raised, raises, raising, funding, funded, series a, series b, series c, seed round, valuation, revenue*, turnover, profit*, market cap,
 	invested, investment*, investors, salary, salaries, wage, wages, earns, earned, earnings, income, making #, made #, make less than #, bounty, bounties, compensation, prize*, jackpot, awarded,
 	grant, grants, scholarship*, donat*, fundrais*, fined, fine of, fines, penalty, penalties, damages, settlement, recovered, lawsuit, debt,
-	deficit, losses, stolen, stole, spent, insured, umsatz, gehalt, spende*, chiffre d affaires, salaire, levée de fonds, facturación, salario`,
+	deficit, losses, assets, processed, transactions, stolen, stole, spent, insured, umsatz, gehalt, spende*, chiffre d affaires, salaire, levée de fonds, facturación, salario`,
 
 	`price*, pricing, cost*, fee, fees, plan, plans, subscription*, ticket*, buy, sale, sells, sold, pay, charge*, rate, rates, billed, tuition`,
 
@@ -137,10 +139,15 @@ func countWords(text string) (n int) {
 
 func (s setting) has(lists phrase.Set) bool { return s.said&lists != 0 }
 
+var firstWord = regexp.MustCompile(`^ ?\pL+`)
+
 // judgeSum tells a price from the other sums of money on a page, by the words beside it.
 func judgeSum(text string, match price.Match) ShownPrice {
 	s := settingOf(text, match)
 	shown := ShownPrice{Match: match, Found: true, Instead: s.otherMeaning(match)}
+	if s.has(magnitude) {
+		shown.Text += firstWord.FindString(s.after)
+	}
 	const labelWords, sentenceWords = 4, 7
 	endsLine := countWords(s.after) == 0 && !strings.HasPrefix(text[match.End:], ".") || countWords(s.before) == 0
 	switch {
@@ -163,24 +170,26 @@ func isOfferedAt(before string) bool {
 		return true
 	}
 	last := words[len(words)-1]
-	return last == "is" || last == "are" || last == "at" || !unicode.IsLetter([]rune(last)[len([]rune(last))-1])
+	return last == "is" || last == "are" || last == "be" || last == "at" || !unicode.IsLetter([]rune(last)[len([]rune(last))-1])
 }
 
 // otherMeaning says what a sum is if it is plainly no price, or returns "".
 func (s setting) otherMeaning(match price.Match) string {
 	isZero := match.Amounts[0] == "0"
 	isNegative := strings.HasSuffix(s.before, "-") && !strings.ContainsAny(s.before, "0123456789") && countWords(s.before) == 0
-	isFreeDelivery := strings.Contains(strings.ToLower(s.after), "free")
+	before := strings.ToLower(s.before)
+	// "Free shipping from $50" has a threshold, and "$50 with free shipping" a price.
+	isThreshold := s.has(limit) && !strings.Contains(strings.ToLower(s.after), "free") || strings.Contains(before, "free") && endsWithPreposition(before)
 	switch {
 	case s.has(cartTotal) && (isZero || s.words <= 3):
 		return "a cart's total"
-	case isZero && !s.has(period) && (s.words == 0 || s.has(delivery)) && len(match.Text) > len("$0")+1:
+	case isZero && !s.has(period) && (s.words == 0 || s.has(delivery) || strings.Contains(before, "total")) && len(match.Text) > len("$0")+1:
 		return "an empty cart's total"
-	case s.has(orderCondition), s.has(delivery) && s.has(limit) && !isFreeDelivery:
+	case s.has(orderCondition), s.has(delivery) && isThreshold:
 		return "a delivery charge or an order's threshold"
 	case s.has(discount), isNegative:
 		return "a discount or a saving"
-	case s.has(magnitude) && (!s.has(pricing) || isVast(theSum+s.after)) && !strings.HasSuffix(strings.ToLower(s.before), "from "):
+	case s.has(magnitude) && (!s.has(pricing) || isVast(theSum+s.after)) && !strings.HasSuffix(before, "from "):
 		return "a figure in thousands or millions"
 	case s.has(otherMoney) && !s.has(pricing) && (!s.has(priceLabel|period) || isPay(s.before+" "+s.after)):
 		return "money raised, earned or spent"
@@ -188,6 +197,10 @@ func (s setting) otherMeaning(match price.Match) string {
 		return "the limit of a price band"
 	}
 	return ""
+}
+
+func endsWithPreposition(text string) bool {
+	return slices.ContainsFunc([]string{" from ", " on ", " at ", " of "}, func(word string) bool { return strings.HasSuffix(text, word) })
 }
 
 var isVast = phrase.List(strings.ReplaceAll("# billion*, # bn, # trillion*, # tn", "#", strings.TrimSpace(theSum)))

@@ -1,6 +1,7 @@
 package wall
 
 import (
+	"net/url"
 	"strings"
 	"sync"
 
@@ -17,7 +18,9 @@ const maxAddress = 512
 // class names and data blocks do not count.
 func Captcha(s page.Script) (vendor, address string, ok bool) {
 	for _, src := range [...]string{s.Src, s.ParkedSrc} {
-		if vendor = widgetAt(src, true); vendor != "" {
+		if code, isInline := strings.CutPrefix(src, "data:"); isInline { // how optimisers defer inline code
+			s.Body, _ = url.PathUnescape(code)
+		} else if vendor = widgetAt(src, true); vendor != "" {
 			return vendor, strings.TrimSpace(src), true
 		}
 	}

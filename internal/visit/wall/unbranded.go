@@ -22,7 +22,8 @@ const (
 
 var wallWords = phrase.Lists(
 	`you are human, you are a human, you re human, you re a human, you are a real person, you re a real person, are you human, are you a human,
-	are you a robot, are you a bot, not a robot, not a bot, robot or human, i am human, i m human, human verification, bot verification,
+	you are a person, you re a person, you are a real visitor, you re a real visitor, you are a real user, you re a real user, that you are a bot,
+	solve this captcha, complete this captcha, complete the challenge, aren t a robot, aren t a bot, not an automated, are you a robot, are you a bot, not a robot, not a bot, robot or human, i am human, i m human, human verification, bot verification,
 	prove your humanity, checking your browser, verifying your browser, checking if the site connection is secure, press and hold, press hold,
 	your request is being verified, complete the security check, complete the captcha, solve the captcha, enter the characters you see,
 	ein mensch sind, kein roboter, êtes humain, êtes un humain, pas un robot, eres humano, es humano, un ser humano, eres un robot,
@@ -34,7 +35,8 @@ var wallWords = phrase.Lists(
 	access to this site has been, access to this website has been, request blocked, request was blocked, request has been blocked,
 	request rejected, request was rejected, request denied, you have been blocked, you ve been blocked, you are blocked, ip has been blocked,
 	address has been blocked, address is blocked, bot detected, bots are not allowed, automated access is, unusual traffic,
-	zugriff verweigert, accès refusé, acceso denegado, accesso negato, acesso negado, toegang geweigerd, odmowa dostępu, доступ запрещен,
+	been banned, not allowed to access, not permitted to access, denied access, blocked your, automated requests are, automated clients are,
+	automated traffic is, bots are not permitted, bots are blocked, no bots allowed, zugriff verweigert, accès refusé, acceso denegado, accesso negato, acesso negado, toegang geweigerd, odmowa dostępu, доступ запрещен,
 	доступ ограничен, erişim engellendi, アクセスが拒否, 접근이 거부, 访问被拒绝, 拒绝访问`,
 
 	`403 forbidden, access forbidden, have permission to access`,
@@ -45,7 +47,7 @@ var wallWords = phrase.Lists(
 	`human*, robot*, bot, bots, automat*, captcha, verif*, browser*, javascript, cookies, security, secure, firewall, block*, access*,
 	forbidden, permission, request*, traffic, suspicious, unusual, ip, network, connection, vpn, reference, id, error, mistake,
 	administrator, owner, support, try again, continue, proceed, wait, moment, seconds, redirect*, puzzle, challenge, checkbox, box,
-	button, submit, sorry, protect*, abuse, privacy, terms, sicherheit*, weiter, fortfahren, zugriff*, sécurité, continuer, navigateur,
+	button, submit, sorry, apolog*, banned, denied, protect*, abuse, privacy, terms, sicherheit*, weiter, fortfahren, zugriff*, sécurité, continuer, navigateur,
 	accès, seguridad, continuar, navegador, acceso, sicurezza, continua*, segurança, проверк*, продолж*, доступ*, браузер*, 確認, 验证, 확인`,
 )
 

@@ -299,3 +299,29 @@ func TestLongPages(t *testing.T) {
 		}
 	}
 }
+
+func TestUnbrandedWallsInOtherWords(t *testing.T) {
+	for text, want := range map[string]bool{
+		"<p>Confirm that you are a person by ticking the box.":                                        true,
+		"<p>We need to confirm you're a real visitor and not automated software.":                     true,
+		"<p>Your IP address has been banned from this site.":                                          true,
+		"<p>We apologize. Your activity made us think that you are a bot. Please solve this CAPTCHA.": true,
+		"<h1>Are you human?</h1><p>A weekly podcast on philosophy with two friends. Out on Fridays.":  false,
+		"<h1>Access Denied</h1><p>New album out in May. Tour dates in Leeds, York and Hull.":          false,
+	} {
+		if _, got := Detect(t.Context(), http.StatusOK, http.Header{}.Get, "<!doctype html>"+text, nil); got != want {
+			t.Errorf("%s: a wall: %v", text, got)
+		}
+	}
+}
+
+func TestADataURLIsCodeAndNoAddress(t *testing.T) {
+	for src, want := range map[string]bool{
+		"data:text/javascript,var%20forms_recaptcha_strings%3D1":                             false,
+		"data:text/javascript,load(%22https%3A%2F%2Fwww.google.com%2Frecaptcha%2Fapi.js%22)": true,
+	} {
+		if _, _, got := Captcha(page.Script{Src: src}); got != want {
+			t.Errorf("%s: got %v", src, got)
+		}
+	}
+}
