@@ -3,6 +3,7 @@ package readiness
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/indexai"
@@ -33,10 +34,12 @@ type Side struct {
 	Score score.Score `json:"score"`
 }
 
-// A Change is a check, or a rule of index-ai, whose result differs.
+// A Change is a check, a rule of index-ai or a finding whose result differs.
 type Change struct {
 	ID    string `json:"id"`
 	Title string `json:"title"`
+	// Group is set for a [Finding] of a whole-site audit.
+	Group string `json:"group,omitempty"`
 	// Old and New are empty on a side where it did not run.
 	Old check.Status `json:"old"`
 	New check.Status `json:"new"`
@@ -50,6 +53,9 @@ type Change struct {
 // Compare lists the changes from one report to another. It goes by id alone, so
 // the two may be of different URLs, such as production and a preview. Neither
 // may be nil, and neither is changed.
+//
+// If both are of many pages, their findings are compared by id and group. One regresses
+// if it is new or more severe, or has spread to pages that were sound.
 //
 // The rules of index-ai are left out when both sites are [indexai.Report.Absent].
 func Compare(before, after *Report) *Diff {
@@ -71,7 +77,18 @@ func Compare(before, after *Report) *Diff {
 			was = olds[i]
 			olds = slices.Delete(olds, i, i+1)
 		}
+		switch {
+		case !strings.HasPrefix(now.ID, "SIT-"):
+		case (before.Site == nil) != (after.Site == nil) && was.Status != now.Status:
+			d.Other = append(d.Other, Change{ID: now.ID, Title: now.Title, Old: was.Status, New: now.Status, Message: now.Message, Fix: now.Fix})
+			continue
+		case before.Site != nil && after.Site != nil && (was.isFault() || now.isFault()) && was.Status != "" && slices.Contains(after.Site.Checks, now.ID):
+			continue // its findings tell
+		}
 		d.add(was, now)
+	}
+	if before.Site != nil && after.Site != nil {
+		d.addFindings(before, after)
 	}
 	for _, was := range olds {
 		d.Other = append(d.Other, Change{ID: was.ID, Title: was.Title, Old: was.Status})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -27,7 +28,8 @@ type Gate struct {
 	// MinLevel is the least level. A partial score has none.
 	MinLevel int
 	// FailOn names checks that must not fail, by id or the start of one. A check
-	// whose worst status is warn must not warn either, if its whole id is given.
+	// whose worst status is warn must not warn either, if its whole id is given. In a
+	// whole-site audit this holds on every page.
 	FailOn []string
 	// Baseline, if set, is a report from which no check may regress. See [Compare].
 	Baseline *Report
@@ -43,6 +45,8 @@ type Miss struct {
 	Requirement string
 	// ID is that of the check at fault, or "" for a score or a level.
 	ID string
+	// Group is set for a [Finding] of a whole-site audit.
+	Group string
 	// Message says what was found. It may quote the site.
 	Message string
 }
@@ -80,16 +84,21 @@ func (g Gate) Missed(r *Report) ([]Miss, error) {
 		case waived[s.ID]:
 		case s.doubtful() && (watched[s.ID] || g.Baseline != nil && s.Scored):
 			doubts = append(doubts, s.ID)
-		case watched[s.ID] && (s.Status == check.Fail || s.Status == check.Warn && g.forbidsWarning(s.ID)):
-			missed = append(missed, Miss{"FailOn", s.ID, fmt.Sprintf("%s is %s: %s", s.ID, s.Status, s.Message)})
+		case watched[s.ID] && g.forbids(s.ID, s.Status) && !r.Site.has(s.ID, s.Status):
+			missed = append(missed, Miss{Requirement: "FailOn", ID: s.ID, Message: fmt.Sprintf("%s is %s: %s", s.ID, s.Status, s.Message)})
 		}
+	}
+	if r.Site != nil {
+		maps.DeleteFunc(watched, func(id string, _ bool) bool { return waived[id] })
+		siteMissed, siteDoubts := g.judgeSite(r.Site, watched)
+		missed, doubts = append(missed, siteMissed...), append(doubts, siteDoubts...)
 	}
 	if g.Baseline != nil {
 		diff := Compare(g.Baseline, r)
 		for _, c := range diff.Regressions {
 			if !waived[c.ID] {
-				message := fmt.Sprintf("%s regressed (%s): %s", c.ID, cmp.Or(c.Detail, string(c.Old+" → "+c.New)), c.Message)
-				missed = append(missed, Miss{"Baseline", c.ID, strings.TrimSuffix(message, ": ")})
+				message := fmt.Sprintf("%s regressed (%s): %s", inGroup(c.ID, c.Group), cmp.Or(c.Detail, string(c.Old+" → "+c.New)), c.Message)
+				missed = append(missed, Miss{"Baseline", c.ID, c.Group, strings.TrimSuffix(message, ": ")})
 			}
 		}
 		for _, c := range diff.Inconclusive {
@@ -133,12 +142,45 @@ func (g Gate) judgeScore(r *Report) (missed []Miss, doubts []string) {
 		return nil, doubts
 	}
 	if g.MinScore > 0 && *r.Score.Overall < g.MinScore {
-		missed = append(missed, Miss{"MinScore", "", fmt.Sprintf("the score is %d, below the minimum of %d", *r.Score.Overall, g.MinScore)})
+		missed = append(missed, Miss{Requirement: "MinScore", Message: fmt.Sprintf("the score is %d, below the minimum of %d", *r.Score.Overall, g.MinScore)})
 	}
 	if g.MinLevel > 0 && *r.Score.Level < g.MinLevel {
-		missed = append(missed, Miss{"MinLevel", "", fmt.Sprintf("the level is %d, below the minimum of %d", *r.Score.Level, g.MinLevel)})
+		missed = append(missed, Miss{Requirement: "MinLevel", Message: fmt.Sprintf("the level is %d, below the minimum of %d", *r.Score.Level, g.MinLevel)})
 	}
 	return missed, nil
+}
+
+// judgeSite holds the findings to FailOn. Pages that were hidden may have had more.
+func (g Gate) judgeSite(site *SiteReport, watched map[string]bool) (missed []Miss, doubts []string) {
+	for _, f := range site.Findings {
+		switch {
+		case !watched[f.ID] || !g.forbids(f.ID, f.Status):
+		case f.Inconclusive:
+			doubts = append(doubts, f.ID)
+		default:
+			missed = append(missed, Miss{"FailOn", f.ID, f.Group, fmt.Sprintf("%s is %s: %s", inGroup(f.ID, f.Group), f.Status, f.Message)})
+		}
+	}
+	judgesPages := g.Baseline != nil && g.Baseline.Site != nil || slices.ContainsFunc(site.Checks, func(id string) bool { return watched[id] })
+	if site.Inconclusive && judgesPages && len(missed) == 0 {
+		doubts = append(doubts, "some pages")
+	}
+	return missed, doubts
+}
+
+func (s *SiteReport) has(id string, status check.Status) bool {
+	return s != nil && slices.ContainsFunc(s.Findings, func(f Finding) bool { return f.ID == id && f.Status == status && !f.Inconclusive })
+}
+
+func inGroup(id, group string) string {
+	if group == "" {
+		return id
+	}
+	return id + " in " + group
+}
+
+func (g Gate) forbids(id string, status check.Status) bool {
+	return status == check.Fail || status == check.Warn && g.forbidsWarning(id)
 }
 
 // forbidsWarning reports whether FailOn names a check outright that can do no

@@ -51,7 +51,7 @@ func TestGate(t *testing.T) {
 		"same as baseline":    {gate{Baseline: usual}, usual, nil, nil},
 		"better":              {gate{Baseline: noSitemap}, usual, nil, nil},
 		"worse":               {gate{Baseline: usual, Waive: list("MLI FRS")}, noSitemap, list("DSC-06"), nil},
-		"mended outage":       {gate{Baseline: outage, Waive: list("DSC-04 MLI PRO IAI")}, usual, nil, nil},
+		"mended outage":       {gate{Baseline: outage, Waive: list("DSC-04 MLI PRO IAI SIT")}, usual, nil, nil},
 		"outage and score":    {gate{MinScore: 1}, outage, nil, readiness.ErrInconclusive},
 		"outage and level":    {gate{MinLevel: 1}, outage, nil, readiness.ErrInconclusive},
 		"outage and baseline": {gate{Baseline: usual}, outage, nil, readiness.ErrInconclusive},

@@ -10,6 +10,7 @@ import (
 	"github.com/readiness/readiness/check/profile"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/indexai"
+	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/llm"
 	"github.com/readiness/readiness/score"
 )
@@ -29,6 +30,11 @@ type Options struct {
 	// Resolver looks up index-ai's DNS record. If it is nil, the system's is used
 	// when Fetcher is nil too, and otherwise nothing is looked up.
 	Resolver indexai.Resolver
+
+	// Pages asks for more than the given page. The score stays that page's alone. With many
+	// pages or a rate, [fetch.Limits.Total] defaults to a minute, and a quarter of a second a
+	// page up to six hours, and the time that the rate needs.
+	Pages Pages
 
 	// Checks are your own, run beside the built-in ones. They are reported, and
 	// score only if Model names them.
@@ -54,12 +60,15 @@ type Options struct {
 
 	// Logger gets a debug record for each request. Nil logs nothing.
 	Logger *slog.Logger
-	// Progress, if set, is called as each check ends, on the goroutine of [Audit].
+	// Progress, if set, is called as each check of the given page ends, on the goroutine of [Audit].
 	Progress func(done, total int)
 }
 
 func (o Options) sessionOptions() fetch.Options {
-	return fetch.Options{Fetcher: o.Fetcher, UserAgent: o.UserAgent, Header: o.Header, Limits: o.Limits, Logger: o.Logger}
+	if o.Limits.Total == 0 {
+		o.Limits.Total = visit.Pages(o.Pages).Deadline()
+	}
+	return fetch.Options{Fetcher: o.Fetcher, UserAgent: o.UserAgent, Header: o.Header, Limits: o.Limits, Rate: o.Pages.Rate, Logger: o.Logger}
 }
 
 // The errors of [Audit], besides the context's own. Test for them with

@@ -1,6 +1,7 @@
 package readiness
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,10 +15,12 @@ import (
 	"github.com/readiness/readiness/check/instant"
 	"github.com/readiness/readiness/check/legibility"
 	"github.com/readiness/readiness/check/protocol"
+	"github.com/readiness/readiness/check/sitewide"
 	"github.com/readiness/readiness/check/truth"
 	"github.com/readiness/readiness/indexai"
 	"github.com/readiness/readiness/internal/system/task"
 	"github.com/readiness/readiness/internal/text/idmatch"
+	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/score"
 )
 
@@ -41,7 +44,7 @@ func firstChecks(opts legibility.Options) []check.Check {
 // laterChecks were added since. A program may already use one of their ids, so each
 // gives way to a caller's check.
 func laterChecks() []check.Check {
-	return truth.Checks()
+	return slices.Concat(truth.Checks(), sitewide.Checks())
 }
 
 // withoutDisplaced returns the later checks whose ids none of the caller's has.
@@ -67,7 +70,7 @@ var defaultPlan = sync.OnceValues(func() (*plan, error) { return buildPlan(Optio
 
 // newPlan validates opts. The error is an ErrOptions.
 func newPlan(opts Options) (*plan, error) {
-	if err := opts.Kind.Validate(); err != nil {
+	if err := cmp.Or(opts.Kind.Validate(), visit.Pages(opts.Pages).Validate()); err != nil {
 		return nil, optionsError(err)
 	}
 	if len(opts.Checks)+len(opts.Only)+len(opts.Skip)+len(opts.Legibility.Skip) == 0 && opts.Model == nil && opts.Legibility.Audience == "" {
@@ -145,6 +148,9 @@ func describe(checks []check.Check) (infos []check.Info, err error) {
 		id := infos[len(infos)-1].ID
 		if id == "" || strings.ContainsFunc(id, func(r rune) bool { return r == ',' || r == ' ' || !unicode.IsPrint(r) }) {
 			return nil, fmt.Errorf("a check has the id %q; give it one without spaces or commas, such as \"ACME-01\"", id)
+		}
+		if scope := infos[len(infos)-1].Scope; !slices.Contains([]check.Scope{"", check.EachPage, check.EachGroup, check.WholeSite}, scope) {
+			return nil, fmt.Errorf("the check %s has the scope %q; use one of package check's constants", id, scope)
 		}
 	}
 	return infos, nil

@@ -26,7 +26,8 @@ const indexAISample = 50
 // Whatever the site serves gives a Report, and so does running out of
 // [fetch.Limits.Total]: the checks that were cut short are inconclusive. But a
 // homepage that has not begun to answer by then is [ErrUnreachable]. The other errors
-// are [ErrURL], [ErrOptions], [ErrBlocked] and that of ctx.
+// are [ErrURL], [ErrOptions], [ErrBlocked] and that of ctx. If ctx ends an audit of many
+// pages, its error comes with the Report so far.
 //
 // Audit leaves nothing running, unless a check, Fetcher or model of yours ignores
 // its context. It may be called concurrently.
@@ -49,13 +50,13 @@ func (p *plan) audit(ctx context.Context, url string, opts Options) (*Report, er
 	}
 	a := &audit{p, opts, session, check.NewSite(session, check.Options{Now: opts.Now, Localized: opts.Localized, Kind: string(opts.Kind)})}
 	report, err := a.run(session.Context())
-	if ctx.Err() != nil {
+	if ctx.Err() != nil && (report == nil || report.Site == nil || a.site.Homepage(ctx).Err != nil) {
 		return nil, ctx.Err()
 	}
 	if report != nil {
 		report.keepSecretsOutOfAdvice()
 	}
-	return report, err
+	return report, cmp.Or(err, ctx.Err())
 }
 
 // An audit is one run of a plan.
@@ -87,12 +88,15 @@ func (a *audit) run(ctx context.Context) (*Report, error) {
 	if a.opts.SnapshotModel != nil {
 		sample = a.beginSnapshot(ctx)
 	}
+	var crawl *task.Future[*pagesRun]
+	if a.readsManyPages() {
+		crawl = begin(a, func() (*pagesRun, error) { return a.runPages(ctx) })
+	}
 
-	results, done := make(map[string]check.Result, len(a.checks)), 0
-	for i, result := range a.site.RunAll(ctx, a.checks) {
-		results[a.infos[i].ID] = result
-		if done++; a.opts.Progress != nil && ctx.Err() == nil {
-			a.opts.Progress(done, len(a.checks))
+	first, results := a.givenPageChecks(), make(map[string]check.Result, len(a.checks))
+	for i, result := range a.site.RunAll(ctx, first.checks) {
+		if results[first.infos[i].ID] = result; a.opts.Progress != nil && ctx.Err() == nil {
+			a.opts.Progress(len(results), len(first.checks))
 		}
 	}
 	home, err := arrival.Wait(context.WithoutCancel(ctx)) // it ends with ctx
@@ -100,8 +104,20 @@ func (a *audit) run(ctx context.Context) (*Report, error) {
 		return nil, err
 	}
 
+	var site *SiteReport
+	if crawl != nil {
+		run, err := crawl.Wait(context.WithoutCancel(ctx))
+		if err != nil {
+			return nil, err
+		}
+		site = run.report(home, results)
+	}
+
 	report := a.newReport(home.URL, results)
 	report.nameRejections()
+	if report.Site = site; site == nil {
+		report.Notes = append(report.Notes, a.morePagesNote(ctx)...)
+	}
 	report.Capabilities = capability.Summarize(ctx, a.site, results)
 	report.Legibility = legibility.Summarize(ctx, a.site, a.opts.Legibility, results)
 	a.advise(ctx, report, profile.Of(ctx, a.site))

@@ -38,7 +38,9 @@ type Report struct {
 	Profile *profile.Profile `json:"profile"`
 	Plan    *Plan            `json:"plan"`
 	// Checks has the built-in checks in the order of [Checks], then the caller's.
-	Checks       []Result            `json:"checks"`
+	Checks []Result `json:"checks"`
+	// Site is nil unless [Options.Pages] asks for more than one page.
+	Site         *SiteReport         `json:"site"`
 	Capabilities *capability.Summary `json:"capabilities"`
 	Legibility   *legibility.Summary `json:"legibility"`
 	// IndexAI rests on at most 50 endpoints. [indexai.Validate] checks them all.

@@ -14,6 +14,11 @@ func (r *Report) keepSecretsOutOfAdvice() {
 		clean(&r.Checks[i].Fix)
 		clean(&r.Checks[i].Example)
 	}
+	if r.Site != nil {
+		for i := range r.Site.Findings {
+			clean(&r.Site.Findings[i].Fix)
+		}
+	}
 	if r.Plan != nil {
 		clean(&r.Plan.JSONLD)
 	}

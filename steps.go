@@ -39,13 +39,14 @@ func (a *audit) advise(ctx context.Context, report *Report, site profile.Profile
 		}
 	}
 	slices.SortStableFunc(steps, func(x, y *Result) int {
-		harms := []Harm{Blocked, Untrue, Missing}
-		return cmp.Or(slices.Index(harms, harmOf(x))-slices.Index(harms, harmOf(y)), y.Gain-x.Gain)
+		return cmp.Or(harmOf(x).rank()-harmOf(y).rank(), y.Gain-x.Gain)
 	})
 	report.Plan = planOf(a.model, report, steps)
 	report.Plan.JSONLD = advice.Merge(ctx, examples, a.site.Graph(ctx))
 	completeNext(a.model, report)
 }
+
+func (h Harm) rank() int { return slices.Index([]Harm{Blocked, Untrue, Missing}, h) }
 
 func harmOf(r *Result) Harm {
 	switch {

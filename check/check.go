@@ -47,7 +47,24 @@ type Info struct {
 	Source string `json:"source"`
 	// Statuses lists those that the check can give, apart from Error.
 	Statuses []Status `json:"statuses"`
+	// Scope says what the check judges when an audit reads many pages.
+	Scope Scope `json:"scope,omitempty"`
 }
+
+// A Scope is what a check judges in a whole-site audit. The zero value is the given
+// page with its origin, once. In a one-page audit every check is run in that way.
+type Scope string
+
+// The scopes.
+const (
+	// EachPage also runs the check on every other audited page. Its faults become findings.
+	EachPage Scope = "page"
+	// EachGroup is EachPage for a costly check: it gets one page of each of the 50 largest groups.
+	EachGroup Scope = "group"
+	// WholeSite runs the check once, when the pages have been read and [Site.Survey]
+	// has their records. See [Result.Faults] and [Gather].
+	WholeSite Scope = "site"
+)
 
 // A Status is a check's verdict.
 type Status = score.Status
@@ -78,6 +95,21 @@ type Result struct {
 	Fix string `json:"fix"`
 	// Example is markup or configuration to paste, fitted to the site.
 	Example string `json:"example,omitempty"`
+	// Faults are the pages that a [WholeSite] check holds at fault. A report has them as
+	// findings, by group, and not here.
+	Faults []Fault `json:"-"`
+}
+
+// A Fault is a warning or a failure on one page of many.
+type Fault struct {
+	// URL is that of the page's [Record].
+	URL string
+	// The rest is as in a [Result], and [Info.Fix] stands in for an empty Fix.
+	Status       Status
+	Inconclusive bool
+	Message      string
+	Evidence     []Evidence
+	Fix          string
 }
 
 // Evidence points at something that a verdict rests on. Every field is optional.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/internal/visit/sizelimit"
-	"github.com/readiness/readiness/internal/visit/wall"
 	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/jsonld"
 	"github.com/readiness/readiness/page"
@@ -71,7 +71,8 @@ func (s *Site) Document(ctx context.Context, ref string) Document {
 		return s.Homepage(ctx)
 	}
 	doc, err := remembered(ctx, s, memoKey{name: file.URL}, func(ctx context.Context, _ *Site) (Document, error) {
-		return newDocument(ctx, file)
+		p, err := visit.ReadPage(ctx, file.Reply, nil)
+		return newDocument(file.URL, p), err
 	})
 	if err != nil {
 		return Document{File: newFile(file.URL, fetch.Reply{}, err), Page: new(page.Page)}
@@ -80,33 +81,35 @@ func (s *Site) Document(ctx context.Context, ref string) Document {
 	return doc
 }
 
-func newDocument(ctx context.Context, file File) (Document, error) {
-	doc := Document{File: file, Page: new(page.Page)}
-	if file.Err != nil {
-		return doc, nil
+func newDocument(asked string, p *visit.Page) Document {
+	doc := Document{File: newFile(asked, p.Reply, p.Err), Page: p.HTML}
+	if p.HTML == nil {
+		doc.Page = new(page.Page)
 	}
-	var parsed *page.Page
-	if file.Found {
-		var err error
-		if parsed, err = page.Parse(ctx, file.Body, file.Header.Get("Content-Type"), file.URL); err != nil {
-			return doc, err
+	if p.Wall != nil {
+		doc.Found, doc.Inconclusive, doc.Challenge = false, true, p.Wall.Vendor
+		doc.Problem = visit.Answered(doc.Status) + " with a bot challenge from " + p.Wall.Vendor + " (" + p.Wall.Marker + ")"
+	} else if limit := doc.Page.Limit(); limit != "" && !doc.Inconclusive {
+		doc.Inconclusive, doc.Problem = true, "read in part: "+limit
+	}
+	return doc
+}
+
+// Graph parses the document's JSON-LD, anew on each call. The error is that of ctx.
+func (d Document) Graph(ctx context.Context) (*jsonld.Graph, error) {
+	var blocks []jsonld.Block
+	for script := range d.Page.Scripts() {
+		if script.Type == "application/ld+json" {
+			blocks = append(blocks, jsonld.Block{Text: script.Body, Line: script.Line})
 		}
 	}
-	if sign, ok := wall.Detect(ctx, file.Status, file.Header.Get, file.Body, parsed); ok {
-		doc.Found, doc.Inconclusive, doc.Challenge = false, true, sign.Vendor
-		doc.Problem = answered(file.Status) + " with a bot challenge from " + sign.Vendor + " (" + sign.Marker + ")"
-	} else if parsed != nil {
-		doc.Page = parsed
-		if limit := parsed.Limit(); limit != "" && !doc.Inconclusive {
-			doc.Inconclusive, doc.Problem = true, "read in part: "+limit
-		}
-	}
-	return doc, nil
+	return jsonld.Parse(ctx, d.URL, blocks)
 }
 
 // A homepage is the first Document, and the base of every relative URL.
 type homepage struct {
 	Document
+	read   *visit.Page
 	url    *url.URL
 	origin string
 }
@@ -114,9 +117,12 @@ type homepage struct {
 var homeKey = memoKey{name: "homepage"}
 
 func (s *Site) home(ctx context.Context) *homepage {
+	if s.Inner() {
+		return s.inner.homepage
+	}
 	home, err := remembered(ctx, s, homeKey, loadHome)
 	if err != nil {
-		return s.newHomepage(Document{File: newFile(s.URL(), fetch.Reply{}, err), Page: new(page.Page)})
+		return s.newHomepage(&visit.Page{Err: err})
 	}
 	return home
 }
@@ -133,23 +139,21 @@ func (s *Site) readHome(ctx context.Context) *homepage {
 }
 
 func loadHome(ctx context.Context, s *Site) (*homepage, error) {
-	reply, err := s.session.Root(ctx)
-	file := newFile(s.URL(), reply, err)
-	// Root files come from the last place that answered.
-	var failure *fetch.Error
-	if errors.As(err, &failure) && len(failure.Via) > 0 {
-		file.URL = failure.Via[len(failure.Via)-1]
-	}
-	doc, err := newDocument(ctx, file)
-	return s.newHomepage(doc), err
+	p, err := visit.ReadHome(ctx, s.session)
+	return s.newHomepage(p), err
 }
 
-func (s *Site) newHomepage(doc Document) *homepage {
+func (s *Site) newHomepage(p *visit.Page) *homepage {
+	doc := newDocument(s.URL(), p)
+	// Root files come from the last place that answered.
+	if failure, ok := errors.AsType[*fetch.Error](p.Err); ok && len(failure.Via) > 0 {
+		doc.URL = failure.Via[len(failure.Via)-1]
+	}
 	at, err := weburl.Parse(doc.URL)
 	if err != nil {
 		at = s.given
 	}
-	return &homepage{doc, at, weburl.Origin(at)}
+	return &homepage{doc, p, at, weburl.Origin(at)}
 }
 
 // resolve makes ref absolute. One that does not parse is left for the session to refuse.
@@ -165,13 +169,7 @@ func (h *homepage) resolve(ref string) string {
 
 func loadGraph(ctx context.Context, s *Site) (*jsonld.Graph, error) {
 	home := s.readHome(ctx)
-	var blocks []jsonld.Block
-	for script := range home.Page.Scripts() {
-		if script.Type == "application/ld+json" {
-			blocks = append(blocks, jsonld.Block{Text: script.Body, Line: script.Line})
-		}
-	}
-	graph, err := jsonld.Parse(ctx, home.URL, blocks)
+	graph, err := home.Graph(ctx)
 	if err != nil {
 		return nil, err
 	}

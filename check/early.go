@@ -23,7 +23,7 @@ func (s *Site) startEarly(q fetch.Query) {
 	// A public http:// URL nearly always redirects. Only robots.txt is worth asking
 	// for even so, since the sitemaps wait on it.
 	likely := q.URL == visit.RobotsPath || s.given.Scheme == "https" || weburl.IsLoopback(s.given.Hostname())
-	if !plain || !likely || !slices.Contains(earlyPaths, q.URL) || begin(s, homeKey, loadHome).Ready() {
+	if s.Inner() || !plain || !likely || !slices.Contains(earlyPaths, q.URL) || begin(s, homeKey, loadHome).Ready() {
 		return
 	}
 	if _, again := s.started.LoadOrStore(q.URL, true); again {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -44,7 +43,7 @@ type File struct {
 // Evidence returns the file's URL, with its Problem or else its status.
 func (f File) Evidence() Evidence {
 	if f.Problem == "" {
-		return Evidence{URL: f.URL, Note: answered(f.Status)}
+		return Evidence{URL: f.URL, Note: visit.Answered(f.Status)}
 	}
 	return Evidence{URL: f.URL, Note: f.Problem}
 }
@@ -119,13 +118,13 @@ func newFile(asked string, reply fetch.Reply, err error) File {
 	file := File{Reply: reply, Err: err}
 	switch {
 	case err != nil:
-		file.URL, file.Problem = asked, detail(err)
+		file.URL, file.Problem = asked, visit.Detail(err)
 		file.Inconclusive = !errors.Is(err, fetch.ErrURL) && !errors.Is(err, fetch.ErrRedirects)
 	case reply.Status != http.StatusOK:
-		file.Problem = answered(reply.Status)
+		file.Problem = visit.Answered(reply.Status)
 		file.Inconclusive = visit.IsBusy(reply.Status)
 	case reply.Cut != nil:
-		file.Found, file.Inconclusive, file.Problem = true, true, "read in part: "+detail(reply.Cut)
+		file.Found, file.Inconclusive, file.Problem = true, true, "read in part: "+visit.Detail(reply.Cut)
 	default:
 		file.Found = true
 	}
@@ -181,18 +180,4 @@ func (f *File) doubtCatchAll(probe File) {
 		f.Inconclusive = true
 		f.Problem = "answered 200, but a catch-all route cannot be ruled out: for a path that does not exist, " + probe.Problem
 	}
-}
-
-func answered(status int) string { return "answered " + strconv.Itoa(status) }
-
-// detail words an error without the URL, which evidence holds apart.
-func detail(err error) string {
-	var failure *fetch.Error
-	switch {
-	case !errors.As(err, &failure):
-		return err.Error()
-	case len(failure.Via) > 0 && failure.Failure != fetch.ErrRedirects:
-		return "redirects to " + failure.Error()
-	}
-	return failure.Detail
 }

@@ -7,9 +7,10 @@ import (
 	"github.com/readiness/readiness/internal/system/task"
 )
 
-// Memo returns a function that computes a value once for each site, however many
+// Memo returns a function that computes a value once for each page, however many
 // checks call it. Keep that function in a package-level variable. All callers get
-// the same value, so none may change it.
+// the same value, so none may change it. For one value in the whole audit, pass it
+// [Site.Given].
 //
 // compute runs on the audit's context with a budget of its own. If what it read
 // was not whole, each check that uses the value is inconclusive. The error is
@@ -54,8 +55,8 @@ func remembered[T any](ctx context.Context, s *Site, key memoKey, compute func(c
 func begin[T any](s *Site, key memoKey, compute func(context.Context, *Site) (T, error)) *task.Future[memoValue[T]] {
 	table := s.values
 	table.mu.Lock()
-	defer table.mu.Unlock()
 	if future, ok := table.entries[key].(*task.Future[memoValue[T]]); ok {
+		table.mu.Unlock()
 		return future
 	}
 	future := task.NewFuture[memoValue[T]]()
@@ -63,11 +64,18 @@ func begin[T any](s *Site, key memoKey, compute func(context.Context, *Site) (T,
 		table.entries = map[memoKey]memoEntry{}
 	}
 	table.entries[key] = future
-	s.session.Go(func() {
+	table.mu.Unlock()
+	work := func(ctx context.Context) {
 		view := s.newView()
-		task.Protect(func() (T, error) { return compute(s.session.Context(), view) }, func(value T, err error) {
+		view.survey = nil // a value must not depend on which check asked first
+		task.Protect(func() (T, error) { return compute(ctx, view) }, func(value T, err error) {
 			future.Set(memoValue[T]{value, view.account.doubted()}, err)
 		})
-	})
+	}
+	if s.Inner() {
+		work(s.inner.ctx) // pages run side by side, and a page's checks one after another
+	} else {
+		s.session.Go(func() { work(s.session.Context()) })
+	}
 	return future
 }

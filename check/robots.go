@@ -20,27 +20,41 @@ type Robots struct {
 
 // Robots returns the robots.txt of the homepage's origin.
 func (s *Site) Robots(ctx context.Context) Robots {
-	r, err := remembered(ctx, s, memoKey{name: visit.RobotsPath}, loadRobots)
-	if err != nil {
-		return Robots{File: newFile(s.Origin(ctx)+visit.RobotsPath, fetch.Reply{}, err), Rules: new(robots.File), Unavailable: true}
-	}
+	r := s.Given().robots(ctx).Robots
 	r.ownErrors()
 	return r
 }
 
-func loadRobots(ctx context.Context, s *Site) (Robots, error) {
+// A robotsFile is robots.txt as checks see it, and as a crawl obeys it.
+type robotsFile struct {
+	Robots
+	read visit.Robots
+}
+
+func (s *Site) robots(ctx context.Context) robotsFile {
+	r, err := remembered(ctx, s, memoKey{name: visit.RobotsPath}, loadRobots)
+	if err != nil {
+		return s.judgeRobots(ctx, s.Origin(ctx), fetch.Reply{}, err)
+	}
+	return r
+}
+
+func loadRobots(ctx context.Context, s *Site) (robotsFile, error) {
 	s.startEarly(visit.RobotsQuery("", s.Limits()))
 	origin := s.Origin(ctx)
-	q := visit.RobotsQuery(origin, s.Limits())
-	reply, err := s.do(ctx, q)
-	read := visit.ReadRobots(origin, reply, err)
-	r := Robots{File: newFile(q.URL, reply, err), Rules: new(robots.File), Unavailable: read.Unreachable || visit.IsBusy(reply.Status)}
+	reply, err := s.do(ctx, visit.RobotsQuery(origin, s.Limits()))
+	return s.judgeRobots(ctx, origin, reply, err), nil
+}
+
+func (s *Site) judgeRobots(ctx context.Context, origin string, reply fetch.Reply, err error) robotsFile {
+	q, read := visit.RobotsQuery(origin, s.Limits()), visit.ReadRobots(origin, reply, err)
+	r := robotsFile{Robots{File: newFile(q.URL, reply, err), Rules: new(robots.File), Unavailable: read.Unreachable || visit.IsBusy(reply.Status)}, read}
 	if r.Unavailable || !r.Found {
 		r.Found = false
-		return r, nil
+		return r
 	}
 	if r.Rules = read.Rules; r.Rules.Recognized() {
-		return r, nil
+		return r
 	}
 	if r.judgeBody(); r.Found {
 		// With no records, what the file is cannot change what it allows.
@@ -49,5 +63,5 @@ func loadRobots(ctx context.Context, s *Site) (Robots, error) {
 			r.File = judged
 		}
 	}
-	return r, nil
+	return r
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/readiness/readiness/internal/system/task"
 	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // What a result may bring into a report, in entries and characters.
@@ -37,7 +38,13 @@ func (s *Site) RunAll(ctx context.Context, checks []Check) iter.Seq2[int, Result
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(s.session.Context(), cancel)()
+		s.runAll(ctx, s.session.Context(), checks)(yield)
+	}
+}
 
+// runAll takes no verdict that is reached after ctx or lifetime has ended.
+func (s *Site) runAll(ctx, lifetime context.Context, checks []Check) iter.Seq2[int, Result] {
+	return func(yield func(int, Result) bool) {
 		results := make([]Result, len(checks))
 		finished := make(chan int, len(checks))
 		for i, c := range checks {
@@ -45,7 +52,7 @@ func (s *Site) RunAll(ctx context.Context, checks []Check) iter.Seq2[int, Result
 				view := s.newView()
 				task.Protect(func() (Result, error) { return view.judge(ctx, c) }, func(result Result, err error) {
 					// A verdict reached after the end may rest on empty answers.
-					if ctx.Err() == nil && s.session.Context().Err() == nil {
+					if ctx.Err() == nil && lifetime.Err() == nil {
 						results[i] = view.finish(result, err)
 						finished <- i
 					}
@@ -119,11 +126,28 @@ func (s *Site) finish(r Result, err error) Result {
 	}
 	r.Severe = r.Severe && r.Status == Fail
 	r.Message, r.Fix, r.Example = own(r.Message, maxProse), safetext.Clip(r.Fix, maxProse), safetext.Clip(r.Example, maxExample)
-	evidence := make([]Evidence, 0, min(len(r.Evidence), maxEvidence+1))
-	for i, e := range r.Evidence {
-		if len(evidence) == maxEvidence {
-			evidence = append(evidence, Evidence{Note: fmt.Sprintf("and %d more", len(r.Evidence)-i)})
-			break
+	r.Evidence = ownEvidence(r.Evidence, maxEvidence)
+	faults := r.Faults
+	if r.Faults = nil; s.survey == nil {
+		return r
+	}
+	r.Faults = make([]Fault, len(faults))
+	for i, f := range faults {
+		if f.Status != Warn && f.Status != Fail {
+			return s.finish(Result{}, fmt.Errorf("one of its faults has the status %q, not warn or fail", f.Status))
+		}
+		f.URL, f.Message, f.Fix = safetext.Clip(f.URL, weburl.MaxWritten), safetext.Clip(f.Message, maxProse), safetext.Clip(f.Fix, maxProse)
+		f.Evidence = ownEvidence(f.Evidence, maxFaultEvidence)
+		r.Faults[i] = f
+	}
+	return r
+}
+
+func ownEvidence(all []Evidence, most int) []Evidence {
+	evidence := make([]Evidence, 0, min(len(all), most+1))
+	for i, e := range all {
+		if len(evidence) == most {
+			return append(evidence, Evidence{Note: fmt.Sprintf("and %d more", len(all)-i)})
 		}
 		e = Evidence{
 			URL: own(e.URL, maxPlace), Line: max(e.Line, 0), Pointer: own(e.Pointer, maxPlace), Header: own(e.Header, maxPlace),
@@ -133,8 +157,7 @@ func (s *Site) finish(r Result, err error) Result {
 			evidence = append(evidence, e)
 		}
 	}
-	r.Evidence = evidence
-	return r
+	return evidence
 }
 
 func own(text string, limit int) string {

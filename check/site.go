@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/internal/visit/sizelimit"
 	"github.com/readiness/readiness/internal/weburl"
 )
@@ -30,11 +29,17 @@ type Options struct {
 // concurrent use. Work is shared between checks and runs for as long as the session
 // does: the context given to a method ends only that caller's wait, which then gets
 // an empty, inconclusive value.
+//
+// Its methods call the page in view the homepage. That is the page at the audited URL,
+// unless the Site is [Site.Inner].
 type Site struct {
 	*origin
 	// values holds what was worked out about this page, and goes when the page does.
-	values  *memoTable
-	account account
+	values        *memoTable
+	account       *account
+	inner         *innerPage // nil for the given page
+	survey        *Survey    // set for a WholeSite check
+	ignoresRobots bool
 }
 
 // An origin is what all the pages of one audit have in common.
@@ -45,6 +50,7 @@ type origin struct {
 	// givenValues are those of the given page, and of the root files, which follow it.
 	givenValues memoTable
 	started     sync.Map // of URLs asked for ahead of need
+	shared      sharedURLs
 }
 
 // NewSite returns the view of a session's site. It makes no request, and is of no
@@ -56,11 +62,18 @@ func NewSite(session *fetch.Session, opts Options) *Site {
 	opts.Now = opts.Now.UTC().Truncate(time.Second)
 	given, _ := weburl.Parse(session.URL()) // the session has parsed it before
 	o := &origin{session: session, given: given, opts: opts}
-	return &Site{origin: o, values: &o.givenValues}
+	return &Site{origin: o, values: &o.givenValues, account: new(account)}
 }
 
 // newView returns the same page with a new account.
-func (s *Site) newView() *Site { return &Site{origin: s.origin, values: s.values} }
+func (s *Site) newView() *Site {
+	both := &struct {
+		view    Site
+		account account
+	}{view: *s}
+	both.view.account = &both.account
+	return &both.view
+}
 
 // URL returns the URL that the audit was given, normalised.
 func (s *Site) URL() string { return s.session.URL() }
@@ -98,11 +111,6 @@ func (s *Site) Fetch(ctx context.Context, q fetch.Query) (fetch.Reply, error) {
 		return fetch.Reply{}, err
 	}
 	return s.chargeReply(s.do(ctx, q))
-}
-
-// do makes a request, and follows no redirect to an address whose fetching could act.
-func (s *Site) do(ctx context.Context, q fetch.Query) (fetch.Reply, error) {
-	return s.session.Do(ctx, visit.GuardRedirects(s.session, q))
 }
 
 // sized gives a well-known file the smaller default: every audit asks for many.

@@ -4,20 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
-	"slices"
-	"strings"
-	"time"
+	"iter"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/system/task"
-	"github.com/readiness/readiness/internal/weburl"
+	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/sitemap"
-)
-
-const (
-	maxDeclaredSitemaps = 5
-	maxSitemapChildren  = 3
 )
 
 // A Sitemap is the outcome of reading one sitemap. It is Found if it is a sitemap
@@ -35,129 +26,57 @@ type Sitemap struct {
 // Sitemaps reads the first five sitemaps that robots.txt declares, then
 // /sitemap.xml, then the first three children of each index that has no dates.
 func (s *Site) Sitemaps(ctx context.Context) []Sitemap {
-	list, err := remembered(ctx, s, memoKey{name: "sitemaps"}, loadSitemaps)
-	if err != nil {
-		return []Sitemap{{File: newFile(s.Origin(ctx)+"/sitemap.xml", fetch.Reply{}, err)}}
-	}
-	list = slices.Clone(list)
-	for i := range list {
-		list[i].ownErrors()
+	read := s.Given().sitemaps(ctx)
+	list := make([]Sitemap, len(read))
+	for i, m := range read {
+		list[i] = newSitemap(m)
 	}
 	return list
 }
 
-// A sitemapWalk holds the URLs that are spoken for, so that none is read twice.
-type sitemapWalk struct {
-	site    *Site
-	claimed map[string]bool
-	queue   []Sitemap
-}
-
-// errClaimed ends a redirect to a sitemap that is read in its own right.
-var errClaimed = errors.New("redirects to another of the sitemaps")
-
-func loadSitemaps(ctx context.Context, s *Site) ([]Sitemap, error) {
-	robots := s.Robots(ctx)
-	walk := &sitemapWalk{site: s, claimed: map[string]bool{}}
-	for line := range robots.Rules.Lines("sitemap") {
-		if len(walk.queue) == maxDeclaredSitemaps {
-			break
-		}
-		walk.add(robots.URL, line.Value, Sitemap{DeclaredAt: line.Number})
-	}
-	walk.add(s.Origin(ctx), "/sitemap.xml", Sitemap{})
-
-	first, err := walk.readQueue(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for _, read := range first {
-		if read.Found && read.Summary.Kind == sitemap.Index && read.Summary.Dated == 0 {
-			for _, loc := range read.children {
-				walk.add(read.URL, loc, Sitemap{Parent: read.URL})
+// SitemapEntries yields the pages that [Site.Sitemaps] list, each with its sitemap's
+// URL. In a whole-site audit, [Site.Survey] has what the further sitemaps list too.
+func (s *Site) SitemapEntries(ctx context.Context) iter.Seq2[string, sitemap.Entry] {
+	return func(yield func(string, sitemap.Entry) bool) {
+		for _, m := range s.Given().sitemaps(ctx) {
+			if m.Entries.Dropped > 0 {
+				s.account.doubt(Evidence{URL: m.URL, Note: "its last entries were not kept"})
+			}
+			if !m.ListsPages() {
+				continue
+			}
+			for entry := range m.Entries.All() {
+				if !yield(m.Reply.URL, entry) {
+					return
+				}
 			}
 		}
 	}
-	second, err := walk.readQueue(ctx)
-	list := make([]Sitemap, 0, len(first)+len(second))
-	for _, read := range append(first, second...) {
-		list = append(list, read.Sitemap)
-	}
-	return list, err
 }
 
-func (w *sitemapWalk) add(base, ref string, entry Sitemap) {
-	if entry.URL = strings.TrimSpace(ref); entry.URL == "" {
-		return
-	}
-	if u, err := weburl.NewBase(base).Target(entry.URL); err == nil {
-		entry.URL = u.String()
-	}
-	if !w.claimed[entry.URL] {
-		w.claimed[entry.URL] = true
-		w.queue = append(w.queue, entry)
-	}
-}
-
-type sitemapRead struct {
-	Sitemap
-	children []string
-}
-
-// readQueue reads all that is queued, concurrently.
-func (w *sitemapWalk) readQueue(ctx context.Context) ([]sitemapRead, error) {
-	futures := make([]*task.Future[sitemapRead], len(w.queue))
-	for i, entry := range w.queue {
-		futures[i] = task.NewFuture[sitemapRead]()
-		w.site.session.Go(func() {
-			task.Protect(func() (sitemapRead, error) { return w.read(ctx, entry), nil }, futures[i].Set)
-		})
-	}
-	w.queue = nil
-	reads := make([]sitemapRead, len(futures))
-	for i, future := range futures {
-		var err error
-		if reads[i], err = future.Wait(ctx); err != nil {
-			return nil, err
-		}
-	}
-	return reads, nil
-}
-
-func (w *sitemapWalk) read(ctx context.Context, entry Sitemap) sitemapRead {
-	asked, limit := entry.URL, w.site.Limits().SitemapBytes
-	reply, body, err := w.site.session.Open(ctx, fetch.Query{URL: asked, MaxBytes: limit, Allow: func(u *url.URL) error {
-		if to := u.String(); to != asked && w.claimed[to] {
-			return errClaimed
-		}
-		return nil
-	}})
-	read := sitemapRead{Sitemap: entry}
-	if read.File = newFile(asked, reply, err); err != nil {
-		var failure *fetch.Error
-		if errors.Is(err, errClaimed) {
-			read.reject(errClaimed.Error())
-		} else if errors.As(err, &failure) && len(failure.Via) == 0 {
-			read.URL = failure.URL // without any password that the site wrote into it
-		}
-		return read
-	}
-	defer body.Close()
-	if !read.Found {
-		return read
-	}
-	read.Summary, err = sitemap.Read(ctx, body, sitemap.Options{
-		MaxBytes: limit,
-		NotAfter: w.site.Now().Add(24 * time.Hour),
-		Visit: func(e sitemap.Entry) bool {
-			if len(read.children) < maxSitemapChildren {
-				read.children = append(read.children, e.Loc)
-			}
-			return true
-		},
+func (s *Site) sitemaps(ctx context.Context) []*visit.Sitemap {
+	list, err := remembered(ctx, s, memoKey{name: "sitemaps"}, func(ctx context.Context, s *Site) ([]*visit.Sitemap, error) {
+		robots := s.robots(ctx)
+		return visit.FirstSitemaps(ctx, s.session, s.Origin(ctx), robots.read, s.Now()), nil
 	})
-	read.judgeSummary(err)
-	return read
+	if err != nil {
+		return []*visit.Sitemap{{URL: s.Origin(ctx) + "/sitemap.xml", Err: err}}
+	}
+	return list
+}
+
+func newSitemap(read *visit.Sitemap) Sitemap {
+	m := Sitemap{File: newFile(read.URL, read.Reply, read.Err), Summary: read.Summary, DeclaredAt: read.DeclaredAt, Parent: read.Parent}
+	switch failure, failed := errors.AsType[*fetch.Error](read.Err); {
+	case errors.Is(read.Err, visit.ErrOtherSitemap):
+		m.reject(visit.ErrOtherSitemap.Error())
+	case failed && len(failure.Via) == 0:
+		m.URL = failure.URL // without any password that the site wrote into it
+	case m.Found:
+		m.judgeSummary(read.ReadErr)
+	}
+	m.ownErrors()
+	return m
 }
 
 func (m *Sitemap) judgeSummary(err error) {
@@ -167,7 +86,7 @@ func (m *Sitemap) judgeSummary(err error) {
 	case errors.As(err, &syntax):
 		m.reject(fmt.Sprintf("is malformed XML at line %d: %s", syntax.Line, syntax.Msg))
 	case err != nil:
-		m.Cut, m.Inconclusive, m.Problem = err, true, "read in part: "+detail(err)
+		m.Cut, m.Inconclusive, m.Problem = err, true, "read in part: "+visit.Detail(err)
 	case m.Summary.Limit != "":
 		m.Inconclusive, m.Problem = true, "read in part: "+m.Summary.Limit
 	case !m.Found:

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"bufio"
 	"cmp"
 	"io"
 	"io/fs"
@@ -8,12 +9,15 @@ import (
 	"net/url"
 	"path"
 	"strings"
+
+	"github.com/readiness/readiness/internal/system/exchangeinfo"
 )
 
 // FS serves one origin from a static site's build folder, as a static host
 // would: "/" is index.html, "/pricing" is pricing.html or a redirect to
 // "/pricing/", a missing path is a 404 with 404.html if there is one, and the
-// media type follows the extension. Other origins are treated as by [Handler].
+// media type follows the extension. Other origins are treated as by [Handler]. A
+// whole-site audit also finds the pages to which nothing links.
 //
 // To keep symbolic links from leading out of a folder, use [os.Root.FS].
 func FS(origin string, fsys fs.FS) Fetcher {
@@ -28,11 +32,16 @@ func (s staticHost) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusMethodNotAllowed)
 		return
 	}
+	if isOfSession(r) {
+		w.Header().Set(exchangeinfo.PageListHeader, exchangeinfo.PageListName)
+	}
 	name := strings.TrimPrefix(path.Clean("/"+r.URL.Path), "/")
 	index := cmp.Or(s.regular(path.Join(name, "index.html")), s.regular(path.Join(name, "index.htm")))
 	file := cmp.Or(s.regular(name), s.regular(name+".html"))
 	isFolder := strings.HasSuffix(r.URL.Path, "/")
 	switch {
+	case path.Base(name) == exchangeinfo.PageListName && isOfSession(r):
+		s.listPages(w, path.Dir(name))
 	case isFolder && index != "":
 		s.send(w, http.StatusOK, index)
 	case !isFolder && file != "":
@@ -46,6 +55,35 @@ func (s staticHost) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		w.WriteHeader(http.StatusNotFound)
 	}
+}
+
+// isOfSession keeps the list of pages from a visitor whose request is only passed on.
+func isOfSession(r *http.Request) bool { return exchangeinfo.From(r.Context()).Tally != nil }
+
+// listPages writes the address of each page below dir, relative to it, a line each.
+func (s staticHost) listPages(w http.ResponseWriter, dir string) {
+	w.Header().Set("Content-Type", "text/plain")
+	out := bufio.NewWriter(w)
+	// A directory that cannot be read hides only its own pages.
+	_ = fs.WalkDir(s.fsys, dir, func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return nil //nolint:nilerr // as above
+		case entry.IsDir() && name != dir && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
+			return fs.SkipDir
+		case entry.IsDir() || staticType(name) != "text/html":
+			return nil
+		}
+		if dir != "." {
+			name = strings.TrimPrefix(name, dir+"/")
+		}
+		if folder, file := path.Split(name); file == "index.html" || file == "index.htm" {
+			name = folder
+		}
+		_, err = out.WriteString((&url.URL{Path: name}).EscapedPath() + "\n")
+		return err
+	})
+	_ = out.Flush()
 }
 
 // regular returns name if it is a regular file, and "" otherwise.

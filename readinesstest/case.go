@@ -27,15 +27,21 @@ import (
 //	want: indexai.warns L1-11        one of the rules that warn
 //	want: error                      the audit gives an error, and Case nil
 //
-// A "flags:" line may hold the command's --only, --skip, --localized, --kind, --audience
-// and --skip-criterion, which add to opts.
+// A whole-site case may also have:
+//
+//	finding: FCT-03 fail 4           the sum of the counts of such findings
+//	no-finding: SIT-02
+//	group: URL URL…                  all the pages of one group
+//
+// A "flags:" line may hold the command's flags that choose checks and pages, such as
+// --only, --kind and --pages, which add to opts.
 func Case(tb testing.TB, name string, opts readiness.Options) *readiness.Report {
 	tb.Helper()
 	return runCase(tb, name, opts, func(string) bool { return true })
 }
 
 // Check runs one check alone on the site in a txtar file, and holds its result to
-// the "want:" lines for its id. See [Case].
+// the "want:", "finding:" and "no-finding:" lines for its id. See [Case].
 func Check(tb testing.TB, c check.Check, name string) check.Result {
 	tb.Helper()
 	id := c.Info().ID
@@ -53,7 +59,15 @@ func runCase(tb testing.TB, name string, opts readiness.Options, applies func(su
 			wants = append(wants, words)
 		}
 	}
-	if len(wants) == 0 {
+	var siteWants [][]string // each after its key
+	for _, key := range siteKeys {
+		for _, line := range site.Lines(key) {
+			if words := strings.Fields(line); len(words) > 0 && applies(words[0]) {
+				siteWants = append(siteWants, append([]string{key}, words...))
+			}
+		}
+	}
+	if len(wants)+len(siteWants) == 0 {
 		tb.Fatalf("%s has no \"want:\" line to hold the result to", name)
 	}
 	for _, line := range site.Lines("flags") {
@@ -74,6 +88,11 @@ func runCase(tb testing.TB, name string, opts readiness.Options, applies func(su
 	for _, words := range wants {
 		if fault := unmet(report, words); fault != "" {
 			tb.Errorf("%s: want %s: %s", name, strings.Join(words, " "), fault)
+		}
+	}
+	for _, words := range siteWants {
+		if fault := unmetInSite(report, words[0], words[1:]); fault != "" {
+			tb.Errorf("%s: %s: %s: %s", name, words[0], strings.Join(words[1:], " "), fault)
 		}
 	}
 	for _, fault := range surplusFailures(report, wants) {

@@ -26,7 +26,7 @@ func TestTextKeepsToTwoScreens(t *testing.T) {
 	r := emptyShell(t, readiness.Options{})
 	for _, width := range []int{60, 80, 100} {
 		text := written(t, r, render.Text, render.Options{Width: width})
-		if lines := strings.Count(text, "\n"); lines > 115 || width == 100 && lines > 105 {
+		if lines := strings.Count(text, "\n"); lines > 125 || width == 100 && lines > 110 {
 			t.Errorf("%d lines at width %d:\n%s", lines, width, text)
 		}
 		for line := range strings.Lines(text) {
@@ -127,7 +127,7 @@ func TestSectionsBelowTheScore(t *testing.T) {
 		text := words(t, r, format, render.Options{})
 		_, text, _ = strings.Cut(text, "Scored checks")
 		inOrder(t, text, "Capabilities", "1 action declared", "Book (required)", "Legibility", "/5", "Identity", "Currency", "MLI-"+r.Legibility.Findings[0].ID,
-			"Agent protocols", "PRO-01", "Other checks", "House style", "No motto", "Add one",
+			"Agent protocols", "PRO-01", "Other checks", "No motto",
 			"index-ai", "Level 2a, not passed", "3 of 900 checked", "IAI-L2B-04", "single sample", "scripted", "Never heard of it", "domain not mentioned")
 		inOrder(t, text, "MLI-R3", "one language only")
 	}

@@ -15,6 +15,8 @@ import (
 	"github.com/readiness/readiness/cmd/internal/cli"
 	"github.com/readiness/readiness/indexai"
 	"github.com/readiness/readiness/internal/frontend/auditflags"
+	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/llm"
 	"github.com/readiness/readiness/llm/openai"
 )
@@ -34,7 +36,8 @@ func newAudit() *cobra.Command {
 		Use:   "audit URL|DIR",
 		Short: "Audit a site, or a static site's build folder",
 		Example: `  readiness audit example.com
-  readiness audit ./public --min-score 70 --fail-on DSC
+  readiness audit example.com --pages sample
+  readiness audit ./public --pages all --min-score 70 --fail-on DSC
   readiness audit localhost:3000 --base-url https://example.com
   readiness audit example.com --record site.har --output report.html`,
 		Args: siteArgument(&c.source),
@@ -80,17 +83,24 @@ func (c *auditCommand) run(cmd *cobra.Command, args []string) error {
 	opts := c.opts
 	opts.Fetcher, opts.UserAgent, opts.Header, opts.Limits = target.Fetcher, target.UserAgent, target.Header, target.Limits
 	opts.Now, opts.Resolver = target.Now, resolverFor(target)
-	opts.Progress = func(done, total int) {
-		progress.Update(fmt.Sprintf("Auditing %s: %d of %d checks", target.URL, done, total))
+	if pages := visit.Pages(opts.Pages); pages.Many() {
+		opts.Pages.Progress = progress.Pages(target.URL, pages.Limit())
+	} else {
+		opts.Progress = func(done, total int) {
+			progress.Update(fmt.Sprintf("Auditing %s: %d of %d checks", target.URL, done, total))
+		}
 	}
 	report, err := readiness.Audit(cmd.Context(), target.URL, opts)
 	progress.Clear()
 	closeErr := target.Close()
-	if err != nil {
+	if report == nil {
 		return errors.Join(err, closeErr)
 	}
+	if err != nil {
+		err = fmt.Errorf("%w; the report has the %s read so far", err, prose.Count(report.Site.Audited, "page"))
+	}
 	// The report is written even if its recording could not be.
-	if err := errors.Join(c.output.report(cmd, report), closeErr); err != nil {
+	if err := errors.Join(c.output.report(cmd, report), closeErr, err); err != nil {
 		return err
 	}
 	return c.gate.judge(report)

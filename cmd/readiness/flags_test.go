@@ -17,7 +17,8 @@ var promised = func() map[string]string {
 		gate    = "min-score:int min-level:int fail-on:func baseline:string waive:func "
 		network = "allow-private:bool cacert:string header:stringArray:H user-agent:string timeout:DURATION request-timeout:DURATION per-host:int now:string "
 		source  = network + "replay:string record:string base-url:string "
-		choice  = "only:func skip:func localized:bool kind:func audience:func skip-criterion:func "
+		pages   = "include:func exclude:func start:func rate:float64 ignore-robots:bool "
+		choice  = "only:func skip:func localized:bool audience:func skip-criterion:func kind:func pages:func " + pages
 	)
 	return map[string]string{
 		"audit":   output + gate + source + choice + "snapshot:bool model:string",

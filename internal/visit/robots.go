@@ -53,6 +53,11 @@ func classifyRobots(origin string, reply fetch.Reply, err error) Robots {
 	return r
 }
 
+// Allows reports whether an agent may fetch a path and query.
+func (r Robots) Allows(agent, target string) bool {
+	return !r.Unreachable && r.Rules.Allowed(agent, target)
+}
+
 func (r *Robots) hasFile() bool { return r.Reply.Status/100 == 2 && !r.Unreachable }
 
 func (r *Robots) parse() {

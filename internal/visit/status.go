@@ -1,9 +1,15 @@
 package visit
 
 import (
+	"errors"
 	"net/http"
+	"strconv"
+	"strings"
 
 	"github.com/readiness/readiness/internal/system/exchangeinfo"
+
+	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/text/prose"
 )
 
 // IsGone reports whether a status says that there is nothing at an address.
@@ -16,3 +22,30 @@ func IsThrottled(status int) bool { return exchangeinfo.IsThrottled(status) }
 func IsBusy(status int) bool {
 	return IsThrottled(status) || status >= http.StatusInternalServerError
 }
+
+// isOutage reports whether a request failed for a reason that may pass.
+func isOutage(err error) bool {
+	return errors.Is(err, fetch.ErrTimeout) || errors.Is(err, fetch.ErrFailed)
+}
+
+// OutOfTime reports whether err is the end of the session's time, after which
+// every request fails.
+func OutOfTime(err error) bool {
+	failure, ok := errors.AsType[*fetch.Error](err)
+	return ok && failure.Failure == fetch.ErrTimeout && strings.HasSuffix(failure.Detail, prose.WholeAudit)
+}
+
+// Detail words a request's error without the URL that was asked for.
+func Detail(err error) string {
+	failure, ok := errors.AsType[*fetch.Error](err)
+	switch {
+	case !ok:
+		return err.Error()
+	case len(failure.Via) > 0 && failure.Failure != fetch.ErrRedirects:
+		return "redirects to " + failure.Error()
+	}
+	return failure.Detail
+}
+
+// Answered words a status.
+func Answered(status int) string { return "answered " + strconv.Itoa(status) }

@@ -35,7 +35,7 @@ func (n *Network) Register(cmd *cobra.Command) {
 	flags.StringVar(&n.CACert, "cacert", "", "also trust the PEM certificates in `FILE`")
 	flags.StringArrayVarP(&n.Headers, "header", "H", nil, "send `'NAME: VALUE'` to the site's own origin; may be repeated")
 	flags.StringVar(&n.UserAgent, "user-agent", "", "send `TEXT` as the User-Agent")
-	flags.Var((*duration)(&n.Limits.Total), "timeout", "time limit for all the work on a site, such as 30s (default 1m for an audit, longer for other work)")
+	flags.Var((*duration)(&n.Limits.Total), "timeout", "time limit for all the work on a site, such as 30s (default 1m for one page, longer for more)")
 	flags.Var((*duration)(&n.Limits.Request), "request-timeout", "time limit for one request (default 15s)")
 	flags.IntVar(&n.Limits.PerHost, "per-host", 0, "keep at most `N` requests in flight to a host (default 16)")
 }

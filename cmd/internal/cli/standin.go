@@ -58,7 +58,7 @@ func (t *Target) serveFolder(ctx context.Context, baseURL string) error {
 		return err
 	}
 	if baseURL == "" {
-		baseURL = canonicalOrigin(ctx, root.FS())
+		baseURL = canonicalBase(ctx, root.FS())
 	}
 	base, _, err := fetch.ParseURL(baseURL)
 	if err != nil {
@@ -89,14 +89,17 @@ type mounted struct {
 }
 
 func (m mounted) Open(name string) (fs.File, error) {
+	if name == m.at {
+		return m.files.Open(".")
+	}
 	if inner, ok := strings.CutPrefix(name, m.at+"/"); ok {
 		return m.files.Open(inner)
 	}
 	return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
 }
 
-// canonicalOrigin returns the origin that the folder's homepage says it has.
-func canonicalOrigin(ctx context.Context, folder fs.FS) string {
+// canonicalBase returns the address at which the folder's homepage says that it stands.
+func canonicalBase(ctx context.Context, folder fs.FS) string {
 	session, err := fetch.NewSession(ctx, defaultFolderOrigin, fetch.Options{Fetcher: fetch.FS(defaultFolderOrigin, folder)})
 	if err != nil {
 		return defaultFolderOrigin
@@ -113,7 +116,12 @@ func canonicalOrigin(ctx context.Context, folder fs.FS) string {
 		}
 		if u, err := home.Resolve(link.Href); err == nil && weburl.IsWeb(u) {
 			if _, _, err := fetch.ParseURL(weburl.Origin(u)); err == nil {
-				return weburl.Origin(u)
+				// A homepage that names another of the folder's pages says nothing of the folder's place.
+				at := strings.Trim(strings.TrimSuffix(u.Path, "index.html"), "/")
+				if at == "" || holdsPage(folder, at) || holdsPage(folder, path.Base(at)) || path.Ext(at) == ".html" {
+					return weburl.Origin(u)
+				}
+				return weburl.Origin(u) + (&url.URL{Path: "/" + at + "/"}).EscapedPath()
 			}
 		}
 	}

@@ -22,6 +22,7 @@ import (
 func Register(flags *pflag.FlagSet, opts *readiness.Options) {
 	IDs(flags, &opts.Only, "only", "run only the checks with these `IDS` or starts of ids, such as DSC,MLI-I1,IAI")
 	IDs(flags, &opts.Skip, "skip", "leave out the checks with these `IDS` or starts of ids")
+	registerPages(flags, &opts.Pages)
 	flags.BoolVar(&opts.Localized, "localized", opts.Localized, "accept pricing and action keywords in the page's own language")
 	flags.Func("kind", "fit the advice to this `KIND` of site: shop, service, docs, publisher or public (default: told from the page)", func(value string) error {
 		opts.Kind = profile.Kind(strings.ToLower(strings.TrimSpace(value)))

@@ -55,3 +55,11 @@ func (t *Tally) Next(key any) int {
 	t.counts[key]++
 	return t.counts[key] - 1
 }
+
+// A folder's Fetcher sends PageListHeader with its pages, to say that PageListName, in any
+// directory, lists the pages below it. As a request, the list passes through any wrapper
+// and is recorded.
+const (
+	PageListHeader = "Readiness-Page-List"
+	PageListName   = "readiness-page-list.txt"
+)

@@ -12,6 +12,14 @@ func Count(n int, noun string) string {
 	return strconv.Itoa(n) + " " + noun + Plural(n, "", "s")
 }
 
+// Thousands returns a count with its digits grouped, as in "12,500".
+func Thousands(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return Thousands(n/1000) + "," + strconv.Itoa(1000 + n%1000)[1:]
+}
+
 // Plural returns one if n is 1, and many otherwise.
 func Plural(n int, one, many string) string {
 	if n == 1 {
