@@ -145,7 +145,9 @@ func tryFirstLinks(ctx context.Context, site *check.Site) (check.Result, error) 
 		isKnown := func(r check.Record) bool { return r.URL == u.String() }
 		if links++; len(records) < maxTried && !slices.ContainsFunc(records, isKnown) && !visit.CouldAct(u) && site.MayCrawl(ctx, u) {
 			records = append(records, check.Record{URL: u.String(), LLMSTxt: check.Evidence{URL: file.URL, Line: link.Line}})
-			queries = append(queries, visit.TryQuery(u.String()))
+			q := visit.TryQuery(u.String())
+			q.Unshared = false // other checks ask for the same few pages
+			queries = append(queries, q)
 		}
 	}
 	var t tally

@@ -79,8 +79,11 @@ func (a address) query() fetch.Query {
 	if a.role == endpoint { // asking for JSON alone, and for little, keeps a server from holding an event stream open
 		return fetch.Query{URL: a.url.String(), Header: http.Header{"Accept": {"application/json"}}, MaxBytes: 1}
 	}
-	return fetch.Query{URL: a.url.String(), MaxBytes: sitedata.SampleBytes}
+	asPage := a.isPage() && visit.TryQuery(a.url.String()).Page // as other checks do, so that they share the reply
+	return fetch.Query{URL: a.url.String(), Page: asPage, MaxBytes: sitedata.SampleBytes}
 }
+
+func (a address) isPage() bool { return a.role == ownURL || a.role == target }
 
 // fault says why the address leads nowhere, or returns "".
 func (a address) fault(ctx context.Context, site *check.Site, file check.File) string {

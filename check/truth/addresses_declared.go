@@ -78,11 +78,10 @@ func (d *declared) add(ctx context.Context, a address, base weburl.Base, ref str
 		return
 	}
 	isThePage := strings.TrimSuffix(u.Path, "/") == strings.TrimSuffix(d.page.Path, "/") && (u.RawQuery == "" || u.RawQuery == d.page.RawQuery)
-	isPage := a.role == ownURL || a.role == target
 	switch {
 	case isThePage:
 		d.namesHomepage = true
-	case visit.NeverAct(u) != nil, isPage && !isOpenToUs(ctx, d.site, u.RequestURI()):
+	case visit.NeverAct(u) != nil, a.isPage() && !d.site.MayCrawl(ctx, u):
 	case !slices.ContainsFunc(d.addresses, func(other address) bool { return *other.url == *u }):
 		a.url, a.rank = u, d.perRole[a.role]
 		d.addresses, d.perRole[a.role] = append(d.addresses, a), a.rank+1

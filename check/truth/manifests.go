@@ -2,13 +2,13 @@ package truth
 
 import (
 	"context"
+	"net/url"
 	"slices"
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/internal/sitedata"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/format/jsondoc"
-	"github.com/readiness/readiness/internal/visit"
 )
 
 // manifestPaths are where agents look for JSON about a site. Other checks ask for them too.
@@ -32,7 +32,7 @@ var manifests = check.Memo(func(ctx context.Context, site *check.Site) (publishe
 		queries[i].URL = path
 	}
 	files := site.Files(ctx, queries...)
-	if isOpenToUs(ctx, site, indexAIPath) { // that standard puts its file under robots.txt
+	if site.MayCrawl(ctx, &url.URL{Path: indexAIPath}) { // that standard puts its file under robots.txt
 		files = append(files, site.File(ctx, indexAIPath))
 	}
 	var p published
@@ -57,12 +57,6 @@ func appendUnread(unread []check.Evidence, file check.File) []check.Evidence {
 		return unread
 	}
 	return append(unread, file.Evidence())
-}
-
-// isOpenToUs reports whether robots.txt lets our own token fetch a path.
-func isOpenToUs(ctx context.Context, site *check.Site, path string) bool {
-	file := site.Robots(ctx)
-	return !file.Unavailable && file.Rules.Decide(visit.Token(fetch.DefaultUserAgent), path).Allowed
 }
 
 func inManifest(v jsondoc.Value) check.Evidence {

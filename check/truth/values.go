@@ -20,11 +20,12 @@ func valuesCheck() check.Check {
 		ID: "TRU-01", Title: "Real values",
 		Rule: "Fail: JSON-LD, llms.txt or an agent manifest holds a placeholder: a TODO, an unrendered template, lorem ipsum, \"Your Company\" and its kin, a theme's default, " +
 			"undefined or null as text, or an address at example.com, .org or .net. Warn: an address or a contact point has no content, or a sameAs is a network's front page or a share link. " +
-			"Na: there is none of the three. Otherwise pass.",
+			"Na: there is none of the three. Otherwise pass. Of a further page, only the JSON-LD is judged.",
 		Why:      "An agent repeats a placeholder to its user as a fact.",
 		Fix:      replacePlaceholders,
 		Source:   source,
 		Statuses: []check.Status{check.Pass, check.Warn, check.Fail, check.NA},
+		Scope:    check.EachPage,
 	}, judgeValues)
 }
 
@@ -68,7 +69,10 @@ type valueReview struct {
 
 func judgeValues(ctx context.Context, site *check.Site) (check.Result, error) {
 	r := valueReview{site: site}
-	err := r.readFiles(ctx) // first, so that the files are asked for beside the homepage
+	var err error
+	if !site.Inner() { // first, so that the files are asked for beside the homepage
+		err = r.readFiles(ctx)
+	}
 	r.readGraph(ctx)
 	result := check.Result{Status: check.Pass, Inconclusive: len(r.unread) > 0, Evidence: slices.Concat(r.placeholders.places, r.hollow.places, r.unread)}
 	switch {
