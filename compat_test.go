@@ -12,8 +12,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/readiness/readiness"
+	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/fetch/fixture"
 	"github.com/readiness/readiness/indexai"
@@ -114,9 +116,9 @@ func TestNoIDIsEverRemoved(t *testing.T) {
 func TestRequestsThatAnOldRecordingLacksSpoilNoOldVerdict(t *testing.T) {
 	site := fetch.Func(func(_ context.Context, req *fetch.Request) (*fetch.Response, error) {
 		status, body := http.StatusOK, `<!doctype html><a href="/blog/our-plans">News</a> <a href="/pricing">Pricing</a>
-			<script type="application/ld+json">{"@type": "Organization", "logo": "/logo.png"}</script>`
+			<meta http-equiv=refresh content="0; url=/docs/en/"><script type="application/ld+json">{"@type": "Organization", "logo": "/logo.png"}</script>`
 		switch req.URL.Path {
-		case "/docs/index.md", "/mcp/server-card", "/pricing", "/logo.png":
+		case "/docs/en/", "/docs/index.md", "/mcp/server-card", "/pricing", "/logo.png":
 			return nil, fixture.ErrNotRecorded
 		case "/docs/", "/blog/our-plans":
 		default:
@@ -129,5 +131,39 @@ func TestRequestsThatAnOldRecordingLacksSpoilNoOldVerdict(t *testing.T) {
 		if r, _ := report.Check(id); r.Inconclusive {
 			t.Errorf("%s: %s %+v", id, r.Message, r.Evidence)
 		}
+	}
+}
+
+func TestNoGateBeginsToFailBecauseACheckIsNew(t *testing.T) {
+	// TRU-01 and SIT-01 fail here.
+	site := fstest.MapFS{
+		"index.html": {Data: []byte(`<!doctype html><script type="application/ld+json">{"@type": "Organization", "name": "Your Company"}</script>`)},
+		"robots.txt": {Data: []byte("User-agent: PerplexityBot\nDisallow: /\n")},
+	}
+	passing := func(id string) []check.Check {
+		return []check.Check{check.Func(check.Info{ID: id}, func(context.Context, *check.Site) (check.Result, error) {
+			return check.Result{Status: check.Pass}, nil
+		})}
+	}
+	for pattern, own := range map[string]string{"TRU": "TRUST-1", "TRU-0": "TRU-01", "TRU-01": "TRU-010", "SIT": "SITE-01", "T": "tru-02"} {
+		report := readinesstest.FS(t, "https://site.example/", site, readiness.Options{Checks: passing(own)})
+		if missed, err := (readiness.Gate{FailOn: []string{pattern}}).Missed(report); len(missed) > 0 || err != nil {
+			t.Errorf("failing on %s beside %s: %v %v", pattern, own, missed, err)
+		}
+		alone := readinesstest.FS(t, "https://site.example/", site, readiness.Options{Checks: passing(own), Only: []string{pattern}})
+		if len(alone.Checks) != 1 || alone.Checks[0].ID != own {
+			t.Errorf("only %s beside %s runs %d checks", pattern, own, len(alone.Checks))
+		}
+	}
+
+	report := readinesstest.FS(t, "https://site.example/", site, readiness.Options{})
+	first, ids := *report, string(stored(t, "ids-v1.txt"))
+	first.Checks = slices.DeleteFunc(slices.Clone(report.Checks), func(r readiness.Result) bool { return !strings.Contains(ids, r.ID) })
+	missed, err := readiness.Gate{Baseline: &first, FailOn: []string{"S"}, Waive: []string{"SEM"}}.Missed(report)
+	if len(missed) > 0 || err != nil {
+		t.Errorf("with a baseline of the first release: %v %v", missed, err)
+	}
+	if missed, _ := (readiness.Gate{FailOn: []string{"TRU", "SIT"}}).Missed(report); len(missed) != 2 {
+		t.Errorf("naming the new checks: %v", missed)
 	}
 }

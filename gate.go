@@ -66,7 +66,7 @@ func (g Gate) Missed(r *Report) ([]Miss, error) {
 	for _, s := range verdicts {
 		ran = append(ran, s.ID)
 	}
-	watched, err := idmatch.Expand(g.FailOn, ran)
+	watched, err := idmatch.Expand(g.FailOn, ran, r.laterIDs()...)
 	if err != nil {
 		return nil, fmt.Errorf("%w: of the checks to fail on, which must have run, %w", ErrOptions, err)
 	}

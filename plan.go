@@ -54,6 +54,16 @@ func withoutDisplaced(later []check.Check, own []check.Info) []check.Check {
 	})
 }
 
+// laterIDs returns the ids of the later checks that ran. A title tells one from a caller's.
+func (r *Report) laterIDs() (ids []string) {
+	for _, c := range laterChecks() {
+		if result, ran := r.Check(c.Info().ID); ran && result.Title == c.Info().Title {
+			ids = append(ids, result.ID)
+		}
+	}
+	return ids
+}
+
 // A plan is what a set of Options comes to, worked out before anything is fetched.
 // It is not changed afterwards.
 type plan struct {
@@ -98,7 +108,8 @@ func buildPlan(opts Options) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	checks := append(firstChecks(opts.Legibility), withoutDisplaced(laterChecks(), own)...)
+	later := withoutDisplaced(laterChecks(), own)
+	checks := append(firstChecks(opts.Legibility), later...)
 	var infos []check.Info
 	for _, c := range checks {
 		infos = append(infos, c.Info())
@@ -115,7 +126,7 @@ func buildPlan(opts Options) (*plan, error) {
 	for _, rule := range indexai.Rules() {
 		ids = append(ids, rule.ID)
 	}
-	chosen, err := choose(ids, opts.Only, opts.Skip)
+	chosen, err := choose(ids, later, opts.Only, opts.Skip)
 	if err != nil {
 		return nil, err
 	}
@@ -174,7 +185,7 @@ func (p *plan) settleModel(ids []string) error {
 }
 
 // choose returns the ids that only and skip leave.
-func choose(ids, only, skip []string) (map[string]bool, error) {
+func choose(ids []string, later []check.Check, only, skip []string) (map[string]bool, error) {
 	seen := map[string]bool{}
 	for _, id := range ids {
 		if seen[strings.ToUpper(id)] {
@@ -182,14 +193,20 @@ func choose(ids, only, skip []string) (map[string]bool, error) {
 		}
 		seen[strings.ToUpper(id)] = true
 	}
-	if len(only) == 0 {
-		only = ids
+	var laterIDs []string
+	for _, c := range later {
+		laterIDs = append(laterIDs, c.Info().ID)
 	}
-	chosen, err := idmatch.Expand(only, ids)
+	chosen, err := idmatch.Expand(only, ids, laterIDs...)
 	if err != nil {
 		return nil, fmt.Errorf("of the checks to run, %w", err)
 	}
-	skipped, err := idmatch.Expand(skip, ids)
+	if len(only) == 0 {
+		for _, id := range ids {
+			chosen[id] = true
+		}
+	}
+	skipped, err := idmatch.Expand(skip, ids, laterIDs...)
 	if err != nil {
 		return nil, fmt.Errorf("of the checks to skip, %w", err)
 	}

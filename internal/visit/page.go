@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/system/exchangeinfo"
 	"github.com/readiness/readiness/internal/visit/wall"
 	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/page"
@@ -67,6 +68,9 @@ func ReadHome(ctx context.Context, session *fetch.Session) (*Page, error) {
 			q.MaxRedirects = -1
 		}
 		reply, failure = session.Do(ctx, GuardRedirects(session, q))
+		if errors.Is(failure, exchangeinfo.ErrNotRecorded) { // the first release judged the stub, and recorded no more
+			return p, nil
+		}
 		if fault, ok := errors.AsType[*fetch.Error](failure); ok {
 			fault.Via = append([]string{p.Reply.URL}, fault.Via...) // the site did answer
 		}
