@@ -21,7 +21,7 @@ func files(t *testing.T, extension string) map[string]string {
 		switch {
 		case err != nil:
 			return err
-		case entry.Name() == ".git" || entry.Name() == "site" && entry.IsDir():
+		case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "site"):
 			return filepath.SkipDir
 		case filepath.Ext(path) == extension && !entry.IsDir():
 			found[path] = read(t, path)
