@@ -49,6 +49,16 @@ type Report struct {
 	Snapshot *Snapshot       `json:"snapshot"`
 	// Notes say what was cut or passed over, and whatever else bears on the whole report.
 	Notes []string `json:"notes"`
+	// Folder is set by the command when it audits a build folder. [Audit] leaves it nil.
+	Folder *Folder `json:"folder,omitempty"`
+}
+
+// A Folder is the build folder that stood for a site. With it, SARIF and prompts name files.
+type Folder struct {
+	// Path is from the root of the repository, with forward slashes, as in "public".
+	Path string `json:"path"`
+	// Files maps the URLs that results name to their files, as in "public/index.html".
+	Files map[string]string `json:"files"`
 }
 
 // A Result is one check's verdict, with what it means for the score.

@@ -35,6 +35,10 @@ type Report struct {
 	Endpoints *EndpointSummary `json:"endpoints"`
 	Graph     *GraphSummary    `json:"graph"`
 	MCP       *MCPSummary      `json:"mcp"`
+
+	// Files maps the URLs that findings name to files of a repository, for SARIF and
+	// prompts. The command sets it when it validates a build folder.
+	Files map[string]string `json:"files,omitempty"`
 }
 
 // Absent reports whether the site shows no sign of using index-ai: no manifest was

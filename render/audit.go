@@ -2,15 +2,11 @@ package render
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/check/capability"
-	"github.com/readiness/readiness/internal/frontend/evidence"
 	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/score"
 )
@@ -21,61 +17,33 @@ type audit struct {
 	// Address is where the audit ended up.
 	Address string
 	Caveats []caveat
-	// Steps are the checks that stand before the next level.
-	Steps []entry
+	// Steps are the plan's, in order.
+	Steps []step
 
-	Scored, Actions, Criteria, Protocols, Unscored group
-	// NotJudged has the results that rest on a homepage that never came. They are in
-	// no group, since their advice is about an empty page.
-	NotJudged []entry
-	// Validation is nil if index-ai was not checked.
+	Truth, Scored, Actions, Criteria, Protocols, Sight, Sitewide, Unscored group
+	// NotJudged has the results that rest on a homepage that never came, and Irrelevant
+	// those that ask for what the site does not have. Neither gets advice, or is in a group.
+	NotJudged, Irrelevant []entry
+	// Pages is nil in a one-page audit, and Validation if index-ai was not checked.
+	Pages      *wholeSite
 	Validation *validation
 
 	entries []entry // every check, in the report's order
-}
-
-// A caveat says why a verdict is not to be relied on.
-type caveat struct {
-	Label, Text string
-	Causes      []string
 }
 
 func newAudit(r *readiness.Report) *audit {
 	a := &audit{Report: r, Address: cmp.Or(r.FinalURL, r.URL)}
 	origin := originOf(a.Address)
 	for _, result := range r.Checks {
-		e := entry{Result: result, family: familyOf(result), origin: origin}
-		if e.Gain > 0 {
-			e.Worth = "+" + prose.Count(e.Gain, "point")
-		}
-		a.entries = append(a.entries, e)
+		a.entries = append(a.entries, newEntry(result, origin))
 	}
-	instead, noHomepage := a.missingHomepage()
-	groups := map[family]*group{scored: &a.Scored, capabilities: &a.Actions, criteria: &a.Criteria, protocols: &a.Protocols, unscored: &a.Unscored}
-	for _, e := range a.entries {
-		if noHomepage && e.needsHomepage() {
-			a.NotJudged = append(a.NotJudged, e)
-		} else {
-			groups[e.family].add(e)
-		}
+	if r.Site != nil {
+		a.Pages = newWholeSite(r.Site, origin)
 	}
-	for _, g := range groups {
-		g.sort()
-	}
+	a.sortIntoGroups()
 	a.rankCriteria()
 	a.findSteps()
-	switch {
-	case noHomepage:
-		a.Caveats = append(a.Caveats, caveat{Label: "Inconclusive", Text: "The homepage was never seen, so an empty page was scored. Do not rely on the score.",
-			Causes: []string{"What happened: " + instead}})
-	case r.Score.Inconclusive:
-		a.Caveats = append(a.Caveats, caveat{"Inconclusive", "Some checks could not see all that they needed, so the true score may be higher or lower.", causes(a.entries, scored)})
-	}
-	if r.Score.Partial {
-		ran := slices.DeleteFunc(slices.Clone(a.entries), func(e entry) bool { return !e.Scored })
-		a.Caveats = append(a.Caveats, caveat{Label: "Partial", Text: "Some scored checks were left out and " + strconv.Itoa(len(ran)) +
-			" ran, so there is no level, and the score does not compare with a full one."})
-	}
+	a.findCaveats()
 	if r.IndexAI != nil {
 		a.Validation = newValidation(r.IndexAI)
 		if r.IndexAI.Absent() {
@@ -85,85 +53,71 @@ func newAudit(r *readiness.Report) *audit {
 	return a
 }
 
-// needsHomepage reports whether a result says nothing in an audit that had no homepage.
-// An inconclusive fault that was found elsewhere, as in robots.txt, still counts.
-func (e entry) needsHomepage() bool {
-	_, judgedEmptyPage := evidence.NoHomepage(e.Evidence)
-	inDoubt := e.Inconclusive && e.Status != check.Error
-	return inDoubt && (judgedEmptyPage || !e.Open())
-}
-
-// missingHomepage returns what came instead of the homepage, if it never came.
-func (a *audit) missingHomepage() (instead string, missing bool) {
+func (a *audit) sortIntoGroups() {
+	groups := map[family]*group{
+		truth: &a.Truth, scored: &a.Scored, capabilities: &a.Actions, criteria: &a.Criteria,
+		protocols: &a.Protocols, sight: &a.Sight, sitewide: &a.Sitewide, unscored: &a.Unscored,
+	}
+	_, noHomepage := a.missingHomepage()
 	for _, e := range a.entries {
-		if instead, ok := evidence.NoHomepage(e.Evidence); ok && e.Inconclusive {
-			return instead, true
+		switch {
+		case noHomepage && e.needsHomepage():
+			a.NotJudged = append(a.NotJudged, e)
+		case e.irrelevant():
+			a.Irrelevant = append(a.Irrelevant, e)
+		case !a.toldByFindings(e):
+			groups[e.family].add(e)
 		}
 	}
-	return "", false
+	for _, g := range groups {
+		g.sort()
+	}
 }
 
-// causes says why entries of a family are in doubt: a line for each of the first
-// few reasons, with the checks that it touches.
-func causes(entries []entry, of family) []string {
-	const most = 3
-	var reasons []string
-	touched := map[string][]entry{}
-	for _, e := range entries {
-		if inDoubt := e.Inconclusive || e.Status == check.Error; e.family != of || !inDoubt {
-			continue
-		}
-		reason := e.cause()
-		if touched[reason] == nil {
-			reasons = append(reasons, reason)
-		}
-		touched[reason] = append(touched[reason], e)
-	}
-	var lines []string
-	for i, reason := range reasons {
-		if i == most {
-			return append(lines, "and "+prose.Count(len(reasons)-most, "other cause"))
-		}
-		who := ids(touched[reason])
-		if n := len(touched[reason]); n > most {
-			who = strconv.Itoa(n) + " checks"
-		}
-		lines = append(lines, who+": "+reason)
-	}
-	return lines
+// Untrue returns the truth checks that fail, on any page. A site can score well on what
+// they reject, so they stand beside the score.
+func (a *audit) Untrue() []entry {
+	return slices.DeleteFunc(a.overAllPages(), func(e entry) bool {
+		fails := e.Status == check.Fail && !e.Inconclusive && !e.irrelevant()
+		return !strings.HasPrefix(e.ID, "TRU-") || !fails
+	})
 }
 
-// cause says what left an entry in doubt. An outage or a limit is evidence with a
-// note and no excerpt, and a plain 200 or 404 is neither.
-func (e entry) cause() string {
-	for _, piece := range e.Evidence {
-		answered := strings.HasSuffix(piece.Note, "answered 404") || strings.HasSuffix(piece.Note, "answered 200")
-		remark := piece.Note != "" && piece.Excerpt == ""
-		if remark && !answered && e.family != indexAI {
-			return evidence.Line(piece, e.origin)
-		}
+// untrueLine names the truth checks that fail, or is empty.
+func (a *audit) untrueLine() string {
+	untrue := a.Untrue()
+	if len(untrue) == 0 {
+		return ""
 	}
-	return e.Message
+	return counted(len(untrue), "truth check") + prose.Plural(len(untrue), " fails: ", " fail: ") + names(untrue)
 }
 
-// findSteps leaves Steps empty where they would be advice about an unseen page.
-func (a *audit) findSteps() {
-	if a.Score.Next == nil {
-		return
+// verdict is the score, the level and the failing truth checks, on one line.
+func (a *audit) verdict() string {
+	return strings.TrimSuffix(scoreAndLevel(a.Score)+"; "+a.untrueLine(), "; ")
+}
+
+// AllNotes are the audit's remarks on what it read, and what it did not.
+func (a *audit) AllNotes() []string {
+	if a.Site == nil {
+		return a.Notes
 	}
-	known := make(map[string]entry, len(a.entries))
-	for _, e := range a.entries {
-		known[e.ID] = e
+	return slices.Concat(a.Notes, a.Site.Notes, a.Pages.closedNote())
+}
+
+// Fit says what the site was taken for, as in "shop site on Shopify", or is empty.
+func (a *audit) Fit() string {
+	if a.Profile == nil {
+		return ""
 	}
-	for _, id := range a.Score.Next.Fixes {
-		step := known[id]
-		if _, unseen := evidence.NoHomepage(step.Evidence); unseen {
-			a.Steps = nil
-			return
-		}
-		step.ID = id
-		a.Steps = append(a.Steps, step)
+	var parts []string
+	if kind := a.Profile.Kind; kind != "" && kind != "unknown" {
+		parts = append(parts, string(kind)+" site")
 	}
+	if a.Profile.Platform != "" {
+		parts = append(parts, "on "+a.Profile.Platform)
+	}
+	return strings.Join(parts, " ")
 }
 
 // rankCriteria puts the legibility results in the order of the summary's findings.
@@ -195,26 +149,12 @@ func (a *audit) NotJudgedVerdict() string {
 // Level words the level, or the lack of one.
 func (a *audit) Level() string { return levelName(a.Score) }
 
-// Tone is neutral for a score that is not to be relied on.
-func (a *audit) Tone() tone {
-	switch s := a.Score; {
-	case s.Partial || s.Inconclusive:
-		return neutral
-	case s.Level != nil && *s.Level == 0 && s.Next != nil: // Next shows that the model has higher levels
-		return poor
-	}
-	return percentTone(a.Score.Overall)
-}
+func (a *audit) Tone() tone { return scoreTone(a.Score) }
 
-// Goal words the next level and what it takes.
-func (a *audit) Goal() string {
-	next := a.Score.Next
-	goal := fmt.Sprintf("Level %d (%s) takes %d %s", next.Level, next.Name, len(a.Steps), prose.Plural(len(a.Steps), "fix", "fixes"))
-	if a.Score.Inconclusive {
-		return goal + ", as far as could be seen"
-	}
-	return goal + ", for a score of " + strconv.Itoa(next.Overall)
-}
+// Name is the site's address as its owner would say it.
+func (a *audit) Name() string { return shortURL(a.Address) }
+
+func (a *audit) Date() string { return longDate(a.AuditedAt) }
 
 // Stamp says when and by which rules the site was scored.
 func (a *audit) Stamp() string {
@@ -225,6 +165,9 @@ func (a *audit) Stamp() string {
 	if a.Score.Version != "" {
 		parts = append(parts, "scoring "+a.Score.Version)
 	}
+	if fit := a.Fit(); fit != "" {
+		parts = append(parts, fit)
+	}
 	if a.URL != a.Address && a.URL != "" {
 		parts = append(parts, "redirected from "+a.URL)
 	}
@@ -234,75 +177,4 @@ func (a *audit) Stamp() string {
 // HasLayers reports whether any layer has a score to draw.
 func (a *audit) HasLayers() bool {
 	return slices.ContainsFunc(a.Score.Layers, func(l score.LayerScore) bool { return l.Score != nil })
-}
-
-// ActionsVerdict sums up the capabilities, or is empty if there is nothing to say.
-func (a *audit) ActionsVerdict() string {
-	c := a.Capabilities
-	if c == nil || a.NoHomepage() {
-		return ""
-	}
-	return fmt.Sprintf("%d/100, %s declared", c.Score, prose.Count(len(c.Items), "action")) + doubtSuffix(false, c.Inconclusive)
-}
-
-// LegibilityVerdict sums up legibility, or is empty if there is nothing to say.
-func (a *audit) LegibilityVerdict() string {
-	l := a.Legibility
-	switch {
-	case l == nil || a.NoHomepage():
-		return ""
-	case l.TotalTenths == nil:
-		return "no score" + doubtSuffix(l.Partial, l.Inconclusive)
-	}
-	return tenths(l.TotalTenths) + "/5" + doubtSuffix(l.Partial, l.Inconclusive)
-}
-
-// skips has a line for each legibility criterion that was skipped, with the reason.
-func (a *audit) skips() (lines []string) {
-	for _, c := range a.Legibility.Criteria {
-		if c.SkipReason != "" {
-			lines = append(lines, "Skipped MLI-"+c.ID+" "+c.Name+": "+c.SkipReason)
-		}
-	}
-	return lines
-}
-
-// Mentions says what the snapshot's answer named.
-func (a *audit) Mentions() string {
-	words := map[bool]string{true: "mentioned", false: "not mentioned"}
-	return "Name " + words[a.Snapshot.NameMentioned] + "; domain " + words[a.Snapshot.DomainMentioned] + "."
-}
-
-// Asked says which model gave the snapshot, and when.
-func (a *audit) Asked() string {
-	return "Asked " + cmp.Or(a.Snapshot.Engine, "a model") + " on " + a.Snapshot.AskedAt.UTC().Format("2006-01-02 15:04 UTC")
-}
-
-// sampleLabel does not come from the report, so that a stored one cannot drop it.
-const sampleLabel = "a single sample, not part of the score"
-
-// inputs lists an action's parameters.
-func inputs(item capability.Item) string {
-	names := make([]string, len(item.Inputs))
-	for i, input := range item.Inputs {
-		if names[i] = input.Name; input.Required {
-			names[i] += " (required)"
-		}
-	}
-	return strings.Join(names, ", ")
-}
-
-// action words a capability on one line.
-func action(item capability.Item) string {
-	line := item.Type
-	if item.Name != "" {
-		line += ` "` + item.Name + `"`
-	}
-	if item.Target != "" {
-		line += " → " + strings.TrimSpace(item.Method+" "+item.Target)
-	}
-	if len(item.Inputs) > 0 {
-		line += ", with " + inputs(item)
-	}
-	return line
 }

@@ -4,26 +4,43 @@ import (
 	"encoding/xml"
 	"fmt"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/readiness/readiness/indexai"
 	"github.com/readiness/readiness/internal/text/safetext"
 )
 
-func auditBadge(a *audit) string {
-	value := strings.ToLower(overall(a.Score))
+// auditBadge adds the index-ai level and the date if it is verbose.
+func auditBadge(a *audit, opts Options) string {
+	value, color := strings.ToLower(overall(a.Score)), a.Tone()
 	if a.Score.Level != nil && !a.Score.Inconclusive {
 		value += " · level " + figure(a.Score.Level)
 	}
-	return badge("agent readiness", value+doubtSuffix(a.Score.Partial, a.Score.Inconclusive), a.Tone())
+	value += doubtSuffix(a.Score.Partial, a.Score.Inconclusive)
+	if n := len(a.Untrue()); n > 0 {
+		value += " · " + counted(n, "truth check") + " failed"
+		if color == good {
+			color = fair
+		}
+	}
+	if v := a.Validation; opts.Verbose && v != nil && !v.Absent() {
+		value += " · index-ai " + v.badgeText()
+	}
+	if opts.Verbose && !a.AuditedAt.IsZero() {
+		value += " · " + a.AuditedAt.UTC().Format(time.DateOnly)
+	}
+	return badge("agent readiness", value, color)
 }
 
-func validationBadge(v *validation) string {
+func validationBadge(v *validation) string { return badge("index-ai", v.badgeText(), v.Tone()) }
+
+func (v *validation) badgeText() string {
 	value := safetext.Clip(strings.ToLower(v.LevelName()), 16)
 	if !v.Passed && v.Level != indexai.LevelNone {
 		value += " · " + v.Outcome()
 	}
-	return badge("index-ai", value+doubtSuffix(v.Partial, v.Inconclusive), v.Tone())
+	return value + doubtSuffix(v.Partial, v.Inconclusive)
 }
 
 // badgeSVG takes the two texts, the colour, and then widths and centres.

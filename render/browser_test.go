@@ -193,7 +193,7 @@ func TestInChromium(t *testing.T) {
 	hostile := hostileReport(attack, 40, false)
 	hostile.Checks[1].Evidence[0].URL = server.URL + "/" + strings.Repeat("linked", 60)
 	shell := emptyShell(t, readiness.Options{})
-	for name, report := range map[string]any{"hostile": hostile, "hostile and doubtful": hostileReport(attack, 1<<30, true), "hostile index-ai": hostile.IndexAI, "real": shell} {
+	for name, report := range map[string]any{"hostile": hostile, "hostile and doubtful": hostileReport(attack, 1<<30, true), "hostile index-ai": hostile.IndexAI, "real": shell, "whole-site": largeSite(t)} {
 		if got := visit(written(t, report, render.HTML, verbose)); got != (conduct{}) {
 			t.Errorf("the %s report: %+v", name, got)
 		}
@@ -213,6 +213,22 @@ func TestInChromium(t *testing.T) {
 		b.call(t, "Emulation.setEmulatedMedia", object{"media": c.media, "features": []object{{"name": "prefers-color-scheme", "value": c.scheme}}})
 		if got := b.evaluate(t, background) + " " + b.evaluate(t, folded); got != c.want {
 			t.Errorf("%s, %s: the background and whether an example shows are %s, want %s", c.media, c.scheme, got, c.want)
+		}
+	}
+
+	if got := visit(portfolioOf(t, threeClients(t)+resultLine(t, hostileReport(attack, 1, false), "d.example", attack), render.HTML)); got != (conduct{}) {
+		t.Errorf("the portfolio: %+v", got)
+	}
+	const hosts = `[...document.querySelectorAll("#sites tbody:not([hidden]) summary")].map(s => s.textContent[0]).join("")`
+	visit(portfolioOf(t, threeClients(t), render.HTML))
+	for _, c := range []struct{ act, want string }{
+		{"", "bca"},
+		{`sites[0].parentNode.tHead.rows[0].cells[1].click()`, "acb"},
+		{`sites[0].parentNode.tHead.rows[0].lastChild.click()`, "bca"},
+		{`filter.value = "zed"; filter.dispatchEvent(new Event("input"))`, "a"},
+	} {
+		if got := b.evaluate(t, c.act+";"+hosts); got != c.want {
+			t.Errorf("after %s the portfolio lists %s, want %s", c.act, got, c.want)
 		}
 	}
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
@@ -26,6 +27,15 @@ func changeLists(d *readiness.Diff) []changeList {
 		{"Other changes", "These ran on one side only, or began or ceased to apply.", neutral, d.Other},
 	}
 	return slices.DeleteFunc(lists, func(l changeList) bool { return len(l.changes) == 0 })
+}
+
+// subject names the check that changed, and the group of pages if it is a finding.
+func subject(c readiness.Change) string {
+	name := strings.TrimSpace(c.ID + " " + c.Title)
+	if c.Group != "" {
+		name += " in " + c.Group
+	}
+	return name
 }
 
 // movement says how one result changed, as in "pass → fail".
@@ -96,7 +106,7 @@ func diffText(d *readiness.Diff, opts Options) string {
 		t.line(span{list.tone.strong(), list.title}, margin(2), span{plain, strconv.Itoa(len(list.changes))})
 		t.say(2, 0, faint, list.note)
 		for _, c := range list.changes {
-			t.say(2, 2, list.tone.style(), c.ID+" "+c.Title+": "+movement(c))
+			t.say(2, 2, list.tone.style(), subject(c)+": "+movement(c))
 			if list.tone == poor || t.Verbose {
 				t.say(4, 3, plain, c.Message)
 				if c.Fix != "" {

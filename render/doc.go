@@ -1,6 +1,7 @@
 // Package render writes reports for people and for other programs.
 //
-// [Report] and [IndexAI] write any [Format], and [Diff] writes three of them. They
+// [Report] and [IndexAI] write any [Format], and [Diff] writes three of them.
+// [Portfolio] and [PortfolioDiff] do the same for the results of a batch. They
 // take a report fresh from an audit or read back from JSON, even one with sections
 // missing or with statuses that were added later.
 //

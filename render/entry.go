@@ -2,11 +2,9 @@ package render
 
 import (
 	"cmp"
-	"fmt"
 	"net/url"
-	"slices"
-	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
@@ -25,22 +23,22 @@ const (
 	capabilities family = "capabilities"
 	criteria     family = "legibility"
 	protocols    family = "protocols"
+	truth        family = "truth"
+	sight        family = "visual"
+	sitewide     family = "site"
+	pages        family = "pages" // the findings of a whole-site audit
 	unscored     family = "other"
 	indexAI      family = "index-ai"
 )
 
+var familiesByPrefix = map[string]family{"CAP": capabilities, "MLI": criteria, "PRO": protocols, "TRU": truth, "VIS": sight, "SIT": sitewide}
+
 func familyOf(r readiness.Result) family {
-	switch prefix, _, _ := strings.Cut(r.ID, "-"); {
-	case r.Scored:
+	if r.Scored {
 		return scored
-	case prefix == "CAP":
-		return capabilities
-	case prefix == "MLI":
-		return criteria
-	case prefix == "PRO":
-		return protocols
 	}
-	return unscored
+	prefix, _, _ := strings.Cut(r.ID, "-")
+	return cmp.Or(familiesByPrefix[prefix], unscored)
 }
 
 // note is the status of an index-ai finding that is for information only.
@@ -74,9 +72,31 @@ func statusTone(status check.Status) tone {
 type entry struct {
 	readiness.Result
 	// Worth says what passing would gain, as in "+7 points".
-	Worth  string
+	Worth string
+	// Findings are where else in the site the check gives this result.
+	Findings []readiness.Finding
+	// anchor is set for a site's fault, since one check may have several.
+	anchor string
 	family family
 	origin string
+}
+
+func newEntry(result readiness.Result, origin string) entry {
+	e := entry{Result: result, family: familyOf(result), origin: origin}
+	switch {
+	case e.irrelevant():
+		e.Fix, e.Example = "", ""
+	case e.Gain > 0:
+		e.Worth = "+" + prose.Count(e.Gain, "point")
+	}
+	return e
+}
+
+func (e entry) irrelevant() bool { return e.Relevance == readiness.Irrelevant }
+
+// Reason says why the entry is not relevant to the site.
+func (e entry) Reason() string {
+	return cmp.Or(e.Aside, "It asks for what this kind of site does not have.")
 }
 
 // Open reports whether there is something to fix.
@@ -101,6 +121,9 @@ func (e entry) Tags() []string {
 	}
 	if e.Worth != "" {
 		tags = append(tags, e.Worth)
+	}
+	if e.irrelevant() {
+		tags = append(tags, "not relevant")
 	}
 	if e.Inconclusive {
 		tags = append(tags, "inconclusive")
@@ -128,103 +151,6 @@ func (e entry) evidenceLines(all bool) []string {
 	return lines
 }
 
-// A group sorts the entries of one section by what a reader should do about them.
-type group struct {
-	// Attention has failures and warnings, the most urgent first, and then broken
-	// checks, notes and statuses that this release does not know.
-	Attention []entry
-	// Inconclusive ones passed or did not apply, but inconclusively.
-	Inconclusive, Passed, NotApplicable []entry
-}
-
-func (g *group) add(e entry) {
-	switch {
-	case e.Status != check.Pass && e.Status != check.NA:
-		g.Attention = append(g.Attention, e)
-	case e.Inconclusive:
-		g.Inconclusive = append(g.Inconclusive, e)
-	case e.Status == check.Pass:
-		g.Passed = append(g.Passed, e)
-	default:
-		g.NotApplicable = append(g.NotApplicable, e)
-	}
-}
-
-func (g *group) sort() {
-	slices.SortStableFunc(g.Attention, func(a, b entry) int {
-		return cmp.Or(trueFirst(a.Critical, b.Critical), trueFirst(a.Open(), b.Open()), cmp.Compare(b.Gain, a.Gain),
-			trueFirst(a.Status == check.Fail, b.Status == check.Fail))
-	})
-}
-
-// trueFirst compares two flags so that true sorts first.
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
-}
-
-// A fold is a list of entries that need no more than a mention.
-type fold struct {
-	Label   string
-	Entries []entry
-}
-
-// Folds returns those of the group's quiet lists that are not empty.
-func (g group) Folds() []fold {
-	folds := []fold{{"Inconclusive", g.Inconclusive}, {"Passed", g.Passed}, {"Not applicable", g.NotApplicable}}
-	return slices.DeleteFunc(folds, func(f fold) bool { return len(f.Entries) == 0 })
-}
-
-func (g group) Empty() bool { return len(g.Attention) == 0 && len(g.Folds()) == 0 }
-
-// Tally counts the entries, as in "2 failed, 1 warning, 20 passed".
-func (g group) Tally() string {
-	of := map[check.Status]int{}
-	for _, e := range g.Attention {
-		of[e.Status]++
-	}
-	var parts []string
-	count := func(n int, one, many string) {
-		if n > 0 {
-			parts = append(parts, strconv.Itoa(n)+" "+prose.Plural(n, one, many))
-		}
-	}
-	count(of[check.Fail], "failed", "failed")
-	count(of[check.Warn], "warning", "warnings")
-	count(of[check.Error], "broke", "broke")
-	count(of[note], "note", "notes")
-	count(len(g.Attention)-of[check.Fail]-of[check.Warn]-of[check.Error]-of[note], "other", "others")
-	count(len(g.Inconclusive), "inconclusive", "inconclusive")
-	count(len(g.Passed), "passed", "passed")
-	count(len(g.NotApplicable), "not applicable", "not applicable")
-	return strings.Join(parts, ", ")
-}
-
-// ids lists the entries' ids, with a run of three or more as in "DSC-05–10".
-func ids(entries []entry) string {
-	var list []string
-	for i := 0; i < len(entries); i++ {
-		id := entries[i].ID
-		stem := strings.TrimRight(id, "0123456789")
-		n, err := strconv.Atoi(id[len(stem):])
-		run := 1
-		for err == nil && i+run < len(entries) && entries[i+run].ID == fmt.Sprintf("%s%0*d", stem, len(id)-len(stem), n+run) {
-			run++
-		}
-		if run >= 3 {
-			i += run - 1
-			id += "–" + entries[i].ID[len(stem):]
-		}
-		list = append(list, id)
-	}
-	return strings.Join(list, ", ")
-}
-
 // webURL parses an absolute http or https URL, and returns nil for anything else.
 func webURL(address string) *url.URL {
 	u, err := url.Parse(address)
@@ -240,3 +166,19 @@ func originOf(address string) string {
 	}
 	return ""
 }
+
+// builtinInfos describes the built-in checks and the rules of index-ai, by id. Unlike a
+// report's text, it is all our own. Callers must not change it.
+var builtinInfos = sync.OnceValue(func() map[string]check.Info {
+	infos := map[string]check.Info{}
+	for _, info := range readiness.Checks() {
+		infos[info.ID] = info
+	}
+	for _, rule := range indexai.Rules() {
+		infos[rule.ID] = check.Info{Title: rule.Title, Rule: rule.Passes, Fix: rule.Fix}
+	}
+	return infos
+})
+
+// Why says what an agent loses by the fault. It is empty for a custom check.
+func (e entry) Why() string { return builtinInfos()[e.ID].Why }

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
+	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/score"
 )
 
@@ -100,4 +102,37 @@ func doubtSuffix(partial, inconclusive bool) string {
 		return " (inconclusive)"
 	}
 	return ""
+}
+
+// counted is a count with its noun, as in "1,200 pages".
+func counted(n int, noun string) string {
+	return prose.Thousands(n) + " " + noun + prose.Plural(n, "", "s")
+}
+
+// scoreTone is neutral for a score that is not to be relied on.
+func scoreTone(s score.Score) tone {
+	belowFirstLevel := s.Level != nil && *s.Level == 0 && s.Next != nil // Next shows that the model has higher levels
+	switch {
+	case s.Partial || s.Inconclusive:
+		return neutral
+	case belowFirstLevel:
+		return poor
+	}
+	return percentTone(s.Overall)
+}
+
+// percentUp rounds a share up, so that a bar for one in thousands is still drawn.
+func percentUp(part, whole int) int { return (100*part + whole - 1) / max(whole, 1) }
+
+// longDate is empty for the zero time.
+func longDate(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.UTC().Format("2 January 2006")
+}
+
+// shortURL drops what most addresses share, as in "shop.example/docs".
+func shortURL(address string) string {
+	return strings.TrimSuffix(strings.TrimPrefix(address, "https://"), "/")
 }

@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	formats     = []render.Format{render.Text, render.JSON, render.HTML, render.Markdown, render.SARIF, render.JUnit, render.CSV, render.Badge}
+	formats     = []render.Format{render.Text, render.JSON, render.HTML, render.Markdown, render.SARIF, render.JUnit, render.CSV, render.Badge, render.Prompt}
 	diffFormats = []render.Format{render.Text, render.JSON, render.Markdown}
 	// prose are the formats that people read.
 	prose   = []render.Format{render.Text, render.Markdown, render.HTML}
@@ -110,6 +110,8 @@ func filled[T any](text string, number int, flag bool) *T {
 		case reflect.Slice:
 			v.Set(reflect.MakeSlice(v.Type(), 1, 1))
 			fill(v.Index(0))
+		case reflect.Map:
+			v.Set(reflect.ValueOf(map[string]string{text: text}))
 		case reflect.Struct:
 			if v.Type() != reflect.TypeFor[time.Time]() {
 				for i := range v.NumField() {
@@ -132,6 +134,14 @@ func hostileReport(text string, number int, flag bool) *readiness.Report {
 		result.ID, result.Status, result.Scored = []string{"DSC-", "CAP-", "MLI-", "PRO-", ""}[i]+text, status, i == 0
 		r.Checks = append(r.Checks, result)
 	}
+	truth := r.Checks[1]
+	truth.ID, truth.Scored = "TRU-"+text, false
+	aside := r.Checks[1]
+	aside.Relevance = readiness.Irrelevant
+	r.Checks, r.Plan.Steps[0].ID = append(r.Checks, truth, aside), r.Checks[1].ID
+	finding := r.Site.Findings[0]
+	finding.Status = check.Fail
+	r.Site.Findings = append(r.Site.Findings, finding)
 	failed := r.IndexAI.Findings[0]
 	failed.Severity, failed.Message = indexai.Fail, ""
 	r.IndexAI.Findings = append(r.IndexAI.Findings, failed)

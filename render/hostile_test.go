@@ -61,7 +61,9 @@ func FuzzHostileText(f *testing.F) {
 
 func holdHostile(t *testing.T, text string, number int, flag bool) {
 	r := hostileReport(text, number, flag)
-	for _, report := range []any{r, r.IndexAI, filled[readiness.Diff](text, number, flag)} {
+	onePage := *r
+	onePage.Site = nil
+	for _, report := range []any{r, &onePage, r.IndexAI, filled[readiness.Diff](text, number, flag)} {
 		for _, format := range formatsOf(report) {
 			holdInert(t, format, written(t, report, format, render.Options{Verbose: !flag}))
 			if t.Failed() {
@@ -148,13 +150,14 @@ func parseHTML(t *testing.T, document string) *html.Node {
 func holdHTML(t *testing.T, document string) {
 	t.Helper()
 	const elements = "html head meta link title style body main header footer nav section article aside div span p h1 h2 h3 small strong " +
-		"a ul ol li dl dt dd table thead tbody tr th td details summary pre code blockquote svg circle rect text"
+		"a ul ol li dl dt dd table thead tbody tr th td details summary pre code blockquote svg circle rect text img"
 	for n := range parseHTML(t, document).Descendants() {
 		if n.Type == html.CommentNode || n.Type == html.ElementNode && (!among(elements, n.Data) || among("meta link style", n.Data) && n.Parent.Data != "head") {
 			t.Errorf("the node %q", n.Data)
 		}
 		for _, attr := range n.Attr {
-			if strings.HasPrefix(attr.Key, "on") || among("src style", attr.Key) {
+			screenshot := n.Data == "img" && strings.HasPrefix(attr.Val, "data:image/jpeg;base64,")
+			if strings.HasPrefix(attr.Key, "on") || attr.Key == "style" || attr.Key == "src" && !screenshot {
 				t.Errorf("the attribute %s", attr.Key)
 			}
 			if attr.Key != "href" || attr.Val == "data:," && n.Data == "link" || strings.HasPrefix(attr.Val, "#") {

@@ -1,8 +1,9 @@
 package render
 
 import (
+	"bufio"
 	"crypto/sha256"
-	_ "embed" // the page and its styles
+	"embed"
 	"encoding/base64"
 	"html/template"
 	"io"
@@ -10,29 +11,44 @@ import (
 	"sync"
 
 	"github.com/readiness/readiness/check/legibility"
+	"github.com/readiness/readiness/internal/text/prose"
 )
 
 var (
-	//go:embed page.html
-	pageSource string
-	//go:embed page.css
-	styleSource string
+	//go:embed page/*.html
+	pageSources embed.FS
+	//go:embed page/base.css
+	baseStyle string
+	//go:embed page/summary.css
+	summaryStyle string
+	//go:embed page/tables.css
+	tableStyle string
+	//go:embed page/portfolio.js
+	sortScript string
 )
 
-// pageTemplate is parsed on first use. The policy allows the one style sheet, by its
-// hash, and nothing else: so bars are SVG, whose sizes are not styles.
-var pageTemplate = sync.OnceValues(func() (*template.Template, error) {
-	css := printable(styleSource) // as it will be written
-	sum := sha256.Sum256([]byte(css))
+// pageTemplates are parsed on first use. A page's policy allows its one style sheet and
+// the portfolio's script, by their hashes, and nothing else. So bars are SVG, whose sizes
+// are not styles.
+var pageTemplates = sync.OnceValues(func() (*template.Template, error) {
+	css, script := printable(baseStyle+summaryStyle+tableStyle), printable(sortScript) // as they will be written
+	hash := func(text string) string {
+		sum := sha256.Sum256([]byte(text))
+		return base64.StdEncoding.EncodeToString(sum[:])
+	}
 	return template.New("page").Funcs(template.FuncMap{
-		"css":       func() template.CSS { return template.CSS(css) },
-		"styleHash": func() string { return base64.StdEncoding.EncodeToString(sum[:]) },
-		"href":      href, "join": strings.Join, "inputs": inputs, "layerName": layerName, "signalTone": signalTone, "criterionTone": criterionTone,
-		"figure": figure, "tenths": tenths, "percent": percent, "tenthsAsPercent": tenthsAsPercent, "percentTone": percentTone,
-		"overall": overall, "doubtSuffix": doubtSuffix, "sampleLabel": func() string { return sampleLabel },
-		"showing": func(g group, verbose bool) shown { return shown{g, verbose} },
-		"spaced":  func(s legibility.State) string { return strings.ReplaceAll(string(s), "-", " ") },
-	}).Parse(pageSource)
+		"css":         func() template.CSS { return template.CSS(css) },
+		"styleHash":   func() string { return hash(css) },
+		"script":      func() template.JS { return template.JS(script) },
+		"scriptHash":  func() string { return hash(script) },
+		"sampleLabel": func() string { return sampleLabel },
+		"showing":     func(g group, verbose bool) shown { return shown{g, verbose} },
+		"spaced":      func(s legibility.State) string { return strings.ReplaceAll(string(s), "-", " ") },
+
+		"href": href, "jpeg": jpeg, "paragraphs": func(text string) []string { return strings.Split(text, "\n") }, "join": strings.Join, "counted": counted, "thousands": prose.Thousands, "inputs": inputs, "layerName": layerName,
+		"figure": figure, "tenths": tenths, "percent": percent, "tenthsAsPercent": tenthsAsPercent, "overall": overall, "doubtSuffix": doubtSuffix,
+		"statusTone": statusTone, "percentTone": percentTone, "signalTone": signalTone, "criterionTone": criterionTone,
+	}).ParseFS(pageSources, "page/*.html")
 })
 
 // shown is a group, and whether its details start open.
@@ -41,22 +57,31 @@ type shown struct {
 	Verbose bool
 }
 
-func writeHTML[T audit | validation](w io.Writer, name string, view *T, opts Options) error {
-	page, err := pageTemplate()
+// An htmlPage is what a page's template is given.
+type htmlPage[T audit | validation | portfolio] struct {
+	Title           string
+	View            *T
+	Verbose, Script bool
+}
+
+func (p htmlPage[T]) write(w io.Writer, name string) error {
+	templates, err := pageTemplates()
 	if err != nil {
 		return err
 	}
-	var b strings.Builder
-	data := struct {
-		View    *T
-		Verbose bool
-	}{view, opts.Verbose}
-	if err := page.ExecuteTemplate(&b, name, data); err != nil {
+	out := bufio.NewWriter(w)
+	if err := templates.ExecuteTemplate(printableWriter{out}, name, p); err != nil {
 		return err
 	}
-	// html/template lets controls and invalid UTF-8 through. Escaping them in the
-	// finished page leaves no field to forget.
-	return write(w, printable(b.String()))
+	return out.Flush()
+}
+
+// A printableWriter escapes the controls and invalid UTF-8 that html/template lets
+// through. A template writes each value whole, so no character is split.
+type printableWriter struct{ w io.Writer }
+
+func (p printableWriter) Write(data []byte) (int, error) {
+	return len(data), write(p.w, printable(string(data)))
 }
 
 // href returns an address to link to, or "" unless it is http or https.
@@ -65,6 +90,11 @@ func href(address string) string {
 		return u.String()
 	}
 	return ""
+}
+
+// jpeg returns an image as a URL. Whatever the bytes are, a browser takes them for a picture.
+func jpeg(data []byte) template.URL {
+	return template.URL("data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(data))
 }
 
 func criterionTone(score *int) tone {

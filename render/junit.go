@@ -14,7 +14,6 @@ type junitCounts struct {
 	Tests    int `xml:"tests,attr"`
 	Failures int `xml:"failures,attr"`
 	Errors   int `xml:"errors,attr"`
-	Skipped  int `xml:"skipped,attr"`
 }
 
 type junitSuites struct {
@@ -27,6 +26,8 @@ type junitSuites struct {
 type junitSuite struct {
 	Name string `xml:"name,attr"`
 	junitCounts
+	// Skipped is not on the root, where the schema of Jenkins's xUnit plugin forbids it.
+	Skipped    int             `xml:"skipped,attr"`
 	Timestamp  string          `xml:"timestamp,attr,omitempty"`
 	Properties []junitProperty `xml:"properties>property"`
 	Cases      []junitCase     `xml:"testcase"`
@@ -59,8 +60,6 @@ func (c *junitCounts) count(test junitCase) {
 		c.Failures++
 	case test.Error != nil:
 		c.Errors++
-	case test.Skipped != nil:
-		c.Skipped++
 	}
 }
 
@@ -77,6 +76,9 @@ func (l listing) writeJUnit(w io.Writer) error {
 		all.Suites[i].Cases = append(all.Suites[i].Cases, test)
 		all.Suites[i].count(test)
 		all.count(test)
+		if test.Skipped != nil {
+			all.Suites[i].Skipped++
+		}
 	}
 	data, err := xml.MarshalIndent(all, "", "  ")
 	if err != nil {
@@ -87,6 +89,9 @@ func (l listing) writeJUnit(w io.Writer) error {
 
 func (l listing) suite(name string) junitSuite {
 	suite := junitSuite{Name: name, Properties: []junitProperty{{"url", junitText(l.url)}, {"verdict", junitText(l.verdict)}}}
+	for _, note := range l.notes {
+		suite.Properties = append(suite.Properties, junitProperty{"note", junitText(note)})
+	}
 	if !l.at.IsZero() {
 		suite.Timestamp = l.at.Format("2006-01-02T15:04:05")
 	}
@@ -98,6 +103,10 @@ func (l listing) suite(name string) junitSuite {
 func (l listing) testCase(e entry) junitCase {
 	test := junitCase{Name: junitText(e.Name()), Class: "readiness." + string(e.family)}
 	lines := append([]string{strings.Join(append([]string{e.Label()}, e.Tags()...), ", ") + ": " + e.Message}, e.evidenceLines(true)...)
+	for _, f := range e.Findings {
+		test.Name += junitText(" in " + f.Group)
+	}
+	lines = append(lines, e.pageLines()...)
 	if e.Fix != "" {
 		lines = append(lines, "Fix: "+e.Fix)
 	}
@@ -110,6 +119,8 @@ func (l listing) testCase(e entry) junitCase {
 	outcome := &junitOutcome{Message: junitText(e.Message), Details: strings.Join(lines, "\n")}
 	fails := e.Status == check.Fail || e.Status == check.Warn && l.strict
 	switch {
+	case e.irrelevant():
+		test.Skipped = &junitOutcome{Message: junitText("Not relevant: " + e.Reason())}
 	case e.Status == check.Error:
 		test.Error, outcome.Type = outcome, "error"
 	case fails && e.Inconclusive:

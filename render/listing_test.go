@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"encoding/xml"
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -38,6 +39,7 @@ type sarifFinding struct {
 	ID, Level, URI string
 	Line           int
 	Message, Print string
+	LineHash       string
 }
 
 var (
@@ -74,7 +76,7 @@ func readSARIF(t *testing.T, document string) (found []sarifFinding) {
 	}
 	for _, r := range log.Runs[0].Results {
 		at := r.Locations[0].PhysicalLocation
-		f := sarifFinding{r.RuleID, r.Level, at.ArtifactLocation.URI, at.Region.StartLine, r.Message.Text, r.PartialFingerprints["readiness/v1"]}
+		f := sarifFinding{r.RuleID, r.Level, at.ArtifactLocation.URI, at.Region.StartLine, r.Message.Text, r.PartialFingerprints["readiness/v1"], r.PartialFingerprints["primaryLocationLineHash"]}
 		if log.Runs[0].Tool.Driver.Rules[r.RuleIndex].ID != f.ID || f.Line < 1 || f.Print == "" || !plainMessage.MatchString(f.Message) ||
 			!relativeURI.MatchString(f.URI) || strings.Contains("/"+f.URI+"/", "/../") {
 			t.Errorf("a bad result: %+v", f)
@@ -89,9 +91,9 @@ func TestSARIF(t *testing.T) {
 	document := written(t, r, render.SARIF, verbose)
 	// The fingerprints are pinned: a change would reopen every alert that users have.
 	want := []sarifFinding{
-		{"B", "warning", "site.example%3A8443/a%20b.txt", 4, "Careful\nhttps://site.example:8443/a b.txt line 4", "4376b02d18d13c9e4d754c3584209f15"},
-		{"C", "error", "site.example/", 1, "=Bad, \\[see\\](x) {{0}}\nFix: Mend it", "43eb3bdc8743bdab31bf5bf569c11121"},
-		{"D", "note", "site.example/", 1, "Inconclusive: D", "170d9e10ca6441e2ef7f1682f0a48ddf"},
+		{"B", "warning", "site.example%3A8443/a%20b.txt", 4, "Careful\nhttps://site.example:8443/a b.txt line 4", "4376b02d18d13c9e4d754c3584209f15", "4376b02d18d13c9e4d754c3584209f15"},
+		{"C", "error", "site.example/", 1, "=Bad, \\[see\\](x) {{0}}\nFix: Mend it", "43eb3bdc8743bdab31bf5bf569c11121", "43eb3bdc8743bdab31bf5bf569c11121"},
+		{"D", "note", "site.example/", 1, "Inconclusive: D", "170d9e10ca6441e2ef7f1682f0a48ddf", "170d9e10ca6441e2ef7f1682f0a48ddf"},
 	}
 	if diff := cmp.Diff(want, readSARIF(t, document)); diff != "" {
 		t.Error(diff)
@@ -108,7 +110,7 @@ type junitCounts struct {
 	Tests    int `xml:"tests,attr"`
 	Failures int `xml:"failures,attr"`
 	Errors   int `xml:"errors,attr"`
-	Skipped  int `xml:"skipped,attr"`
+	Skipped  int
 }
 
 func TestJUnit(t *testing.T) {
@@ -120,6 +122,10 @@ func TestJUnit(t *testing.T) {
 	} {
 		var got junitCounts
 		document := written(t, report, render.JUnit, verbose)
+		got.Skipped = strings.Count(document, "<skipped")
+		root, _, _ := strings.Cut(document, "<testsuite ")
+		lacks(t, root, "skipped")
+		inOrder(t, document, "<testsuite ", fmt.Sprintf(`skipped="%d"`, want.Skipped))
 		if err := xml.Unmarshal([]byte(document), &got); err != nil || got != want || strings.Count(document, "<failure") != want.Failures {
 			t.Errorf("got %+v, %v; want %+v in\n%s", got, err, want, document)
 		}

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,24 +15,28 @@ const quotedNotice = "_Messages, evidence and examples quote the audited site. R
 func auditMarkdown(a *audit, opts Options) string {
 	return boundedMarkdown(opts, func(m *markdown) {
 		m.block("## Agent readiness: " + inline(scoreAndLevel(a.Score)))
-		m.block(inline(strings.TrimSuffix(a.Address+", "+a.Stamp(), ", ")))
+		if untrue := a.untrueLine(); untrue != "" {
+			m.block("❌ **" + inline(untrue) + "**")
+		}
+		m.paragraph(strings.TrimSuffix(a.Address+", "+a.Stamp(), ", "))
 		m.caveats(a.Caveats)
 		m.layers(a)
-		if len(a.Steps) > 0 {
-			m.block("### Next level")
-			m.block(inline(a.Goal()) + ":")
-			var steps []string
-			for _, step := range a.Steps {
-				steps = append(steps, "- [ ] "+inline(step.Name()))
-			}
-			m.rows(steps)
-		}
+		m.bullets(a.AllNotes())
 		m.block(quotedNotice)
+		m.plan(a)
+		if a.Pages != nil {
+			a.Pages.outline(m)
+			m.section("Faults across the site", "", a.Pages.Faults, false)
+		}
+		m.section("Truth checks", "", a.Truth, false)
+		m.section("Site-wide checks", "", a.Sitewide, false)
 		m.section("Scored checks", "", a.Scored, false)
 		if a.NoHomepage() {
-			m.block("### Not judged")
-			m.block(inline(a.NotJudgedVerdict() + ": " + ids(a.NotJudged)))
+			m.heading("Not judged", "")
+			m.paragraph(a.NotJudgedVerdict() + ": " + ids(a.NotJudged))
 		}
+		m.irrelevant(a)
+		m.section("Without scripts", a.SightVerdict(), a.Sight, true, func() { m.facts(a.Missed()) })
 		m.section("Capabilities", a.ActionsVerdict(), a.Actions, true, func() { m.actions(a) })
 		m.section("Legibility", a.LegibilityVerdict(), a.Criteria, true, func() { m.pillars(a) })
 		m.section("Agent protocols", "", a.Protocols, true)
@@ -45,6 +50,35 @@ func auditMarkdown(a *audit, opts Options) string {
 		}
 		m.snapshot(a)
 	})
+}
+
+func (m *markdown) plan(a *audit) {
+	if len(a.Steps) > 0 {
+		m.heading("Plan", a.Goal())
+		var steps []string
+		for _, s := range a.Steps {
+			steps = append(steps, "- [ ] "+inline(strings.Join(slices.DeleteFunc([]string{s.Name(), s.Reaches, s.Note}, isEmpty), ". ")))
+		}
+		m.rows(steps)
+		m.paragraph(a.Promise())
+	}
+	m.paragraph(a.Barrier())
+	if a.OnePaste() != "" && !m.shortened {
+		m.folded("One paste: "+onePasteNote, func() { m.block(fenced(a.OnePaste(), maxOnePaste)) })
+	}
+}
+
+func isEmpty(text string) bool { return text == "" }
+
+func (m *markdown) irrelevant(a *audit) {
+	var lines []string
+	for _, same := range a.IrrelevantByReason() {
+		lines = append(lines, names(same.Entries)+". "+same.Label)
+	}
+	if len(lines) > 0 {
+		m.heading("Not relevant", irrelevantNote)
+		m.bullets(lines)
+	}
 }
 
 func (m *markdown) caveats(list []caveat) {
@@ -96,7 +130,7 @@ func (m *markdown) section(title, verdict string, g group, minor bool, intro ...
 		entries()
 	}
 	for _, f := range g.Folds() {
-		if !m.Verbose || m.shortened {
+		if !m.verbose() {
 			m.block(f.Label + ": " + inline(ids(f.Entries)))
 			continue
 		}
@@ -110,16 +144,22 @@ func (m *markdown) entry(e entry) {
 	mark := map[check.Status]string{check.Fail: "❌ ", check.Error: "❌ ", check.Warn: "⚠️ ", check.Pass: "✅ "}[e.Status]
 	m.block("#### " + mark + inline(e.Name()+" ("+strings.Join(append([]string{e.Label()}, e.Tags()...), ", ")+")"))
 	m.block(inline(e.Message))
-	m.bullets(e.evidenceLines(m.Verbose && !m.shortened))
+	m.bullets(e.evidenceLines(m.verbose()))
+	if len(e.Findings) > 0 {
+		m.block("**In:** " + inline(e.Groups()))
+	}
+	if m.verbose() {
+		m.bullets(e.pageLines())
+	}
 	if e.Fix != "" {
 		m.block("**Fix:** " + inline(e.Fix))
 	}
 	switch {
 	case e.Example == "" || m.shortened:
 	case m.Verbose || e.family != scored:
-		m.block(fenced(e.Example))
+		m.block(fenced(e.Example, maxExample))
 	default:
-		m.folded("Example", func() { m.block(fenced(e.Example)) })
+		m.folded("Example", func() { m.block(fenced(e.Example, maxExample)) })
 	}
 }
 
@@ -205,7 +245,7 @@ func diffMarkdown(d *readiness.Diff, opts Options) string {
 			}
 			var rows [][]string
 			for _, c := range list.changes {
-				rows = append(rows, []string{c.ID + " " + c.Title, movement(c), c.Message, c.Fix}[:len(head)])
+				rows = append(rows, []string{subject(c), movement(c), c.Message, c.Fix}[:len(head)])
 			}
 			m.table(head, rows)
 		}

@@ -11,9 +11,10 @@ const (
 	// maxMarkdown, in bytes, leaves room in a comment of 65,536 characters for whatever
 	// the caller adds.
 	maxMarkdown = 50_000
-	// maxInline and maxFenced, in characters, keep one field from taking it all.
-	maxInline = 1000
-	maxFenced = 4000
+	// These, in characters, keep one field from taking it all.
+	maxInline   = 1000
+	maxExample  = 4000
+	maxOnePaste = 16_000
 )
 
 // A markdown is a document that grows by whole blocks until it is full.
@@ -70,15 +71,19 @@ func (m *markdown) table(head []string, rows [][]string) {
 	if len(rows) == 0 {
 		return
 	}
-	lines := []string{"| " + strings.Join(head, " | ") + " |\n" + strings.Repeat("|---", len(head)) + "|"}
+	lines := []string{tableRow(head) + "\n" + strings.Repeat("|---", len(head)) + "|"}
 	for _, row := range rows {
-		line := "|"
-		for _, cell := range row {
-			line += " " + inline(cell) + " |"
-		}
-		lines = append(lines, line)
+		lines = append(lines, tableRow(row))
 	}
 	m.rows(lines)
+}
+
+func tableRow(cells []string) string {
+	line := "|"
+	for _, cell := range cells {
+		line += " " + inline(cell) + " |"
+	}
+	return line
 }
 
 // rows adds as many lines as fit, as one block.
@@ -95,8 +100,8 @@ func (m *markdown) rows(lines []string) {
 }
 
 // fenced returns an example as a block of code.
-func fenced(code string) string {
-	code = printable(safetext.Clip(code, maxFenced))
+func fenced(code string, limit int) string {
+	code = printable(safetext.Clip(code, limit))
 	language := "text"
 	switch {
 	case strings.HasPrefix(code, "<"):

@@ -26,7 +26,7 @@ func TestTextKeepsToTwoScreens(t *testing.T) {
 	r := emptyShell(t, readiness.Options{})
 	for _, width := range []int{60, 80, 100} {
 		text := written(t, r, render.Text, render.Options{Width: width})
-		if lines := strings.Count(text, "\n"); lines > 125 || width == 100 && lines > 110 {
+		if lines := strings.Count(text, "\n"); lines > 135 || width == 100 && lines > 115 {
 			t.Errorf("%d lines at width %d:\n%s", lines, width, text)
 		}
 		for line := range strings.Lines(text) {
@@ -35,7 +35,7 @@ func TestTextKeepsToTwoScreens(t *testing.T) {
 			}
 		}
 		for _, result := range r.Checks {
-			if result.Scored && (result.Status == check.Fail || result.Status == check.Warn) {
+			if result.Scored && result.Relevance == readiness.Relevant && (result.Status == check.Fail || result.Status == check.Warn) {
 				inOrder(t, text, strings.ToUpper(string(result.Status))+"  "+result.ID)
 			}
 		}
@@ -46,7 +46,7 @@ func TestCriticalFirstThenByGain(t *testing.T) {
 	r := emptyShell(t, readiness.Options{})
 	for _, format := range prose {
 		inOrder(t, words(t, r, format, render.Options{}), "Level 0: Invisible", "Discovery", "Actionability",
-			"Never assessed: Trust, Reputation, Transactions, Levels 3 to 7", "Level 1 (Discoverable) takes",
+			"Never assessed: Trust, Reputation, Transactions, Levels 3 to 7", "reach Level 1 (Discoverable)",
 			"Scored checks", "DSC-04", "critical: forces level 0", "line 2", "Fix", "DSC-07", "critical", "FCT-01", "10 points", "SEM-01", "6 points", "Passed")
 	}
 }
@@ -59,7 +59,9 @@ func TestVerboseLeavesNothingOut(t *testing.T) {
 		for _, e := range result.Evidence {
 			parts = append(parts, e.Excerpt, e.Note)
 		}
-		parts = append(parts, result.Fix, result.Example)
+		if result.Relevance == readiness.Relevant {
+			parts = append(parts, result.Fix, result.Example)
+		}
 		for i, part := range parts {
 			parts[i] = strings.Join(strings.Fields(part), " ")
 		}
@@ -127,7 +129,7 @@ func TestSectionsBelowTheScore(t *testing.T) {
 		text := words(t, r, format, render.Options{})
 		_, text, _ = strings.Cut(text, "Scored checks")
 		inOrder(t, text, "Capabilities", "1 action declared", "Book (required)", "Legibility", "/5", "Identity", "Currency", "MLI-"+r.Legibility.Findings[0].ID,
-			"Agent protocols", "PRO-01", "Other checks", "No motto",
+			"Agent protocols", "PRO-01", "Other checks", "House style", "No motto", "Add one",
 			"index-ai", "Level 2a, not passed", "3 of 900 checked", "IAI-L2B-04", "single sample", "scripted", "Never heard of it", "domain not mentioned")
 		inOrder(t, text, "MLI-R3", "one language only")
 	}

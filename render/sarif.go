@@ -8,9 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/indexai"
 	"github.com/readiness/readiness/internal/frontend/evidence"
 	"github.com/readiness/readiness/internal/text/safetext"
 )
@@ -63,6 +61,7 @@ type sarifResult struct {
 	Level        string            `json:"level"`
 	Message      sarifText         `json:"message"`
 	Locations    []sarifLocation   `json:"locations"`
+	Related      []sarifLocation   `json:"relatedLocations,omitempty"`
 	Fingerprints map[string]string `json:"partialFingerprints"`
 	Properties   struct {
 		Critical     bool `json:"critical"`
@@ -96,7 +95,10 @@ func (l listing) sarif() *sarifLog {
 	for _, c := range l.caveats {
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{"warning", sarifMessage(append([]string{c.Label + ": " + c.Text}, c.Causes...)...)})
 	}
-	infos, indexes := ruleInfos(), map[string]int{}
+	for _, note := range l.notes {
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{"note", sarifMessage(note)})
+	}
+	infos, indexes := builtinInfos(), map[string]int{}
 	for _, e := range l.entries {
 		id := cmp.Or(safetext.Terminal(e.ID), "unknown")
 		index, known := indexes[id]
@@ -118,20 +120,11 @@ func (l listing) sarif() *sarifLog {
 	return &sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}}
 }
 
-func ruleInfos() map[string]check.Info {
-	infos := map[string]check.Info{}
-	for _, info := range readiness.Checks() {
-		infos[info.ID] = info
-	}
-	for _, rule := range indexai.Rules() {
-		infos[rule.ID] = check.Info{Rule: rule.Passes, Fix: rule.Fix}
-	}
-	return infos
-}
-
 func (l listing) sarifResult(e entry, id string, index int) sarifResult {
 	level, lines := "note", append([]string{cmp.Or(e.Message, id)}, e.evidenceLines(false)...)
 	switch {
+	case e.irrelevant():
+		lines = append(lines, "Not relevant: "+e.Reason())
 	case e.Inconclusive:
 		lines[0] = "Inconclusive: " + lines[0]
 	case e.Status == check.Fail:
@@ -139,42 +132,68 @@ func (l listing) sarifResult(e entry, id string, index int) sarifResult {
 	case e.Status == check.Warn:
 		level = "warning"
 	}
+	lines = append(lines, e.pageLines()...)
 	if e.Fix != "" {
 		lines = append(lines, "Fix: "+e.Fix)
 	}
+	address, line := l.place(e)
 	result := sarifResult{
 		RuleID: id, RuleIndex: index, Level: level, Message: sarifMessage(lines...),
-		Locations: []sarifLocation{l.locate(e)}, Fingerprints: map[string]string{"readiness/v1": l.fingerprint(e)},
+		Locations: []sarifLocation{l.location(address, line)}, Fingerprints: map[string]string{"readiness/v1": l.fingerprint(e)},
+	}
+	// GitHub tracks an alert by this key alone. It computes one for a real file, and
+	// warns if it is given another.
+	if l.files[address] == "" {
+		result.Fingerprints["primaryLocationLineHash"] = l.fingerprint(e)
+	}
+	for _, other := range e.pageURLs() {
+		if other != address {
+			result.Related = append(result.Related, l.location(other, 1))
+		}
 	}
 	result.Properties.Critical, result.Properties.Gain, result.Properties.Inconclusive = e.Critical, e.Gain, e.Inconclusive
 	return result
 }
 
 // fingerprint depends on the check and on the host and path audited, and so outlasts
-// changes of wording, line, status, scheme and port.
+// changes of wording, line, status, scheme and port. A finding's has its group and status
+// too, since a check may have several.
 func (l listing) fingerprint(e entry) string {
 	site := l.url
 	if u := webURL(l.url); u != nil {
 		site = u.Hostname() + u.Path
 	}
+	for _, f := range e.Findings {
+		site += "\x00" + f.Group + "\x00" + string(f.Status) + doubtSuffix(false, f.Inconclusive)
+	}
 	sum := sha256.Sum256([]byte(e.ID + "\x00" + site))
 	return hex.EncodeToString(sum[:16])
 }
 
-// locate gives the place of the best evidence, or else the top of the audited page.
-//
-// GitHub refuses a whole file if a location's scheme is not that of the checkout, so
-// the URI is the host and path as a relative reference, and the URL is a property.
-func (l listing) locate(e entry) (location sarifLocation) {
-	address, line := l.url, 1
-	best := evidence.Best(e.Evidence)
-	// indexai.ValidateBytes has no site, and names its files instead.
-	if webURL(best.URL) != nil || l.url == "" {
-		address, line = best.URL, max(best.Line, 1)
+// place returns where the best evidence is, or else the top of the first page concerned.
+// In a folder it must be a file: a missing robots.txt is reported on the page.
+func (l listing) place(e entry) (address string, line int) {
+	usable := func(address string) bool {
+		if l.files != nil {
+			return l.files[address] != ""
+		}
+		return webURL(address) != nil || l.url == "" // indexai.ValidateBytes has no site, and names its files
 	}
+	if best := evidence.Best(e.Evidence); usable(best.URL) {
+		return best.URL, max(best.Line, 1)
+	}
+	if i := slices.IndexFunc(e.pageURLs(), usable); i >= 0 {
+		return e.pageURLs()[i], 1
+	}
+	return l.url, 1
+}
+
+// location names a folder's file as its repository does, and anything else by host and
+// path: GitHub refuses a whole log if a location's scheme is not that of the checkout.
+func (l listing) location(address string, line int) (location sarifLocation) {
 	segments := []string{cmp.Or(address, "site")}
 	if u := webURL(address); u != nil {
-		segments, location.Properties.URL = strings.Split(u.Host+cmp.Or(u.Path, "/"), "/"), u.String()
+		segments, location.Properties.URL = strings.Split(cmp.Or(l.files[address], u.Host+cmp.Or(u.Path, "/")), "/"), u.String()
 	}
 	segments = slices.DeleteFunc(segments, func(s string) bool { return s == "." || s == ".." })
 	for i, segment := range segments {

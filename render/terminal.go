@@ -52,7 +52,7 @@ func newTerminal(opts Options) *terminal {
 	return &terminal{Options: opts}
 }
 
-func (t *terminal) String() string { return strings.Join(t.lines, "\n") + "\n" }
+func (t *terminal) String() string { return strings.Trim(strings.Join(t.lines, "\n"), "\n") + "\n" }
 
 func (t *terminal) gap() { t.lines = append(t.lines, "") }
 
@@ -182,13 +182,24 @@ func (t *terminal) entry(e entry) {
 	for _, line := range e.evidenceLines(t.Verbose) {
 		t.wrap(2, span{faint, line}, margin(detail), span{faint, "See: "})
 	}
+	if len(e.Findings) > 0 && t.Verbose {
+		for _, line := range e.pageLines() {
+			t.wrap(0, span{faint, line}, margin(detail), span{faint, "In:  "})
+		}
+	} else if len(e.Findings) > 0 {
+		t.wrap(2, span{plain, e.Groups()}, margin(detail), span{bold, "In:  "})
+	}
 	if e.Fix != "" {
 		t.wrap(4, span{plain, e.Fix}, margin(detail), span{bold, "Fix: "})
 	}
 	if t.Verbose && e.Example != "" {
-		for line := range strings.Lines(printable(e.Example)) {
-			t.line(margin(detail+5), span{faint, strings.TrimSuffix(line, "\n")})
-		}
+		t.code(detail+5, e.Example)
+	}
+}
+
+func (t *terminal) code(indent int, text string) {
+	for line := range strings.Lines(printable(text)) {
+		t.line(margin(indent), span{faint, strings.TrimSuffix(line, "\n")})
 	}
 }
 
@@ -197,6 +208,9 @@ func (t *terminal) brief(e entry) {
 	name := e.ID
 	if tags := e.Tags(); len(tags) > 0 {
 		name += " (" + strings.Join(tags, ", ") + ")"
+	}
+	if len(e.Findings) > 0 {
+		name += " in " + e.Findings[0].Group + strings.TrimSuffix(" +"+prose.Thousands(len(e.Findings)-1), " +0") + ":"
 	}
 	t.wrap(1, span{plain, name + " " + cmp.Or(e.Message, e.Title)}, label(e)...)
 }

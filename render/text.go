@@ -12,33 +12,53 @@ import (
 // What the text report spends on each list unless it is verbose, so that it keeps to
 // about two screens.
 const (
-	scoredLines  = 46
-	sectionLines = 8
-	topCriteria  = 3
-	topActions   = 4
+	scoredLines    = 46
+	siteFaultLines = 40
+	sectionLines   = 8
+	topCriteria    = 3
+	topActions     = 4
 )
 
 func auditText(a *audit, opts Options) string {
 	t := newTerminal(opts)
 	t.line(span{bold, a.Address})
 	t.wrap(0, span{bold, a.Level() + doubtSuffix(a.Score.Partial, a.Score.Inconclusive)}, span{a.Tone().strong(), overall(a.Score)}, margin(2))
+	t.say(0, 0, poor.strong(), a.untrueLine())
 	t.say(0, 0, faint, a.Stamp())
 	t.caveats(a.Caveats)
 	t.layers(a)
-	if len(a.Steps) > 0 {
-		t.heading("Next", a.Goal())
-		names := make([]string, len(a.Steps))
-		for i, step := range a.Steps {
-			names[i] = step.Name()
-		}
-		t.say(2, 0, plain, strings.Join(names, "; "))
+	t.plan(a)
+	if a.Pages != nil {
+		a.Pages.outline(t)
+		t.section("Faults across the site", a.Pages.Faults, siteFaultLines)
 	}
+	if a.Pages != nil && !t.Verbose {
+		t.givenPage(a)
+	} else {
+		t.sections(a)
+	}
+	t.snapshot(a)
+	t.gap()
+	for _, note := range a.AllNotes() {
+		t.say(0, 3, plain, note)
+	}
+	if !t.Verbose && len(a.entries) > 0 {
+		t.say(0, 0, faint, "--verbose shows every result in full, with examples to paste.")
+	}
+	return t.String()
+}
+
+func (t *terminal) sections(a *audit) {
+	t.ifFaulty("Truth checks", a.Truth)
+	t.ifFaulty("Site-wide checks", a.Sitewide)
 	t.section("Scored checks", a.Scored, scoredLines)
-	t.unseen(a)
+	t.notJudged(a)
+	t.irrelevant(a)
+	t.sight(a)
 	t.actions(a)
 	t.legibility(a)
 	t.section("Agent protocols", a.Protocols, sectionLines)
-	t.section("Other checks", a.Unscored, sectionLines)
+	t.ifFaulty("Other checks", a.Unscored)
 	switch v := a.Validation; {
 	case v == nil:
 	case v.Absent():
@@ -52,12 +72,84 @@ func auditText(a *audit, opts Options) string {
 			t.folds(v.Rules.Folds())
 		}
 	}
-	t.snapshot(a)
-	if !t.Verbose && len(a.entries) > 0 {
-		t.gap()
-		t.say(0, 0, faint, "--verbose shows every result in full, with examples to paste.")
+}
+
+// givenPage stands for the sections in a whole-site report: a line for each result that
+// the site's faults have not shown, and one for the verdicts of the other sections.
+func (t *terminal) givenPage(a *audit) {
+	t.heading("The given page", a.Scored.Tally())
+	for _, e := range slices.Concat(a.Truth.Attention, a.Scored.Attention, a.Sitewide.Attention, a.Sight.Attention, a.Protocols.Attention, a.Unscored.Attention) {
+		if !a.Pages.lists(e, a.Address) {
+			t.brief(e)
+		}
 	}
-	return t.String()
+	t.folds(slices.DeleteFunc([]fold{{"Not relevant", a.Irrelevant}, {"Not judged", a.NotJudged}}, func(f fold) bool { return len(f.Entries) == 0 }))
+	var verdicts []string
+	for _, tile := range a.Tiles() {
+		verdicts = append(verdicts, tile.Title+": "+tile.Verdict+".")
+	}
+	t.say(2, 0, faint, strings.Join(verdicts, " "))
+}
+
+func (t *terminal) plan(a *audit) {
+	if len(a.Steps) > 0 {
+		t.heading("Next", a.Goal())
+		var first []entry
+		for _, s := range a.firstSteps() {
+			first = append(first, s.entry)
+		}
+		list := names(first)
+		if len(list) > 2*t.Width && !t.Verbose {
+			list = ids(first)
+		}
+		t.say(2, 0, plain, list)
+		t.say(2, 0, faint, a.Promise())
+	}
+	if barrier := a.Barrier(); barrier != "" {
+		if len(a.Steps) == 0 {
+			t.gap()
+		}
+		t.say(2, 4, plain, barrier)
+	}
+	if !t.Verbose {
+		return
+	}
+	for _, s := range a.Steps {
+		if s.Note != "" {
+			t.say(2, 0, plain, "With "+s.ID+": "+s.Note)
+		}
+	}
+	if a.OnePaste() != "" {
+		t.heading("One paste", onePasteNote)
+		t.code(2, a.OnePaste())
+	}
+}
+
+func (t *terminal) irrelevant(a *audit) {
+	if len(a.Irrelevant) == 0 {
+		return
+	}
+	t.heading("Not relevant", irrelevantNote)
+	for _, same := range a.IrrelevantByReason() {
+		t.say(2, 2, plain, ids(same.Entries)+": "+same.Label)
+		if t.Verbose {
+			t.entries(same.Entries, 0)
+		}
+	}
+}
+
+func (t *terminal) sight(a *audit) {
+	verdict := a.SightVerdict()
+	if verdict == "" {
+		t.section("Without scripts", group{Attention: a.Sight.Attention}, sectionLines)
+		return
+	}
+	t.heading("Without scripts", verdict)
+	t.facts(a.Missed())
+	t.entries(a.Sight.Attention, sectionLines)
+	if t.Verbose {
+		t.folds(a.Sight.Folds())
+	}
 }
 
 func (t *terminal) layers(a *audit) {
@@ -84,7 +176,14 @@ func (t *terminal) section(title string, g group, lines int) {
 	}
 }
 
-func (t *terminal) unseen(a *audit) {
+// ifFaulty writes a section that is not worth its lines when all is well.
+func (t *terminal) ifFaulty(title string, g group) {
+	if len(g.Attention) > 0 || t.Verbose {
+		t.section(title, g, sectionLines)
+	}
+}
+
+func (t *terminal) notJudged(a *audit) {
 	if !a.NoHomepage() {
 		return
 	}

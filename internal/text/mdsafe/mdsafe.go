@@ -54,6 +54,14 @@ func Fence(code, language string) string {
 	return fence + language + "\n" + strings.TrimRight(code, "\n") + "\n" + fence
 }
 
+// SiteData returns a site's text as a block that tells a model so. It shortens absurd runs of
+// backticks, so that the fence is short too.
+func SiteData(text string) string {
+	return Fence(manyBackticks.ReplaceAllString(text, "````````…"), "site-data")
+}
+
+var manyBackticks = regexp.MustCompile("`{9,}")
+
 func oneLine(s string) string { return safetext.Terminal(strings.Join(strings.Fields(s), " ")) }
 
 var entity = regexp.MustCompile(`^&#?\w+;`)
