@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"strings"
 
@@ -13,7 +12,6 @@ import (
 
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/cmd/internal/cli"
-	"github.com/readiness/readiness/indexai"
 	"github.com/readiness/readiness/internal/frontend/auditflags"
 	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/internal/visit"
@@ -75,14 +73,9 @@ func (c *auditCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if target.Pageless {
-		return errors.Join(fmt.Errorf("there is no index.html in %s; give the folder that the site's build writes", args[0]), target.Close())
-	}
 	progress := cli.NewProgress(cmd)
 	progress.Update("Auditing " + target.URL)
 	opts := c.opts
-	opts.Fetcher, opts.UserAgent, opts.Header, opts.Limits = target.Fetcher, target.UserAgent, target.Header, target.Limits
-	opts.Now, opts.Resolver = target.Now, resolverFor(target)
 	if pages := visit.Pages(opts.Pages); pages.Many() {
 		opts.Pages.Progress = progress.Pages(target.URL, pages.Limit())
 	} else {
@@ -90,7 +83,7 @@ func (c *auditCommand) run(cmd *cobra.Command, args []string) error {
 			progress.Update(fmt.Sprintf("Auditing %s: %d of %d checks", target.URL, done, total))
 		}
 	}
-	report, err := readiness.Audit(cmd.Context(), target.URL, opts)
+	report, err := target.Audit(cmd.Context(), opts)
 	progress.Clear()
 	closeErr := target.Close()
 	if report == nil {
@@ -104,13 +97,6 @@ func (c *auditCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	return c.gate.judge(report)
-}
-
-func resolverFor(target *cli.Target) indexai.Resolver {
-	if target.Live {
-		return net.DefaultResolver
-	}
-	return nil
 }
 
 func (c *auditCommand) chooseModel() error {

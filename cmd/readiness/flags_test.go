@@ -28,6 +28,7 @@ var promised = func() map[string]string {
 		"diff":    output,
 		"checks":  output,
 		"explain": output,
+		"mcp":     "root:string allow-private:bool cacert:string user-agent:string timeout:DURATION request-timeout:DURATION per-host:int",
 
 		"markdown": output + source,
 	}

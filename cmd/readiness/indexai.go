@@ -61,12 +61,10 @@ func (c *indexAICommand) run(cmd *cobra.Command, args []string) error {
 	progress := cli.NewProgress(cmd)
 	progress.Update("Validating " + target.URL)
 	opts := c.opts
-	opts.Fetcher, opts.UserAgent, opts.Header, opts.Limits = target.Fetcher, target.UserAgent, target.Header, target.Limits
-	opts.Now, opts.Resolver = target.Now, resolverFor(target)
 	opts.Progress = func(done, total int) {
 		progress.Update(fmt.Sprintf("Validating %s: %d of %d endpoints", target.URL, done, total))
 	}
-	report, err := indexai.Validate(cmd.Context(), target.URL, opts)
+	report, err := target.Validate(cmd.Context(), opts)
 	progress.Clear()
 	closeErr := target.Close()
 	if err == nil {

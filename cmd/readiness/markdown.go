@@ -131,21 +131,5 @@ func (c *markdownCommand) fetch(ctx context.Context, typed string) (_ *page.Page
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, target.Close()) }()
-	session, err := fetch.NewSession(ctx, target.URL, target.Options)
-	if err != nil {
-		return nil, err
-	}
-	defer session.Close()
-	reply, err := session.Root(ctx)
-	switch kind := reply.MediaType(); {
-	case err != nil:
-		return nil, err
-	case reply.Status != http.StatusOK:
-		return nil, fmt.Errorf("%s answered %d %s", reply.URL, reply.Status, http.StatusText(reply.Status))
-	case kind != "" && !strings.Contains(kind, "html"):
-		return nil, fmt.Errorf("%s is %s, not HTML", reply.URL, kind)
-	case reply.Cut != nil:
-		return nil, fmt.Errorf("%s was not read whole: %w", reply.URL, reply.Cut)
-	}
-	return page.Parse(ctx, reply.Body, reply.Header.Get("Content-Type"), reply.URL)
+	return target.Page(ctx)
 }

@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	reportFormats = []render.Format{render.Text, render.JSON, render.HTML, render.Markdown, render.SARIF, render.JUnit, render.CSV, render.Badge}
+	reportFormats = []render.Format{render.Text, render.JSON, render.HTML, render.Markdown, render.SARIF, render.JUnit, render.CSV, render.Badge, render.Prompt}
 	diffFormats   = []render.Format{render.Text, render.JSON, render.Markdown}
 	// formatsByExtension gives the format of an --output with no --format.
 	formatsByExtension = map[string]render.Format{

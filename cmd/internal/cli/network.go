@@ -30,10 +30,15 @@ type Network struct {
 
 // Register adds the flags to a command.
 func (n *Network) Register(cmd *cobra.Command) {
+	n.RegisterReach(cmd)
+	cmd.Flags().StringArrayVarP(&n.Headers, "header", "H", nil, "send `'NAME: VALUE'` to the site's own origin; may be repeated")
+}
+
+// RegisterReach adds all the flags but --header.
+func (n *Network) RegisterReach(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&n.AllowPrivate, "allow-private", false, "allow private addresses and any port")
 	flags.StringVar(&n.CACert, "cacert", "", "also trust the PEM certificates in `FILE`")
-	flags.StringArrayVarP(&n.Headers, "header", "H", nil, "send `'NAME: VALUE'` to the site's own origin; may be repeated")
 	flags.StringVar(&n.UserAgent, "user-agent", "", "send `TEXT` as the User-Agent")
 	flags.Var((*duration)(&n.Limits.Total), "timeout", "time limit for all the work on a site, such as 30s (default 1m for one page, longer for more)")
 	flags.Var((*duration)(&n.Limits.Request), "request-timeout", "time limit for one request (default 15s)")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"strings"
 	"time"
@@ -46,6 +47,8 @@ type Target struct {
 	// Folder means that the site is a folder, and Pageless that it has no page for URL.
 	Folder, Pageless bool
 
+	dir      string // of a folder
+	files    fs.FS
 	recorder *fixture.Recorder
 	record   string
 	release  func() error
@@ -53,7 +56,7 @@ type Target struct {
 
 // Open prepares the site at typed, which may be empty if a fixture names its own.
 func (s *Source) Open(typed string) (*Target, error) {
-	return s.open(typed, s.connect)
+	return s.open(typed, func(t *Target) error { return s.connect(t, typed) })
 }
 
 func (s *Source) open(typed string, connect func(*Target) error) (*Target, error) {
@@ -121,11 +124,12 @@ func (s *Source) replay(t *Target) error {
 	return err
 }
 
-func (s *Source) connect(t *Target) error {
+// connect allows those of trusted that are on loopback.
+func (s *Source) connect(t *Target, trusted ...string) error {
 	if strings.TrimSpace(t.URL) == "" {
 		return errors.New("give the site's URL, such as https://example.com")
 	}
-	opts, err := s.HTTPOptions(t.URL)
+	opts, err := s.HTTPOptions(trusted...)
 	if err != nil {
 		return err
 	}

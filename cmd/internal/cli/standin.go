@@ -30,7 +30,7 @@ func (s *Source) OpenSiteOrFolder(ctx context.Context, typed string) (*Target, e
 		if s.Replay != "" {
 			return nil, fmt.Errorf("give the folder %s or --replay, not both", typed)
 		}
-		return s.open(typed, func(t *Target) error { return t.serveFolder(ctx, s.BaseURL) })
+		return s.open(typed, func(t *Target) error { return t.serveFolder(ctx, os.OpenRoot, s.BaseURL) })
 	case err == nil && (looksLikePath(typed) || slices.Contains(fileExtensions, filepath.Ext(typed))):
 		return nil, fmt.Errorf("%s is a file; give a URL or a site's folder, or a recording with --replay", typed)
 	case err != nil && looksLikePath(typed):
@@ -52,8 +52,8 @@ func isDotlessName(typed string) bool {
 	return err == nil && bare && !strings.ContainsAny(u.Host, ".:") && !weburl.IsLoopback(u.Host)
 }
 
-func (t *Target) serveFolder(ctx context.Context, baseURL string) error {
-	root, err := os.OpenRoot(t.URL)
+func (t *Target) serveFolder(ctx context.Context, open func(string) (*os.Root, error), baseURL string) error {
+	root, err := open(t.URL)
 	if err != nil {
 		return err
 	}
@@ -70,15 +70,21 @@ func (t *Target) serveFolder(ctx context.Context, baseURL string) error {
 		files, base.Path = mounted{files, at}, "/"+at+"/"
 	}
 	t.URL, t.Fetcher, t.release = base.String(), fetch.FS(baseURL, files), root.Close
+	t.dir, t.files = root.Name(), files
 	t.Folder, t.Pageless = true, !holdsPage(files, strings.Trim(base.Path, "/"))
 	return nil
 }
 
-func holdsPage(files fs.FS, name string) bool {
-	return slices.ContainsFunc([]string{path.Join(name, "index.html"), path.Join(name, "index.htm"), name + ".html", name}, func(name string) bool {
-		info, err := fs.Stat(files, name)
-		return err == nil && !info.IsDir()
-	})
+func holdsPage(files fs.FS, name string) bool { return fileAt(files, name) != "" }
+
+// fileAt returns the file that answers for a path, or "".
+func fileAt(files fs.FS, name string) string {
+	for _, name := range []string{name, path.Join(name, "index.html"), path.Join(name, "index.htm"), name + ".html"} {
+		if info, err := fs.Stat(files, name); err == nil && !info.IsDir() {
+			return name
+		}
+	}
+	return ""
 }
 
 // A mounted folder is published under a path of its origin, as a project's pages

@@ -57,11 +57,14 @@ func IDs(flags *pflag.FlagSet, ids *[]string, name, usage string) {
 }
 
 // ParseLine adds to opts the flags in one line, where quotes keep words together.
-func ParseLine(line string, opts *readiness.Options) error {
+func ParseLine(line string, opts *readiness.Options) error { return Parse(words(line), opts) }
+
+// Parse adds to opts the flags in args.
+func Parse(args []string, opts *readiness.Options) error {
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	Register(flags, opts)
-	if err := flags.Parse(words(line)); err != nil {
+	if err := flags.Parse(args); err != nil {
 		return err
 	}
 	if flags.NArg() > 0 {
