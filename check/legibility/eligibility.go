@@ -113,13 +113,17 @@ func suggestOffering(ctx context.Context, site *check.Site, m markup, a *assessm
 
 	offer := []string{`"@type": "Offer"`}
 	var values []string
+	if own, _ := firstValue(node, "offers"); fitsExample(own.Node().ID()) {
+		offer, values = []string{`"@type": %s`, `"@id": %s`}, []string{typeUnder(own.Node(), "Offer"), own.Node().ID()}
+	}
+	identifying := len(offer)
 	if a.lacks("cost") {
 		shown := sitedata.ShownOffer(ctx, site)
 		if node != nil && !shown.IsOf(node.Text("name")) {
 			shown = sitedata.Offer{} // it is the price of something else
 		}
 		offer = append(offer, `"price": %s`, `"priceCurrency": %s`)
-		values = []string{cmp.Or(string(shown.Amount), "TODO: the price, as a number"), cmp.Or(shown.Currency, "TODO: the currency, as an ISO 4217 code")}
+		values = append(values, cmp.Or(string(shown.Amount), "TODO: the price, as a number"), cmp.Or(shown.Currency, "TODO: the currency, as an ISO 4217 code"))
 	}
 	if a.lacks("status") {
 		offer = append(offer, `"availability": "TODO: https://schema.org/InStock, or another ItemAvailability"`)
@@ -127,7 +131,7 @@ func suggestOffering(ctx context.Context, site *check.Site, m markup, a *assessm
 	if a.lacks("area-served") && isProduct {
 		offer = append(offer, areaExample)
 	}
-	e.addIf(len(offer) > 1, "\"offers\": {\n  "+strings.Join(offer, ",\n  ")+"\n}", values...)
+	e.addIf(len(offer) > identifying, "\"offers\": {\n  "+strings.Join(offer, ",\n  ")+"\n}", values...)
 	e.addIf(a.lacks("language-or-catalog") && !isProduct, `"availableChannel": {"@type": "ServiceChannel", "availableLanguage": ["TODO: the tag of each language that it is given in"]}`)
 	if !isProduct || a.lacks("audience", "area-served", "cost", "status") {
 		a.suggest(e.script())

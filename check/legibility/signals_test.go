@@ -119,6 +119,7 @@ var signalTests = []struct{ id, want, name, markup string }{
 	{"C3", ".....", "information only", ld(`{"@type":"Article","audience":"A","isAccessibleForFree":true}`)},
 	{"C3", ".....", "a form that books nothing", form},
 	{"C3", "-----", "a link that books", `<a href="/table">Book a table</a>`},
+	{"C3", ".....", "a business that is only reviewed", ld(`{"@type":"Review","itemReviewed":{"@type":"Bakery","name":"Birch"}}`)},
 	{"C3", ".....", "a job to apply for", `<a href="/careers">Apply now</a>`},
 	{"C3", "-----", "a specific type, and a contact's language", ld(`{"@type":"Dentist","contactPoint":{"availableLanguage":"es"}}`)},
 	{"C3", "---+-", "a price that is no number", ld(`{"@type":"Offer","price":"Call us","businessStatus":"BusinessOperating"}`)},

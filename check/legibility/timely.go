@@ -8,6 +8,7 @@ import (
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/check/internal/sitekind"
 	"github.com/readiness/readiness/check/legibility/internal/timetext"
 	"github.com/readiness/readiness/internal/format/date"
 	"github.com/readiness/readiness/internal/text/safetext"
@@ -138,7 +139,8 @@ func assessHours(ctx context.Context, site *check.Site, m markup, a *assessment,
 	org := sitedata.OwnOrganization(ctx, site)
 	business := org
 	if !business.Is("LocalBusiness") {
-		business = first(m.graph.OfType("LocalBusiness"))
+		// One that the page only reviews or lists has its hours on its own site.
+		business = first(where(m.graph.OfType("LocalBusiness"), func(n *jsonld.Node) bool { return !sitekind.IsMentioned(n, sitekind.Of(ctx, site).Article) }))
 	}
 	switch {
 	case business == nil && !inProse.Found():

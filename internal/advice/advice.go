@@ -49,8 +49,8 @@ func Aside(id string, status check.Status, site profile.Profile) string {
 		return "It asks for a place or a service area, and a documentation site has neither."
 	case id == "AGI-02" && status == check.Fail && !site.HasAPI:
 		return "It asks for the description of an API, and the page points to no API."
-	case id == "AGI-04" && status == check.Fail && !site.HasAPI:
-		return "It asks for the card of an agent endpoint, and the page points to no API to put behind one."
+	case id == "AGI-04" && sellsNothing && !site.HasAPI:
+		return "It asks for the card of an agent endpoint, and the page shows no API and nothing on sale to put behind one."
 	}
 	return ""
 }

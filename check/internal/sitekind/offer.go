@@ -2,6 +2,7 @@ package sitekind
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/readiness/readiness/check"
@@ -60,8 +61,7 @@ func (s *survey) wayTo(actions ...sign) (check.Evidence, bool) {
 // askingPrice trusts how a sum stands only on a short page, or where something else
 // speaks of selling: a long one has tables and lists of other people's prices.
 func (s *survey) askingPrice(ctx context.Context, site *check.Site) (check.Evidence, bool) {
-	const shortPage = 1000 // words
-	if s.article || s.page.Words() > shortPage && !s.has(cart) && !s.has(pricing) && !s.has(catalog) {
+	if s.article || s.page.Words() > longRead && !s.has(cart) && !s.has(pricing) && !s.has(catalog) {
 		return check.Evidence{}, false
 	}
 	shown := sitedata.HomePrice(ctx, site)
@@ -85,17 +85,25 @@ func isAskingPrice(text string, shown sitedata.ShownPrice) bool {
 
 var providerTypes = []string{"LocalBusiness", "OnlineStore", "MedicalOrganization", "EducationalOrganization", "Airline", "LibrarySystem", "SocialService"}
 
-// provider returns an organization whose type says that it gives a service, unless
-// the page names it only as an article's source or a person's background.
+// provider returns an organization whose type says that it gives a service. On an
+// article only a place of business does: any other is its publisher.
 func (s *survey) provider() *jsonld.Node {
 	for node := range s.graph.OfType(providerTypes...) {
-		incidental := false
-		for property, holder := range node.Referrers() {
-			incidental = incidental || property == "alumniOf" || holder.Is("Article", "Person", "ItemList", "ListItem") && (s.article || !node.TopLevel())
-		}
-		if !incidental {
+		if !IsMentioned(node, s.article) && (!s.article || node.Is("LocalBusiness")) {
 			return node
 		}
 	}
 	return nil
+}
+
+// IsMentioned reports whether a page has an organization only as one that it reviews,
+// as a person's background or, in an article, as one of a list.
+func IsMentioned(node *jsonld.Node, article bool) bool {
+	for property := range node.Referrers() {
+		isListed := article && (property == "item" || property == "itemListElement")
+		if isListed || !node.TopLevel() && slices.Contains([]string{"itemReviewed", "alumniOf", "worksFor", "affiliation", "mentions"}, property) {
+			return true
+		}
+	}
+	return false
 }

@@ -60,7 +60,7 @@ var labels = map[sign]string{
 		release notes, contributing, edit this …, edit on …, edit page, view page source, show source, migration guide, troubleshooting`,
 	api: `api, apis, api reference, api …, … api, … apis, openapi, graphql, sdk, sdks, developers, developer docs, developer portal, developer documentation, webhooks`,
 	editorial: `news, latest news, opinion, sport, sports, politics, world, culture, entertainment, lifestyle, weather, obituaries, recipes, podcasts, latest,
-		advertise, advertise …, editorial …, corrections, masthead, write for …, archives, disclosure, affiliate disclosure, forums, new posts, threads, members,
+		advertise, advertise …, editorial …, corrections, masthead, write for …, archives, disclosure, affiliate disclosure, forums, new posts, threads,
 		nachrichten, politik, meinung, wirtschaft, actualités, politique, économie, noticias, notícias, deportes, esporte, política, opinión, opinião,
 		cronaca, nieuws, wiadomości, polityka, новости, политика, haberler, gündem, أخبار, رياضة, ニュース, 政治, 国際, 뉴스, 정치, 新闻, 国际`,
 	civic: `donate, donate …, … donation, ways to give, give now, make a gift, volunteer, get involved, our mission, admissions, faculties, faculty, academics,

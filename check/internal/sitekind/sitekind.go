@@ -170,7 +170,8 @@ func (s *survey) asPublisher() tally {
 	t.add(6, s.declares("DiscussionForumPosting", "QAPage") || s.paths[editorial.index()] >= 5 || s.pathHas("viewtopic.php", "showthread.php"), "it is a forum")
 	t.add(2, s.declares("NewsArticle", "Recipe", "Blog"), "it declares a story, a recipe or a blog")
 	// Firms keep blogs too, and to take one for a paper would set its offerings aside.
-	isFirms := s.has(cart) || s.has(pricing) || s.has(trial) || s.has(book) || s.has(services) || s.isInSection() && s.declares("Organization")
+	isFirms := s.has(cart) || s.has(pricing) || s.has(trial) || s.has(book) || s.has(services) ||
+		s.isInSection() && (s.declares("Organization") || strings.Contains(s.page.Text(), "Terms"))
 	t.add(1, s.article, "the page is an article")
 	t.add(2, s.article && !isFirms, "the page is an article, and shows nothing on sale")
 	t.add(2, s.page.Count("article") >= 5 && s.page.Count("time") >= 5, "it lists dated articles")

@@ -3,6 +3,7 @@ package sitekind
 import (
 	"context"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -67,6 +68,12 @@ func (s *survey) readLinks(origin string) {
 	}
 }
 
+// storyPath matches a date, or a section such as /news-release/, before a story's name.
+var storyPath = regexp.MustCompile(`/(20\d\d/\d\d|(news|press|blog)-[a-z]+)/.`)
+
+// longRead is the words of a page that is more to be read than to be used.
+const longRead = 1000
+
 func (s *survey) isArticle() bool {
 	if s.platform.kind == Docs || s.platform.kind == Publisher || s.isManual() {
 		return true
@@ -76,13 +83,13 @@ func (s *survey) isArticle() bool {
 		return s.declares("NewsArticle", "DiscussionForumPosting")
 	}
 	published, _ := s.page.Meta("article:published_time")
-	return published.Content != "" || s.declares("Article", "Recipe", "QAPage") ||
+	return published.Content != "" || s.declares("Article", "Recipe", "QAPage") || storyPath.MatchString(s.path) || s.isInSection() && s.page.Words() > longRead ||
 		s.pathHas("blog", "blogs", "news", "article", "articles", "post", "posts", "wiki", "threads", "forum", "forums", "questions", "viewtopic.php", "showthread.php")
 }
 
 // isInSection reports whether the address is in the part where a firm keeps its articles.
 func (s *survey) isInSection() bool {
-	return strings.HasPrefix(s.host, "blog.") || s.pathHas("blog", "blogs", "resources", "resource-center", "insights", "learn", "hub", "academy")
+	return strings.HasPrefix(s.host, "blog.") || strings.HasPrefix(s.host, "blogs.") || s.pathHas("blog", "blogs", "weblog", "resources", "resource-center", "insights", "learn", "hub", "academy")
 }
 
 // isManual goes by the address.

@@ -55,17 +55,24 @@ func ageOf(date string, now time.Time) age {
 const (
 	pastTense phrase.Set = 1 << iota
 	record               // when something was written, or somebody joined
+	timetable            // of something other than a place's or an office's hours
+	arrival              // of a parcel
 )
 
 var sentenceWords = phrase.Lists(
 	`was, were, had, took place, attended, hosted, met, spoke, said, told, announced, presented, gathered, ended, expired, ago, last year, last week,
-	last month, recap, highlights from, outcomes, fand, fanden, wurde, wurden, a eu lieu, etait, tuvo lugar, se celebro, fue, si e svolt*, si e tenut*,
+	last month, during the, recap, highlights from, outcomes, fand, fanden, wurde, wurden, a eu lieu, etait, tuvo lugar, se celebro, fue, si e svolt*, si e tenut*,
 	aconteceu, foi, vond plaats, odbyl*, состоял*, прошел, прошла, 開催しました, 開催されました, 열렸, 举行了,
 	!cancelled, !canceled, !postponed, !rescheduled, !called off, !abgesagt, !verschoben, !will, !join us`,
 
 	`min read, minute read, wrote, says, replied, commented, comments, reply, posts, joined, registered, member since, registration date, join date,
 	date of registration, posted, written by, schrieb, beitrage, registriert, mitglied seit, a ecrit, inscrit, date d inscription, fecha de registro,
 	mensajes, сообщений, регистрация, !will, !join us, !register now`,
+
+	`deliver*, dispatch*, ships, shipped, shuttle*, buses, trains, class, classes, lessons, meets, meetings, airs, lieferung, livraison,
+	!open, !opening, !office, !call, !contact, !support, !business hours`,
+
+	`get by, get it, arriv*, delivery by, delivered, deliver by, receive it, ships by, estimated delivery`,
 )
 
 var bylineStarts = []string{"By ", "by ", "BY ", "Von ", "Par ", "Por ", "Door "}
@@ -73,18 +80,22 @@ var bylineStarts = []string{"By ", "by ", "BY ", "Von ", "Par ", "Por ", "Door "
 // standsAhead reports whether a date may be that of something still to come. A byline,
 // a comment's date and a story about the past are not.
 func (r *reader) standsAhead(date token) bool {
-	const mostWeighed = 500
-	if r.weighed++; r.weighed > mostWeighed {
-		return false
-	}
 	switch ageOf(r.text[date.start:date.end], r.now) {
 	case old:
 		return false
 	case coming:
 		// This month's posts have such a date too.
-		return !r.isByline(date) && sentenceWords(r.sentence(date))&record == 0
+		return !r.isByline(date) && r.lacks(record|arrival, date)
 	}
-	return !r.isByline(date) && sentenceWords(r.sentence(date)) == 0
+	return !r.isByline(date) && r.lacks(pastTense|record|arrival, date)
+}
+
+// lacks reports whether t's sentence has none of the words of some lists. Past so many
+// sentences it reads no more, and no cue is found.
+func (r *reader) lacks(lists phrase.Set, t token) bool {
+	const mostWeighed = 500
+	r.weighed++
+	return r.weighed <= mostWeighed && sentenceWords(r.sentence(t))&lists == 0
 }
 
 // announces reports whether a word for an event, or for registering, and a date near

@@ -57,7 +57,7 @@ type reader struct {
 	text    string
 	now     time.Time
 	cues    Cues
-	weighed int // how many dates' sentences have been read
+	weighed int // how many sentences have been read
 
 	day, time, date          token
 	event, register, opening token
@@ -173,14 +173,14 @@ func (r *reader) findHours(first, second token) {
 	case day == shortDay: // "sun" and "so" are also words
 		hours = dayFirst && gap <= touching && (r.time.kind != clock || near(r.opening, first, inPhrase, 1))
 	case r.time.kind == bareRange:
-		hours = gap <= beside && (dayFirst || day == recurringDay)
+		hours = dayFirst && gap <= beside || day == recurringDay && gap <= touching // not "2-5 calls every day"
 	case r.time.kind == clockRange: // "down on Monday from 9:00 to 11:00" is one occasion
 		before, _ := r.lineAround(first)
 		hours = day == recurringDay || len(before) <= 2*beside || near(r.opening, second, inLine, 1)
 	default: // "Monday, 10:30" is a timestamp
 		hours = near(r.opening, second, inPhrase/2, 0) || day == recurringDay && (near(r.opening, second, inPhrase, 1) || startsSpan(r.text[first.end:second.start]))
 	}
-	note(&r.cues.Hours, hours, first, second)
+	note(&r.cues.Hours, hours && r.lacks(timetable, second), first, second)
 }
 
 // startsSpan reports whether the words before a time leave its end unsaid, or join it by "and".
