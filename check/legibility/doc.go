@@ -13,6 +13,6 @@
 // the means of the four pillars, and what to mend first.
 //
 // The checks judge the page at the audited URL, which need not be the site's front
-// page. Only MLI-R1 reads anything else: robots.txt, the sitemaps, llms.txt and
-// the start of llms-full.txt.
+// page. In an audit of more pages, MLI-S2 judges each. Only MLI-R1 reads anything else:
+// robots.txt, the sitemaps, llms.txt and the start of llms-full.txt.
 package legibility

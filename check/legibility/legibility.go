@@ -11,6 +11,7 @@ const idPrefix = "MLI-"
 // A criterion is one of the method's twelve.
 type criterion struct {
 	id, title string
+	scope     check.Scope
 	// signals, why and fix go into its check's Info.
 	signals, why, fix string
 	// The method's stakes for each audience.
@@ -66,7 +67,7 @@ func Checks(opts Options) []check.Check {
 
 func (c *criterion) info() check.Info {
 	return check.Info{
-		ID: idPrefix + c.id, Title: c.title, Why: c.why, Fix: c.fix,
+		ID: idPrefix + c.id, Title: c.title, Scope: c.scope, Why: c.why, Fix: c.fix,
 		Rule:     "Scores 1 to 5 by the share of its signals that are met: 5 passes, 2 to 4 warn and 1 fails. " + c.signals,
 		Source:   "MLI method of mxforgood.tech, criterion " + c.id + "; the rubric is ours",
 		Statuses: []check.Status{check.Pass, check.Warn, check.Fail, check.NA},

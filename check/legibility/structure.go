@@ -16,7 +16,7 @@ import (
 )
 
 var outline = criterion{
-	id: "S2", title: "Heading outline",
+	id: "S2", title: "Heading outline", scope: check.EachPage,
 	signals: "Exactly one h1, which is not empty; an h2; headings that never skip a level on the way down; ids on at least half of the h2 and h3.",
 	why:     "An agent maps a page by its headings, and cites a part by its id.",
 	fix:     "Use one h1, then h2 and h3 in order, each with an id.",
