@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"path"
 	"strings"
+	"time"
 
 	"github.com/readiness/readiness/internal/system/exchangeinfo"
 )
@@ -43,15 +44,15 @@ func (s staticHost) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case path.Base(name) == exchangeinfo.PageListName && isOfSession(r):
 		s.listPages(w, path.Dir(name))
 	case isFolder && index != "":
-		s.send(w, http.StatusOK, index)
+		s.send(w, r, http.StatusOK, index)
 	case !isFolder && file != "":
-		s.send(w, http.StatusOK, file)
+		s.send(w, r, http.StatusOK, file)
 	case index != "":
 		http.Redirect(w, r, (&url.URL{Path: "/" + name + "/", RawQuery: r.URL.RawQuery}).String(), http.StatusMovedPermanently)
 	case file == name+".html" && name != "":
 		http.Redirect(w, r, (&url.URL{Path: "/" + name, RawQuery: r.URL.RawQuery}).String(), http.StatusMovedPermanently)
 	case s.regular("404.html") != "":
-		s.send(w, http.StatusNotFound, "404.html")
+		s.send(w, r, http.StatusNotFound, "404.html")
 	default:
 		w.WriteHeader(http.StatusNotFound)
 	}
@@ -94,7 +95,7 @@ func (s staticHost) regular(name string) string {
 	return name
 }
 
-func (s staticHost) send(w http.ResponseWriter, status int, name string) {
+func (s staticHost) send(w http.ResponseWriter, r *http.Request, status int, name string) {
 	file, err := s.fsys.Open(name)
 	if err != nil {
 		w.WriteHeader(http.StatusInternalServerError)
@@ -103,6 +104,10 @@ func (s staticHost) send(w http.ResponseWriter, status int, name string) {
 	defer file.Close()
 	if mediaType := staticType(name); mediaType != "" {
 		w.Header().Set("Content-Type", mediaType)
+	}
+	if seeker, ok := file.(io.ReadSeeker); ok && status == http.StatusOK && r.Header["Range"] != nil {
+		http.ServeContent(w, r, "", time.Time{}, seeker)
+		return
 	}
 	w.WriteHeader(status)
 	if _, err := io.Copy(w, file); err != nil {

@@ -67,6 +67,26 @@ func (c *Content) Title() string {
 	return title.Value
 }
 
+// Opening returns the first paragraphs of the content as plain text, a line each, until
+// they come to 500 bytes. Headings, code and tables are left out.
+func (c *Content) Opening() string {
+	const enough = 500
+	if c.part.Root == nil {
+		start, end := c.page.Main()
+		return strings.TrimSpace(strings.ToValidUTF8(c.page.Text()[start:min(end, start+enough)], ""))
+	}
+	w := newWriter(c.page, true)
+	var lines []string
+	size := 0
+	for n := range c.part.Root.Paragraphs() {
+		line := w.oneLine(n, style{})
+		if lines, size = append(lines, line), size+len(line); size >= enough {
+			break
+		}
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
 // Limit names what kept the page from being converted whole, or is "".
 func (c *Content) Limit() string { return c.limit }
 

@@ -19,6 +19,8 @@ var promised = func() map[string]string {
 		source  = network + "replay:string record:string base-url:string "
 		pages   = "include:func exclude:func start:func rate:float64 ignore-robots:bool "
 		choice  = "only:func skip:func localized:bool audience:func skip-criterion:func kind:func pages:func " + pages
+		view    = "training:func search:func summarization:func agent-navigation:func citation:func commercial-reuse:func updated:func name:string description:string " +
+			"pages:func include:func exclude:func start:func rate:float64 ignore-robots:bool "
 	)
 	return map[string]string{
 		"audit":   output + gate + source + choice + "snapshot:bool model:string",
@@ -31,6 +33,8 @@ var promised = func() map[string]string {
 		"mcp":     "root:string allow-private:bool cacert:string user-agent:string timeout:DURATION request-timeout:DURATION per-host:int",
 
 		"markdown": output + source,
+		"generate": source + view + "out:string:o check:bool steps:string host:func verbose:bool:v",
+		"serve":    network + view + "base-url:string listen:string refresh:duration",
 	}
 }()
 

@@ -33,6 +33,6 @@ Exit codes: 0 done and gates met, 1 a gate missed, 2 the work could not be done.
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	root.AddCommand(newAudit(), newIndexAI(), newBatch(), newDiff(), newRender(), newChecks(), newExplain(), newMCP(), newMarkdown())
+	root.AddCommand(newAudit(), newIndexAI(), newBatch(), newDiff(), newRender(), newChecks(), newExplain(), newMCP(), newMarkdown(), newGenerate(), newServe())
 	return root
 }

@@ -32,10 +32,17 @@ func (c *crawl) locate(u *url.URL) string {
 	if weburl.Normalize(u) != nil {
 		return ""
 	}
+	if c.isAlias(u) {
+		u.Scheme, u.Host = c.Scope.root.Scheme, c.Scope.root.Host
+	}
 	if Untrack(u); !c.Scope.Holds(u) || CouldAct(u) {
 		return ""
 	}
 	return u.String()
+}
+
+func (c *crawl) isAlias(u *url.URL) bool {
+	return c.site.Alias != "" && weburl.Origin(u) == c.site.Alias
 }
 
 // linksOf lists a page's links into the site. It runs beside other pages' reading.
@@ -59,7 +66,7 @@ func (c *crawl) linksOf(p *Page) []link {
 			continue
 		}
 		u, err := p.HTML.Resolve(href)
-		if err != nil || !weburl.IsWeb(u) || !c.Scope.onHost(u) {
+		if err != nil || !weburl.IsWeb(u) || !c.Scope.onHost(u) && !c.isAlias(u) {
 			continue
 		}
 		u.Scheme, u.Host = c.Scope.root.Scheme, c.Scope.root.Host // its twins hold the same pages

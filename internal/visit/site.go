@@ -15,6 +15,9 @@ type Site struct {
 	Home     *Page
 	Robots   Robots
 	Sitemaps []*Sitemap
+	// Alias is another origin whose addresses a crawl takes for the site's own, as those
+	// of the public site are on a preview. Open leaves it empty.
+	Alias string
 }
 
 // Open reads the session's page, its robots.txt and its first sitemaps. The error
@@ -34,7 +37,7 @@ func Open(ctx context.Context, session *fetch.Session, now time.Time) (*Site, er
 	origin := weburl.Origin(final)
 	reply, err := session.Do(ctx, GuardRedirects(session, RobotsQuery(origin, session.Limits())))
 	robots := ReadRobots(origin, reply, err)
-	return &Site{session, now, home, robots, FirstSitemaps(ctx, session, origin, robots, now)}, ctx.Err()
+	return &Site{Session: session, Now: now, Home: home, Robots: robots, Sitemaps: FirstSitemaps(ctx, session, origin, robots, now)}, ctx.Err()
 }
 
 // get makes a request, and follows no redirect to an address whose fetching could act.

@@ -16,8 +16,8 @@ import (
 	"github.com/readiness/readiness/page"
 )
 
-// defaultFolderOrigin is what a folder stands for when nothing says otherwise.
-const defaultFolderOrigin = "https://site.example"
+// DefaultFolderOrigin is what a folder stands for when nothing says otherwise.
+const DefaultFolderOrigin = "https://site.example"
 
 // fileExtensions tell a file from a host when a file of that name exists.
 var fileExtensions = []string{".html", ".htm", ".har", ".txtar", ".json"}
@@ -106,15 +106,15 @@ func (m mounted) Open(name string) (fs.File, error) {
 
 // canonicalBase returns the address at which the folder's homepage says that it stands.
 func canonicalBase(ctx context.Context, folder fs.FS) string {
-	session, err := fetch.NewSession(ctx, defaultFolderOrigin, fetch.Options{Fetcher: fetch.FS(defaultFolderOrigin, folder)})
+	session, err := fetch.NewSession(ctx, DefaultFolderOrigin, fetch.Options{Fetcher: fetch.FS(DefaultFolderOrigin, folder)})
 	if err != nil {
-		return defaultFolderOrigin
+		return DefaultFolderOrigin
 	}
 	defer session.Close()
 	reply, _ := session.Root(ctx) // a missing homepage is for the audit to report
-	home, err := page.Parse(ctx, reply.Body, "text/html", defaultFolderOrigin+"/")
+	home, err := page.Parse(ctx, reply.Body, "text/html", DefaultFolderOrigin+"/")
 	if err != nil {
-		return defaultFolderOrigin
+		return DefaultFolderOrigin
 	}
 	for link := range home.Relations() {
 		if !link.Has("canonical") {
@@ -131,7 +131,7 @@ func canonicalBase(ctx context.Context, folder fs.FS) string {
 			}
 		}
 	}
-	return defaultFolderOrigin
+	return DefaultFolderOrigin
 }
 
 // preview makes the target's URL stand for the same path on the public origin.

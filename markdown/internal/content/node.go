@@ -73,6 +73,26 @@ func (n *Node) HasHeading() bool { return n.headings > 0 }
 // IsLayout reports whether a table only arranges blocks on the screen.
 func (n *Node) IsLayout() bool { return n.hints.has(layout) }
 
+// Paragraphs yields the innermost blocks of text in n: those that hold sentences, or if
+// there are none, all. Headings, code and tables of data are left out.
+func (n *Node) Paragraphs() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		more, wantsProse := true, false
+		visit := func(found func(*Node)) {
+			n.walk(func(c *Node) bool {
+				isText := more && c.chars > 0 && c.Level() == 0 && c.Tag != atom.Pre && (c.Tag != atom.Table || c.IsLayout()) && !c.hints.has(byline)
+				if isText && c.Block && !holdsBlock(c) {
+					found(c)
+					return false
+				}
+				return isText
+			})
+		}
+		visit(func(c *Node) { wantsProse = wantsProse || c.prose > 0 })
+		visit(func(c *Node) { more = wantsProse && c.prose == 0 && c.Tag != atom.P || yield(c) })
+	}
+}
+
 // walk visits n and what it holds in order, going into a node if visit says so.
 func (n *Node) walk(visit func(*Node) bool) {
 	if n.dropped || !visit(n) {
