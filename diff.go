@@ -40,6 +40,8 @@ type Change struct {
 	Title string `json:"title"`
 	// Group is set for a [Finding] of a whole-site audit.
 	Group string `json:"group,omitempty"`
+	// URL is the first of the pages that the new Finding concerns.
+	URL string `json:"url,omitempty"`
 	// Old and New are empty on a side where it did not run.
 	Old check.Status `json:"old"`
 	New check.Status `json:"new"`

@@ -77,7 +77,7 @@ func (d *Diff) addFindings(beforeReport, afterReport *Report) {
 
 // addLone adds a finding that only one side has.
 func (d *Diff) addLone(f Finding, own, other siteSide, isNew bool) {
-	change := Change{ID: f.ID, Title: f.Title, Group: f.Group, Old: check.Pass, New: f.Status, Message: f.Message, Fix: f.Fix}
+	change := Change{ID: f.ID, Title: f.Title, Group: f.Group, URL: f.firstURL(), Old: check.Pass, New: f.Status, Message: f.Message, Fix: f.Fix}
 	otherStatus, list := &change.Old, &d.Regressions
 	if !isNew {
 		change = Change{ID: f.ID, Title: f.Title, Group: f.Group, Old: f.Status, New: check.Pass}
@@ -97,7 +97,7 @@ func (d *Diff) addLone(f Finding, own, other siteSide, isNew bool) {
 }
 
 func (d *Diff) addPair(was, now Finding, wasGroup, nowGroup Group) {
-	change := Change{ID: now.ID, Title: now.Title, Group: now.Group, Old: was.Status, New: now.Status, Message: now.Message, Fix: now.Fix}
+	change := Change{ID: now.ID, Title: now.Title, Group: now.Group, URL: now.firstURL(), Old: was.Status, New: now.Status, Message: now.Message, Fix: now.Fix}
 	trend := rank(now.Status) - rank(was.Status)
 	if trend == 0 {
 		// A sample's count changes with the pages that it takes.
@@ -121,4 +121,11 @@ func (d *Diff) addPair(was, now Finding, wasGroup, nowGroup Group) {
 	default:
 		d.Other = append(d.Other, change)
 	}
+}
+
+func (f Finding) firstURL() string {
+	if len(f.URLs) == 0 {
+		return ""
+	}
+	return f.URLs[0]
 }

@@ -38,6 +38,14 @@ func subject(c readiness.Change) string {
 	return name
 }
 
+// situation is the new message, with a page at which to see it.
+func situation(c readiness.Change) string {
+	if c.URL == "" {
+		return c.Message
+	}
+	return c.Message + " See " + c.URL
+}
+
 // movement says how one result changed, as in "pass → fail".
 func movement(c readiness.Change) string {
 	name := func(s check.Status) string { return cmp.Or(string(s), "not run") }
@@ -108,7 +116,7 @@ func diffText(d *readiness.Diff, opts Options) string {
 		for _, c := range list.changes {
 			t.say(2, 2, list.tone.style(), subject(c)+": "+movement(c))
 			if list.tone == poor || t.Verbose {
-				t.say(4, 3, plain, c.Message)
+				t.say(4, 3, plain, situation(c))
 				if c.Fix != "" {
 					t.wrap(4, span{plain, c.Fix}, margin(4), span{bold, "Fix: "})
 				}

@@ -55,9 +55,11 @@ func words(tb testing.TB, report any, format render.Format, opts render.Options)
 	return strings.Join(strings.Fields(written(tb, report, format, opts)), " ")
 }
 
+func casePath(name string) string { return filepath.Join("..", "testdata", "cases", name+".txtar") }
+
 func replay(tb testing.TB, name string) *readiness.Report {
 	tb.Helper()
-	return readinesstest.Fixture(tb, filepath.Join("..", "testdata", "cases", name+".txtar"), readiness.Options{})
+	return readinesstest.Fixture(tb, casePath(name), readiness.Options{})
 }
 
 // emptyShell audits a site that fails nearly everything.

@@ -245,7 +245,7 @@ func diffMarkdown(d *readiness.Diff, opts Options) string {
 			}
 			var rows [][]string
 			for _, c := range list.changes {
-				rows = append(rows, []string{subject(c), movement(c), c.Message, c.Fix}[:len(head)])
+				rows = append(rows, []string{subject(c), movement(c), situation(c), c.Fix}[:len(head)])
 			}
 			m.table(head, rows)
 		}

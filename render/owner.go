@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/internal/text/prose"
 )
 
 // An ownerPage is the first page of the HTML report, for a reader who is no engineer.
@@ -117,15 +118,27 @@ func (b ability) state(results map[string]entry) (state abilityState, applies bo
 func plainProblem(e entry) string {
 	problem := cmp.Or(plainWords[e.ID].problem, e.Message)
 	if e.family == pages {
-		return problem + " This is so in " + e.sections() + "."
+		return problem + " " + e.extent()
 	}
 	return problem
 }
 
-// sections names the first group of an entry's findings, and counts the others.
-func (e entry) sections() string {
-	if others := len(e.Findings) - 1; others > 0 {
-		return e.Findings[0].Group + " and " + counted(others, "other section")
+// extent says how much of the site an entry's findings concern, as in "Found 401 times,
+// mostly under /products/."
+func (e entry) extent() string {
+	total, largest := 0, e.Findings[0]
+	for _, f := range e.Findings {
+		if total += f.Count; f.Count > largest.Count {
+			largest = f
+		}
 	}
-	return e.Findings[0].Group
+	text := "Found " + prose.Plural(total, "once", prose.Thousands(total)+" times")
+	switch section, _, _ := strings.Cut(largest.Group, "*"); {
+	case section == "/" || largest.Count <= total/2:
+	case largest.Count == total:
+		text += ", under " + section
+	default:
+		text += ", mostly under " + section
+	}
+	return text + "."
 }

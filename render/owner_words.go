@@ -104,4 +104,5 @@ var plainWhy = map[string]string{
 	"FCT-02": "An agent that finds no price quotes someone else's figure, or leaves you out.",
 	"AGI-01": "A plain copy is far shorter, so an agent reads more of it, and makes fewer mistakes.",
 	"AGI-02": "An agent can use your service only once it has found out how.",
+	"SIT-05": "Search keeps only one of such pages, so assistants never find the others.",
 }

@@ -171,6 +171,9 @@ func (w *wholeSite) outline(o outline) {
 	o.heading("Whole site", w.Coverage())
 	o.paragraph("Scope: " + w.Scope + ". The score is that of the given page alone.")
 	firstRows(o, listedGroups, []string{"Group", "Pages", "Read", "Fails", "Warns"}, rows)
+	if len(w.Findings) == 0 {
+		o.paragraph("The checks that judge pages found no fault.")
+	}
 }
 
 // Groups lists where the entry's findings are and their counts, as in "/a/* (5) and /b/* (3)".

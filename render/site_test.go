@@ -11,6 +11,7 @@ import (
 
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/readinesstest"
 	"github.com/readiness/readiness/render"
 )
 
@@ -127,5 +128,40 @@ func TestFindingsInTheFormatsOfPrograms(t *testing.T) {
 	// The sitemap is missing, so has no file to stand on.
 	if places["TRU-02"] != "web/public/g24/p%200.html:7" || places["DSC-06"] != "web/public/index.html:1" {
 		t.Errorf("the places are %v", places)
+	}
+}
+
+func TestADiffNamesAFindingsGroupAndAPage(t *testing.T) {
+	before, after := largeSite(t), largeSite(t)
+	before.Site.Findings, before.Site.Checks = before.Site.Findings[1:], []string{"TRU-02", "DSC-09"}
+	for _, format := range []render.Format{render.Text, render.Markdown} {
+		inOrder(t, words(t, readiness.Compare(before, after), format, render.Options{}), "Regressions", "TRU-02 True prices in /g24/", "pass → fail", "/g24/p0", "Use one source")
+	}
+}
+
+func TestTwoCausesOfOneCheckAreBothTold(t *testing.T) {
+	r := largeSite(t)
+	r.Site.Findings[9].Message, r.Site.Findings[9].Fix = "No title", "Add one"
+	for _, format := range prose {
+		inOrder(t, words(t, r, format, render.Options{}), "No summary", "Write one", "No title", "/g8/", "Add one")
+	}
+	holdAnchors(t, written(t, r, render.HTML, render.Options{}))
+}
+
+func TestEveryFindingOfARealAuditIsInEveryFormat(t *testing.T) {
+	for _, name := range []string{"sit-01-and-02-warnings", "sit-03-04-and-05-warnings", "sit-06-dead-internal-links"} {
+		r := readinesstest.Fixture(t, casePath("site/"+name), readiness.Options{Pages: readiness.Pages{Max: readiness.AllPages}})
+		holdAnchors(t, written(t, r, render.HTML, render.Options{}))
+		if len(r.Site.Findings) == 0 {
+			t.Errorf("%s has no finding", name)
+		}
+		for _, format := range []render.Format{render.Text, render.Markdown, render.HTML, render.Prompt, render.SARIF, render.JUnit} {
+			text := strings.ReplaceAll(words(t, r, format, render.Options{}), `\`, "")
+			for _, f := range r.Site.Findings {
+				if strings.HasPrefix(f.ID, "SIT") {
+					inOrder(t, text, f.ID, f.Group)
+				}
+			}
+		}
 	}
 }

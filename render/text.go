@@ -98,11 +98,12 @@ func (t *terminal) plan(a *audit) {
 		for _, s := range a.firstSteps() {
 			first = append(first, s.entry)
 		}
-		list := names(first)
-		if len(list) > 2*t.Width && !t.Verbose {
-			list = ids(first)
+		const named = 4
+		if len(first) > named+1 && !t.Verbose {
+			t.say(2, 0, plain, names(first[:named])+"; then "+ids(first[named:]))
+		} else {
+			t.say(2, 0, plain, names(first))
 		}
-		t.say(2, 0, plain, list)
 		t.say(2, 0, faint, a.Promise())
 	}
 	if barrier := a.Barrier(); barrier != "" {
