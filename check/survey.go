@@ -125,7 +125,7 @@ type Record struct {
 	Links      int
 	LinkedFrom []Evidence
 
-	// The rest is set if the State is Read. Canonical is absolute, or "".
+	// The rest is set if the page was read, or its start was. Canonical is absolute, or "".
 	Title, Canonical, Language string
 	// Noindex is addressed to all bots or to a search bot.
 	Noindex bool

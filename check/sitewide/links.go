@@ -41,7 +41,7 @@ func judgeLinks(_ context.Context, site *check.Site) (check.Result, error) {
 				r.LinkedFrom[i].Note = "links to " + shortURL(r.URL)
 			}
 			holders := prose.Count(r.Links, "page") + prose.Plural(r.Links, " links", " link")
-			t.add(deadLink, r.URL, holders+" to the address, but it "+fate(r, end)+".", r.LinkedFrom...)
+			t.add(deadLink, r.URL, holders+" to "+shortURL(r.URL)+", which "+fate(r, end)+".", r.LinkedFrom...)
 		case end.State == check.Unavailable:
 			t.miss(r.URL, fate(r, end))
 		}

@@ -119,8 +119,8 @@ func (t *tally) addLeftOut(ctx context.Context, site *check.Site, at check.Evide
 
 // isContent holds for a page that is worth a place in a guide to the site.
 func isContent(r check.Record) bool {
-	stands := r.State == check.Read && !r.Noindex && (r.Canonical == "" || r.Canonical == r.URL) || r.State == check.Unread && r.Page && r.Sitemap.URL != ""
-	return stands && !visit.IsFacet(r.URL) && !visit.IsPagination(r.URL) && !visit.IsArchive(r.URL)
+	exists := r.State == check.Read || r.State == check.Unread && r.Page && r.Sitemap.URL != ""
+	return exists && !r.Noindex && (r.Canonical == "" || r.Canonical == r.URL) && !visit.IsFacet(r.URL) && !visit.IsPagination(r.URL) && !visit.IsArchive(r.URL)
 }
 
 func isTranslated(r check.Record, homeLanguage string) bool {

@@ -13,20 +13,17 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/net/html"
+
 	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/testing/cputime"
 	"github.com/readiness/readiness/internal/testing/testsite"
 )
 
 // BenchmarkCommand runs the built program against the demo shop on loopback, with a
 // delay added to each reply, and gives its wall time and its highest resident size.
 func BenchmarkCommand(b *testing.B) {
-	if _, err := os.Stat("/proc/self/status"); err != nil {
-		b.Skip("peak memory is read from Linux's /proc")
-	}
-	program := filepath.Join(b.TempDir(), "readiness")
-	if out, err := exec.CommandContext(b.Context(), "go", "build", "-o", program, ".").CombinedOutput(); err != nil {
-		b.Fatalf("%v: %s", err, out)
-	}
+	program := buildProgram(b)
 	const public = "http://ropewalk.example"
 	site := testsite.Serve(fetch.FS(public, os.DirFS("../../examples/site")))
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -43,6 +40,67 @@ func BenchmarkCommand(b *testing.B) {
 		peakKiB = max(peakKiB, runForPeak(b, command))
 	}
 	b.ReportMetric(float64(peakKiB)/1024, "peak-MiB")
+}
+
+// BenchmarkWholeSite runs the built program on a generated site on loopback. The server
+// is in this process, so the CPU and the memory are the audit's alone.
+func BenchmarkWholeSite(b *testing.B) {
+	const inFlight = 16
+	program := buildProgram(b)
+	for _, size := range []struct {
+		pages int
+		delay time.Duration
+	}{{1000, 0}, {2000, 0}, {20_000, 0}, {1000, 50 * time.Millisecond}} {
+		b.Run(fmt.Sprintf("pages=%d/delay=%s", size.pages, size.delay), func(b *testing.B) {
+			shop := testsite.Shop(size.pages)
+			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				time.Sleep(size.delay)
+				shop.ServeHTTP(w, r)
+			}))
+			defer server.Close()
+			var peakKiB int
+			var cpu time.Duration
+			for b.Loop() {
+				// The gate fails unless every page was read and found sound.
+				command := exec.CommandContext(b.Context(), program, "audit", server.URL, "--pages", "all", "--fail-on", "SIT,FCT-03")
+				peakKiB = max(peakKiB, runForPeak(b, command))
+				cpu += command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+			}
+			perPage := cpu / time.Duration(b.N*size.pages)
+			b.ReportMetric(float64(peakKiB)/1024, "peak-MiB")
+			b.ReportMetric(float64(perPage.Microseconds()), "cpu-µs/page")
+			b.ReportMetric(float64(perPage)/float64(parseCPU(b, shop)), "cpu/parse")
+			if size.delay > 0 {
+				b.ReportMetric(float64(b.Elapsed())/float64(b.N)/float64(size.delay*time.Duration(size.pages)/inFlight), "time/floor")
+			}
+		})
+	}
+}
+
+// parseCPU returns what html.Parse takes for one of the shop's pages, its garbage included.
+func parseCPU(b *testing.B, shop testsite.Shop) time.Duration {
+	pages := make([]string, 1000)
+	for i := range pages {
+		pages[i] = shop.Page("http://127.0.0.1", i)
+	}
+	before := cputime.Used()
+	for _, page := range pages {
+		if _, err := html.Parse(strings.NewReader(page)); err != nil {
+			b.Fatal(err)
+		}
+	}
+	return (cputime.Used() - before) / time.Duration(len(pages))
+}
+
+func buildProgram(b *testing.B) string {
+	if _, err := os.Stat("/proc/self/status"); err != nil {
+		b.Skip("peak memory is read from Linux's /proc")
+	}
+	program := filepath.Join(b.TempDir(), "readiness")
+	if out, err := exec.CommandContext(b.Context(), "go", "build", "-o", program, ".").CombinedOutput(); err != nil {
+		b.Fatalf("%v: %s", err, out)
+	}
+	return program
 }
 
 // runForPeak returns the last high-water mark, in KiB, that the process shows before

@@ -135,7 +135,7 @@ func (c *crawl) inOrderOfChoice(g *pathGroup) []*Record {
 			continue
 		}
 		hash := fnv.New32a()
-		_, _ = hash.Write([]byte(c.Scope.key(r.URL)))
+		_, _ = hash.Write([]byte(Stem(r.URL)))
 		class := uint64(2)
 		inMenu := g.flat && len(r.LinkedFrom) > 0 && r.LinkedFrom[0].URL == c.Records[0].URL
 		switch {
@@ -146,7 +146,8 @@ func (c *crawl) inOrderOfChoice(g *pathGroup) []*Record {
 		}
 		list = append(list, ranked{r, class<<32 | uint64(hash.Sum32()*0x9E3779B1)})
 	}
-	slices.SortStableFunc(list, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })
+	// Of /a/ and /a/index.html, the one that is read first gives the page its address.
+	slices.SortStableFunc(list, func(a, b ranked) int { return cmp.Or(cmp.Compare(a.rank, b.rank), len(a.record.URL)-len(b.record.URL)) })
 	records := make([]*Record, len(list))
 	for i, one := range list {
 		records[i] = one.record

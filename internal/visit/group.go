@@ -126,7 +126,8 @@ func isNumber(name string) bool {
 // A redirect that leads to no page of the site is grouped as the page that it should be.
 func assignGroups(scope Scope, records []*Record) {
 	pages := slices.DeleteFunc(slices.Clone(records), func(r *Record) bool {
-		return !r.IsPage() && (r.Next != nil || namesFile(r.URL) || r.State == File || r.guessed)
+		leadsToPage := r.Next != nil && r.End().State != Login && r.End().State != Gone && r.End().State != SoftMissing && !NamesLogin(r.End().URL)
+		return !r.IsPage() && (leadsToPage || namesFile(r.URL) || r.State == File || r.guessed)
 	})
 	for _, g := range groupByPath(scope, pages) {
 		for _, r := range g.records {
@@ -144,7 +145,7 @@ func assignGroups(scope Scope, records []*Record) {
 }
 
 func (g *pathGroup) divideByMarkup() {
-	read := slices.DeleteFunc(slices.Clone(g.records), func(r *Record) bool { return r.Facts == nil })
+	read := slices.DeleteFunc(slices.Clone(g.records), func(r *Record) bool { return r.State != Read })
 	slices.SortFunc(read, func(a, b *Record) int { return strings.Compare(a.URL, b.URL) })
 	var clusters [][]*Record
 	for _, r := range read {

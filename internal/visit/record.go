@@ -51,7 +51,7 @@ type Record struct {
 	LinkedFrom []Place
 	Links      int
 
-	// Facts is nil unless the State is Read.
+	// Facts is nil unless the page was read, or its start was when it was tried.
 	*Facts
 
 	// Audited means that the page was one of those chosen, and not a link that was only tried.

@@ -109,6 +109,8 @@ func (c *crawl) visit(ctx context.Context, address string, listed, audit bool) *
 	if got.State == Read && audit {
 		got.Page.Listed = listed
 		c.digest(ctx, got)
+	} else if got.State == Read {
+		got.facts = got.Page.facts()
 	}
 	got.Page, got.late = nil, ctx.Err() != nil || OutOfTime(err) || OutOfTime(reply.Cut)
 	return got
@@ -173,14 +175,14 @@ func (c *crawl) commit(got *result) {
 		c.commitRedirect(r)
 	case r.State != Read:
 	case !got.audited:
-		r.State, r.Problem = Unread, ""
+		r.State, r.Problem, r.Facts = Unread, "", got.facts
 	case first != nil:
 		r.State, r.Next, r.Location = Duplicate, first, first.URL
 	default:
 		c.commitPage(r, got)
 	}
 	r.Audited = got.audited && r.State != File && r.State != Duplicate
-	if r.verdict = maphash.Comparable(c.seed, [...]string{string(r.State), got.reading.Verdict}); wasPage && !r.IsPage() {
+	if r.verdict = maphash.Comparable(c.seed, [...]string{string(r.State), r.standing(), got.reading.Verdict}); wasPage && !r.IsPage() {
 		c.found--
 	}
 	if r.Audited && r.IsPage() {
@@ -189,6 +191,18 @@ func (c *crawl) commit(got *result) {
 		}
 	}
 	c.Stopped = c.Stopped || c.outages >= maxOutages
+}
+
+// standing says why an index would not keep the page, or is "".
+func (r *Record) standing() string {
+	switch {
+	case r.Facts == nil:
+	case r.Noindex:
+		return "noindex"
+	case r.Canonical != "" && r.Canonical != r.URL:
+		return "canonical elsewhere"
+	}
+	return ""
 }
 
 func (c *crawl) commitPage(r *Record, got *result) {

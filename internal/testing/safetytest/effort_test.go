@@ -9,6 +9,7 @@ import (
 
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/testing/cputime"
 	"github.com/readiness/readiness/render"
 )
 
@@ -33,9 +34,9 @@ func effortOf(tb testing.TB, url string, f fetch.Fetcher) effort {
 	tb.Helper()
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	began := cpuUsed()
+	began := cputime.Used()
 	report, err := readiness.Audit(tb.Context(), url, readiness.Options{Fetcher: f, Now: now, Limits: unhurried})
-	e := effort{cpu: cpuUsed() - began, report: report}
+	e := effort{cpu: cputime.Used() - began, report: report}
 	runtime.ReadMemStats(&after)
 	e.allocated = after.TotalAlloc - before.TotalAlloc
 	if err == nil {

@@ -1,14 +1,14 @@
 //go:build unix
 
-package safetytest
+package cputime
 
 import (
 	"syscall"
 	"time"
 )
 
-// cpuUsed returns the processor time of this process so far.
-func cpuUsed() time.Duration {
+// Used returns the processor time of this process so far.
+func Used() time.Duration {
 	var usage syscall.Rusage
 	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
 		panic(err)
