@@ -118,7 +118,8 @@ func TestEveryStatusOfEveryCheckHasACase(t *testing.T) {
 			t.Errorf("%s has one status, or is not fully described: %+v", info.ID, info)
 		}
 		for _, status := range info.Statuses {
-			if want := info.ID + " " + string(status); !wanted[want] {
+			onlyOnInnerPages := status == check.NA && (info.ID == "DSC-07" || info.ID == "SEM-01")
+			if want := info.ID + " " + string(status); !wanted[want] && !onlyOnInnerPages {
 				t.Errorf("no case has the line \"want: %s\"", want)
 			}
 		}

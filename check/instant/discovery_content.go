@@ -7,6 +7,7 @@ import (
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/internal/sitedata"
+	"github.com/readiness/readiness/internal/text/phrase"
 	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/page"
 )
@@ -19,6 +20,8 @@ func judgeContent(ctx context.Context, site *check.Site) check.Result {
 	r := verdict(pass, "Without JavaScript the page shows "+words+" and an h1.", heading...)
 	switch {
 	case home.Words() >= enough && found:
+	case found && site.Inner() && hasOwnContent(home):
+		r.Message = "Without JavaScript the page shows an h1 and its content, which is short: " + words + "."
 	case home.Words() >= enough:
 		r.Status, r.Message = warn, "Without JavaScript the page shows "+words+", but no h1 with text."
 		r.Fix = "Add one visible h1 that says what the page is about."
@@ -72,4 +75,33 @@ func mainHeading(p *page.Page) (evidence []check.Evidence, found bool) {
 		}
 	}
 	return evidence, false
+}
+
+// hasOwnContent tells a page that has little to say, such as a list of tags, from a
+// shell that waits for its scripts.
+func hasOwnContent(p *page.Page) bool {
+	const fewestInMain, fewestWithFooter = 3, 25
+	start, end := p.Main()
+	_, content, _ := strings.Cut(strings.TrimSpace(p.Text()[start:end]), "\n") // after the heading
+	words := len(strings.Fields(content)) - p.NoscriptWords()
+	switch {
+	case words < fewestWithFooter && isWaiting(content):
+		return false
+	case !runsScripts(p):
+		return true
+	case p.CountByRole("main") > 0:
+		return words >= fewestInMain
+	}
+	return words >= fewestWithFooter
+}
+
+var isWaiting = phrase.List("loading, please wait, javascript, wird geladen, chargement, cargando, caricamento, carregando, загрузка, 読み込み中, 加载中")
+
+func runsScripts(p *page.Page) bool {
+	for script := range p.Scripts() {
+		if !strings.HasSuffix(script.Type, "json") {
+			return true
+		}
+	}
+	return false
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/readiness/readiness/internal/format/robotstag"
 	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/visit/aibot"
 	"github.com/readiness/readiness/internal/weburl"
 )
 
@@ -58,7 +59,12 @@ func judgeNoindex(ctx context.Context, site *check.Site) check.Result {
 	}
 	switch {
 	case len(places) == 0:
+	case site.Inner() && !site.Listed():
+		r.Status, r.Message = na, "The page asks not to be indexed, which is taken as meant: no sitemap or llms.txt lists it."
 	default:
+		if site.Inner() {
+			r.Fix = "Remove the noindex rule or, if it is meant, take the page out of the sitemap and llms.txt."
+		}
 		r.Status, r.Message = fail, "The page asks not to be indexed: "+prose.List(places)+"."
 		r.Example = strings.Join(examples, "\n")
 	}
@@ -66,7 +72,7 @@ func judgeNoindex(ctx context.Context, site *check.Site) check.Result {
 }
 
 func addressesSearch(bot string) bool {
-	return bot == "" || slices.ContainsFunc(searchBots, func(token string) bool { return strings.EqualFold(token, bot) })
+	return bot == "" || aibot.IsSearchEngine(bot)
 }
 
 func judgeCanonical(ctx context.Context, site *check.Site) check.Result {

@@ -7,13 +7,14 @@ import (
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/visit/aibot"
 	"github.com/readiness/readiness/robots"
 )
 
 // The agents of DSC-04. The method names them, so they change only with its version.
 var (
-	searchBots    = []string{"OAI-SearchBot", "Claude-SearchBot", "PerplexityBot", "Googlebot", "Bingbot"}
-	userTriggered = []string{"ChatGPT-User", "Claude-User", "Perplexity-User"}
+	searchBots    = aibot.SearchEngines()
+	userTriggered = aibot.UserTriggered()
 	criticalBots  = []string{"OAI-SearchBot", "Googlebot", "Bingbot"}
 )
 

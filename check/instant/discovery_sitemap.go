@@ -3,6 +3,7 @@ package instant
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/readiness/readiness/check"
@@ -17,7 +18,7 @@ func judgeSitemap(ctx context.Context, site *check.Site) check.Result {
 	best := slices.MaxFunc(sitemaps, func(a, b check.Sitemap) int { return sitemapRank(a) - sitemapRank(b) })
 	if isXMLSitemap(best) && best.Summary.Dated > 0 {
 		r := verdict(pass, "The sitemap lists "+sitemapSize(best)+", with dates.", describeSitemap(best))
-		r.Inconclusive = best.Inconclusive
+		r.Inconclusive, r.Evidence = best.Inconclusive, append(r.Evidence, relativeLocs(ctx, site)...)
 		return r
 	}
 	r := verdict(fail, "No XML sitemap was found.")
@@ -29,6 +30,7 @@ func judgeSitemap(ctx context.Context, site *check.Site) check.Result {
 	switch {
 	case isXMLSitemap(best):
 		r.Status, r.Message = warn, "The sitemap lists "+sitemapSize(best)+", but no readable lastmod."
+		r.Evidence = append(r.Evidence, relativeLocs(ctx, site)...)
 		r.Fix = "Give each page a lastmod with the date on which it last really changed, as YYYY-MM-DD."
 	case best.Summary.Kind != sitemap.Unknown:
 		r.Message = "No usable XML sitemap: " + best.URL + " " + describeSitemap(best).Note + "."
@@ -46,6 +48,29 @@ func judgeSitemap(ctx context.Context, site *check.Site) check.Result {
 		r.Example += snippet.Text("\n<!-- and in robots.txt: Sitemap: %s/sitemap.xml -->", site.Origin(ctx))
 	}
 	return r
+}
+
+// relativeLocs points at the first loc that lacks its scheme.
+func relativeLocs(ctx context.Context, site *check.Site) []check.Evidence {
+	// Asking for the entries of a sitemap that was cut would put the verdict in doubt.
+	if slices.ContainsFunc(site.Sitemaps(ctx), func(m check.Sitemap) bool { return m.Inconclusive }) {
+		return nil
+	}
+	var first check.Evidence
+	count := 0
+	for address, entry := range site.SitemapEntries(ctx) {
+		if strings.Contains(entry.Loc, "://") {
+			continue
+		}
+		if count++; count == 1 {
+			first = check.Evidence{URL: address, Line: entry.Line, Excerpt: entry.Loc}
+		}
+	}
+	if count == 0 {
+		return nil
+	}
+	first.Note = "counted, but " + prose.Count(count, "loc") + prose.Plural(count, " is", " are") + " relative, and the protocol asks for full addresses"
+	return []check.Evidence{first}
 }
 
 // isXMLSitemap reports whether m is what the rule asks for: XML with a loc.

@@ -55,6 +55,8 @@ func TestResultsNameWhatWasFound(t *testing.T) {
 		{"a past unavailable_after", "DSC-07", home(`<meta name="robots" content="unavailable_after: 2020-01-01">`), "pass:\nthis date has passed"},
 		{"a feed as the sitemap", "DSC-06", bare.with("/sitemap.xml", ok(`<rss><channel><item><link>https://alder.example/</link></item></channel></rss>`)),
 			"fail:\nsearch engines accept"},
+		{"relative addresses in the sitemap", "DSC-06", bare.with("/sitemap.xml", ok("<urlset><url><loc>https://alder.example/</loc></url>\n<url><loc>/about</loc></url></urlset>")),
+			"warn:\nsee /sitemap.xml:2 [/about] counted, but 1 loc is relative"},
 		{"a long address stays whole", "DSC-08", site{origin + "/" + strings.Repeat("a", 300): ok("<p>Hello")}, strings.Repeat("a", 300) + `">`},
 		{"the site's own words, shortened", "DSC-09", home(`<title>Alder | Stools | ` + strings.Repeat("wood ", 20) + `</title><meta name="description" content="We make sturdy stools by hand, from oak and from alder. ` + strings.Repeat("More ", 30) + `">`),
 			"warn: The title has 116 characters, more than 70\n<title>Alder | Stools</title>\nand from alder.\">"},

@@ -25,7 +25,7 @@ func factsChecks() []check.Check {
 			Fix:  "Show a price, even a \"from\" price, in the HTML of the homepage or of a linked /pricing page.",
 		}, judgeVisiblePrice, pass, fail),
 		define(check.Info{
-			ID: "FCT-03", Title: "Data and page agree",
+			ID: "FCT-03", Title: "Data and page agree", Scope: check.EachPage,
 			Rule: "Pass: every structured price also shows in the text of the page or, for the homepage, of the pricing page. Otherwise fail. Na: FCT-01 does not pass.",
 			Why:  "A price that the page does not bear out is either distrusted or quoted wrongly.",
 			Fix:  "Produce the JSON-LD and the visible prices from the same source, and declare only prices that the page shows.",

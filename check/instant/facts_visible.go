@@ -71,6 +71,9 @@ func explainPricing(ctx context.Context, site *check.Site, pricing sitedata.Pric
 		r.Evidence = append(r.Evidence, pricing.Outcome())
 		return
 	}
+	if site.Inner() {
+		return
+	}
 	if link, target := sitedata.PricingLink(ctx, site, true); target != "" {
 		r.Evidence = append(r.Evidence, sitedata.LinkEvidence(site.Page(ctx), link, localOnly))
 		return

@@ -17,11 +17,11 @@ import (
 func semanticsChecks() []check.Check {
 	return []check.Check{
 		define(check.Info{
-			ID: "SEM-01", Title: "Valid JSON-LD",
-			Rule: "Pass: the page has JSON-LD and every block is strict JSON. Warn: a block does not parse. Fail: there is none.",
+			ID: "SEM-01", Title: "Valid JSON-LD", Scope: check.EachPage,
+			Rule: "Pass: the page has JSON-LD and every block is strict JSON. Warn: a block does not parse. Fail: there is none. Na: an inner page has none and sells nothing.",
 			Why:  "JSON-LD states facts that an agent would otherwise have to guess from prose.",
 			Fix:  "Add a JSON-LD block to the HTML as served. One that a script inserts is not seen.",
-		}, judgeJSONLD, pass, warn, fail),
+		}, judgeJSONLD, pass, warn, fail, na),
 		define(check.Info{
 			ID: "SEM-02", Title: "Organization",
 			Rule: "Pass: the site's Organization, of any subtype, has a name and a url. Warn: it lacks either. Fail: there is none.",
@@ -128,14 +128,22 @@ func judgeJSONLD(ctx context.Context, site *check.Site) check.Result {
 }
 
 func judgeNoJSONLD(ctx context.Context, site *check.Site) check.Result {
-	r := missingMarkup(ctx, site, fail, "The page has no JSON-LD.", organizationExample(ctx, site, ""))
+	var r check.Result
+	if !site.Inner() {
+		r = missingMarkup(ctx, site, fail, "The page has no JSON-LD.", organizationExample(ctx, site, ""))
+	} else if sale, sells := sitedata.Sale(ctx, site); sells {
+		r = missingMarkup(ctx, site, fail, "The page sells something, but has no JSON-LD.", offeringOf(ctx, site).priced())
+		r.Evidence = append(r.Evidence, sale)
+	} else {
+		return verdict(na, "The page has no JSON-LD, and sells nothing that would call for it.")
+	}
 	home := site.Page(ctx)
 	for script := range home.Scripts() {
 		at := check.Evidence{URL: home.URL(), Line: script.Line}
 		switch {
 		case strings.Contains(script.Type, "json") && strings.Contains(script.Type, "ld"):
 			at.Excerpt, at.Note = script.Type, "not counted: the type must be application/ld+json"
-		case strings.Contains(script.Body, "application/ld+json"):
+		case !site.Inner() && strings.Contains(script.Body, "application/ld+json"):
 			at.Note = "this script may add JSON-LD, which a reader that runs no scripts never sees"
 		default:
 			continue

@@ -13,7 +13,7 @@ import (
 
 func pricesCheck() check.Check {
 	return check.Func(check.Info{
-		ID: "TRU-02", Title: "True prices",
+		ID: "TRU-02", Title: "True prices", Scope: check.EachPage,
 		Rule: "Fail: a structured price is not shown as a price on its page or, for the homepage, on the pricing page; or it is shown only struck out or in another currency. " +
 			"Of a product's variants, one is enough. Warn: FCT-02 passes only on a sum that is no price. Na: there is no price. Otherwise pass.",
 		Why:      "An agent quotes the structured price, and its user then meets another.",
@@ -24,6 +24,8 @@ func pricesCheck() check.Check {
 		switch comparison := sitedata.ComparePrices(ctx, site); {
 		case len(comparison.Items) > 0:
 			return judgeStructuredPrices(ctx, site, comparison), nil
+		case site.Inner():
+			return check.Result{Status: check.NA, Message: "The page has no structured price."}, nil
 		}
 		return judgeVisibleSums(ctx, site), nil
 	})

@@ -126,7 +126,10 @@ func (p PricingPage) Outcome() check.Evidence {
 
 // ReadPricingPage follows the PricingLink. local is as for that.
 func ReadPricingPage(ctx context.Context, site *check.Site, local bool) PricingPage {
-	_, target := PricingLink(ctx, site, local)
+	var target string
+	if !site.Inner() {
+		_, target = PricingLink(ctx, site, local)
+	}
 	if target == "" {
 		return PricingPage{Document: check.Document{Page: new(page.Page)}}
 	}

@@ -94,4 +94,5 @@ func IsUnspaced(r rune) bool {
 		0xF900 <= r && r < 0xFB00 || 0xFF66 <= r && r < 0xFFA0 || 0x20000 <= r && r < 0x40000
 }
 
+// IsHangul reports whether r is a Korean syllable.
 func IsHangul(r rune) bool { return 0xAC00 <= r && r < 0xD7A4 }
