@@ -85,7 +85,7 @@ func (s Shop) Page(origin string, n int) string {
 		put(`<p class="price">£%d.50</p><form action="/cart/add" method="post"><label>How many <input name="n"></label><button>Add to basket</button></form>`, price)
 	}
 	for i := range 8 {
-		put(`<section class="part"><h2>%s</h2>`, sentence(n*31+i, 3))
+		put(`<section class="part"><h2 id="part-%d">%s</h2>`, i, sentence(n*31+i, 3))
 		for j := range 3 {
 			put(`<p>%s, <em>%s</em> %s.</p>`, sentence(n*97+i*7+j, 30), sentence(n+j, 2), sentence(n*89+i*5+j, 34))
 		}
