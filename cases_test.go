@@ -106,7 +106,8 @@ func explainsItself(t *testing.T, info check.Info, r readiness.Result) {
 }
 
 func TestEveryStatusOfEveryCheckHasACase(t *testing.T) {
-	wanted := map[string]bool{}
+	// These need a browser, which a case cannot have. Package visual tests them.
+	wanted := map[string]bool{"VIS-01 pass": true, "VIS-01 warn": true, "VIS-01 fail": true}
 	for _, name := range cases(t, "*/*") {
 		for _, line := range openCase(t, name).Lines("want") {
 			words := strings.Fields(line)

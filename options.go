@@ -55,6 +55,8 @@ type Options struct {
 	Kind profile.Kind
 	// Legibility sets the audience, and the criteria to skip with their reasons.
 	Legibility legibility.Options
+	// Browser, if set, runs the page's scripts for VIS-01. Package browser has one.
+	Browser check.Browser
 	// SnapshotModel, if set, is asked one question about the site. See [Snapshot].
 	SnapshotModel llm.Model
 

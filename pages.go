@@ -17,9 +17,9 @@ type selection struct {
 	infos  []check.Info
 }
 
-func (p *plan) where(wanted func(check.Scope) bool) (s selection) {
+func (p *plan) where(wanted func(check.Info) bool) (s selection) {
 	for i, info := range p.infos {
-		if wanted(info.Scope) {
+		if wanted(info) {
 			s.checks, s.infos = append(s.checks, p.checks[i]), append(s.infos, info)
 		}
 	}
@@ -33,7 +33,7 @@ func (a *audit) givenPageChecks() selection {
 	if !a.readsManyPages() {
 		return selection{a.checks, a.infos}
 	}
-	return a.where(func(scope check.Scope) bool { return scope != check.WholeSite })
+	return a.where(func(info check.Info) bool { return info.Scope != check.WholeSite })
 }
 
 // A pagesRun is what came of the checks that judge many pages.
@@ -44,7 +44,11 @@ type pagesRun struct {
 }
 
 func (a *audit) runPages(ctx context.Context) (*pagesRun, error) {
-	run := &pagesRun{selection: a.where(func(scope check.Scope) bool { return scope != "" })}
+	run := &pagesRun{selection: a.where(func(info check.Info) bool {
+		// A page of each group is fetched again, which is no use with nothing to render it.
+		lacksBrowser := info.ID == "VIS-01" && info.Scope == check.EachGroup && a.opts.Browser == nil
+		return info.Scope != "" && !lacksBrowser
+	})}
 	run.results, run.survey = a.site.RunPages(ctx, a.opts.Pages, run.checks)
 	return run, nil
 }

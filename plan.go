@@ -17,6 +17,7 @@ import (
 	"github.com/readiness/readiness/check/protocol"
 	"github.com/readiness/readiness/check/sitewide"
 	"github.com/readiness/readiness/check/truth"
+	"github.com/readiness/readiness/check/visual"
 	"github.com/readiness/readiness/indexai"
 	"github.com/readiness/readiness/internal/system/task"
 	"github.com/readiness/readiness/internal/text/idmatch"
@@ -44,7 +45,7 @@ func firstChecks(opts legibility.Options) []check.Check {
 // laterChecks were added since. A program may already use one of their ids, so each
 // gives way to a caller's check.
 func laterChecks() []check.Check {
-	return slices.Concat(truth.Checks(), sitewide.Checks())
+	return slices.Concat(truth.Checks(), sitewide.Checks(), visual.Checks())
 }
 
 // withoutDisplaced returns the later checks whose ids none of the caller's has.

@@ -10,6 +10,7 @@ import (
 	"github.com/readiness/readiness/check/capability"
 	"github.com/readiness/readiness/check/legibility"
 	"github.com/readiness/readiness/check/profile"
+	"github.com/readiness/readiness/check/visual"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/indexai"
 	"github.com/readiness/readiness/internal/system/task"
@@ -48,7 +49,7 @@ func (p *plan) audit(ctx context.Context, url string, opts Options) (*Report, er
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	a := &audit{p, opts, session, check.NewSite(session, check.Options{Now: opts.Now, Localized: opts.Localized, Kind: string(opts.Kind)})}
+	a := &audit{p, opts, session, check.NewSite(session, check.Options{Now: opts.Now, Localized: opts.Localized, Kind: string(opts.Kind), Browser: opts.Browser})}
 	report, err := a.run(session.Context())
 	if ctx.Err() != nil && (report == nil || report.Site == nil || a.site.Homepage(ctx).Err != nil) {
 		return nil, ctx.Err()
@@ -120,6 +121,7 @@ func (a *audit) run(ctx context.Context) (*Report, error) {
 	}
 	report.Capabilities = capability.Summarize(ctx, a.site, results)
 	report.Legibility = legibility.Summarize(ctx, a.site, a.opts.Legibility, results)
+	report.Visual = visual.Summarize(ctx, a.site, results)
 	a.advise(ctx, report, profile.Of(ctx, a.site))
 	if validation != nil {
 		if report.IndexAI, err = validation.Wait(ctx); err != nil {

@@ -7,10 +7,12 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/system/task"
+	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/internal/visit/sizelimit"
 )
@@ -61,6 +63,7 @@ type pageRun struct {
 	checks    []Check
 	byScope   map[Scope][]int // of checks
 	gatherers []*gatherCheck
+	unjudged  atomic.Int32 // verdicts on groups that an outage prevented
 
 	// The rest is changed for one page at a time.
 	results  []Result
@@ -115,6 +118,9 @@ func (r *pageRun) judgePage(ctx context.Context, page *Site, scope Scope) (fault
 		view := page.newView()
 		task.Protect(func() (Result, error) { return view.judge(ctx, r.checks[i]) }, func(result Result, err error) {
 			if err == nil && (result.Status == Pass || result.Status == NA) {
+				if scope == EachGroup && result.Status == NA && len(view.account.doubted()) > 0 {
+					r.unjudged.Add(1)
+				}
 				return
 			}
 			if faults == nil {
@@ -199,6 +205,9 @@ func (r *pageRun) judgeGroups(ctx context.Context) {
 				found.Partial = true
 			}
 		}
+	}
+	if n := int(r.unjudged.Load()); n > 0 {
+		found.Notes = append(found.Notes, "A check that takes one page of each group reached no verdict on "+prose.Count(n, "page")+", as when a browser hangs.")
 	}
 }
 

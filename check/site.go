@@ -23,6 +23,8 @@ type Options struct {
 	// Kind is the kind of site, one of those in package profile. Empty means that it
 	// is told from the page.
 	Kind string
+	// Browser, if set, lets checks ask for [Site.Rendering].
+	Browser Browser
 }
 
 // A Site is a lazy, read-only view of one page together with its origin, safe for

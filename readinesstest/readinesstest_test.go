@@ -89,9 +89,9 @@ func TestAGoldenFileOfTheFirstReleaseIgnoresWhatIsNew(t *testing.T) {
 	name := filepath.Join(t.TempDir(), "golden.json")
 	report := demo(t, readiness.Options{})
 	first := *report
-	first.Profile, first.Plan, first.Checks = nil, nil, nil
+	first.Profile, first.Plan, first.Checks, first.Visual = nil, nil, nil, nil
 	for _, r := range report.Checks {
-		if r.Relevance, r.Aside = readiness.Relevant, ""; !strings.HasPrefix(r.ID, "TRU") {
+		if r.Relevance, r.Aside = readiness.Relevant, ""; !strings.HasPrefix(r.ID, "TRU") && !strings.HasPrefix(r.ID, "VIS") {
 			first.Checks = append(first.Checks, r)
 		}
 	}

@@ -1,4 +1,3 @@
-// Package visual measures what an agent misses of the page that visitors see.
 package visual
 
 // A Summary is what an agent gets of a page, beside what a visitor does. Its text is

@@ -23,6 +23,7 @@ type auditCommand struct {
 	source   cli.Source
 	output   outputFlags
 	gate     gateFlags
+	browser  browserFlags
 	opts     readiness.Options
 	snapshot bool
 	model    string
@@ -44,6 +45,7 @@ func newAudit() *cobra.Command {
 	registerSource(cmd, &c.source)
 	c.output.register(cmd, reportFormats)
 	c.gate.register(cmd)
+	c.browser.register(cmd)
 	auditflags.Register(cmd.Flags(), &c.opts)
 	cmd.Flags().BoolVar(&c.snapshot, "snapshot", false, "ask the model of --model one question about the site")
 	cmd.Flags().StringVar(&c.model, "model", "", "the snapshot's model, as `openai/NAME`, at $OPENAI_BASE_URL with $OPENAI_API_KEY")
@@ -66,9 +68,10 @@ func siteArgument(source *cli.Source) cobra.PositionalArgs {
 }
 
 func (c *auditCommand) run(cmd *cobra.Command, args []string) error {
-	if err := cmp.Or(c.output.settle(), c.source.Spares(c.output.file), c.gate.load(cmd), c.chooseModel()); err != nil {
+	if err := cmp.Or(c.output.settle(), c.source.Spares(c.output.file), c.gate.load(cmd), c.chooseModel(), c.browser.open(&c.opts)); err != nil {
 		return err
 	}
+	defer c.browser.close()
 	target, err := c.source.OpenSiteOrFolder(cmd.Context(), strings.Join(args, ""))
 	if err != nil {
 		return err

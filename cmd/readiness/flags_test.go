@@ -23,7 +23,7 @@ var promised = func() map[string]string {
 			"pages:func include:func exclude:func start:func rate:float64 ignore-robots:bool "
 	)
 	return map[string]string{
-		"audit":   output + gate + source + choice + "snapshot:bool model:string",
+		"audit":   output + gate + source + choice + "snapshot:bool model:string browser:bool browser-no-sandbox:bool browser-path:string",
 		"indexai": output + source + "only:func skip:func strict:bool strict-security:bool allow-origin:stringSlice sample:int target-level:func",
 		"batch":   network + choice + "format:string:f output:string:o resume:bool column:string concurrency:int host-concurrency:int host-delay:duration min-score:int min-level:int",
 		"render":  output + gate,

@@ -32,7 +32,7 @@ var shownOffer = shared(func(ctx context.Context, site *check.Site) Offer {
 	}
 	home := site.Page(ctx)
 	var prices []ShownPrice
-	for shown := range sums(ctx, site, home) {
+	for shown := range Sums(ctx, site, home) {
 		before, _ := Beside(home.Text(), shown.Offset, 0)
 		if shown.Instead == "" && !isStruck(home, shown.Match) && !isFormerPrice(before+theSum) {
 			prices = append(prices, shown)
@@ -183,7 +183,7 @@ func (o Offer) IsOf(name string) bool {
 
 // ShownCurrency returns the code of the currency in which the page shows an amount, or "".
 func ShownCurrency(ctx context.Context, site *check.Site, amount price.Amount) string {
-	for shown := range sums(ctx, site, site.Page(ctx)) {
+	for shown := range Sums(ctx, site, site.Page(ctx)) {
 		if shown.Instead == "" && slices.Contains(shown.Amounts, amount) {
 			return currencyOf(ctx, site, shown.Match)
 		}

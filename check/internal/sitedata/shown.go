@@ -69,8 +69,8 @@ func priceTag(p *page.Page, part string) string {
 // maxSums is how many of a page's sums are looked at closely.
 const maxSums = 200
 
-// sums yields the first sums of money that a page shows.
-func sums(ctx context.Context, site *check.Site, p *page.Page) iter.Seq[ShownPrice] {
+// Sums yields the first sums of money that a page shows.
+func Sums(ctx context.Context, site *check.Site, p *page.Page) iter.Seq[ShownPrice] {
 	return func(yield func(ShownPrice) bool) {
 		read := 0
 		for match := range price.Visible(PriceText(ctx, site, p)) {
@@ -100,7 +100,7 @@ var homePrice = shared(func(ctx context.Context, site *check.Site) ShownPrice { 
 // PriceOn returns the first sum on a page that is plainly a price, or else the first
 // that may be one, or else the first of all.
 func PriceOn(ctx context.Context, site *check.Site, p *page.Page) (best ShownPrice) {
-	for shown := range sums(ctx, site, p) {
+	for shown := range Sums(ctx, site, p) {
 		if !shown.Doubtful {
 			return shown
 		}
@@ -121,7 +121,7 @@ func ShownAt(p *page.Page, start, end int, note string) check.Evidence {
 func PricesSeen(ctx context.Context, site *check.Site, pages ...*page.Page) (seen []string) {
 	const most = 6
 	for _, p := range pages {
-		for shown := range sums(ctx, site, p) {
+		for shown := range Sums(ctx, site, p) {
 			text := safetext.Excerpt(shown.Text, 30)
 			if shown.Instead != "" || slices.Contains(seen, text) {
 				continue
