@@ -18,7 +18,7 @@ const (
 	maxCodings = 3
 	// maxWideDecoders bounds the brotli and zstd decoders of a session that may take
 	// several MiB. A reply of a few bytes can make one take 16.
-	maxWideDecoders = 3
+	maxWideDecoders = 2
 	maxPooledChunks = 32 // of one body
 )
 
@@ -35,6 +35,7 @@ type bodyReader struct {
 	limit    int64
 	read     int64
 	borrowed []*inflate.Gzip
+	opened   []io.Reader
 	wide     *task.Gate
 	isWide   bool // and holds a place at that gate
 }
@@ -94,6 +95,7 @@ func (b *bodyReader) unpack() error {
 			}
 			if err == nil {
 				b.source, err = inflate.Open(codings[i], packed)
+				b.opened = append(b.opened, b.source)
 			}
 		}
 		if err != nil {
@@ -116,6 +118,9 @@ func (b *bodyReader) widen() error {
 }
 
 func (b *bodyReader) recycle() {
+	for _, reader := range b.opened {
+		inflate.Recycle(reader)
+	}
 	if b.isWide {
 		b.wide.Leave("")
 	}

@@ -62,6 +62,7 @@ func NewHTTP(opts HTTPOptions) *HTTP {
 		ForceAttemptHTTP2:      true,
 		DisableCompression:     true,
 		MaxResponseHeaderBytes: exchangeinfo.MaxHeaderBytes,
+		ReadBufferSize:         chunkBytes, // most pages in one system call
 		MaxIdleConns:           maxIdleConns,
 		MaxIdleConnsPerHost:    64,
 		IdleConnTimeout:        30 * time.Second,

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/readiness/readiness/internal/system/exchangeinfo"
+	"github.com/readiness/readiness/internal/weburl"
 )
 
 // maxSloppyHosts bounds what a long-lived Fetcher remembers.
@@ -30,7 +31,7 @@ type lenientTransport struct {
 	mending func() http.RoundTripper
 
 	mu     sync.Mutex
-	sloppy map[string]bool // by host and port
+	sloppy map[string]bool // by origin
 }
 
 func newLenientTransport(strict *http.Transport, wrap func(http.RoundTripper) http.RoundTripper) *lenientTransport {
@@ -67,6 +68,9 @@ func mendingTransport(strict *http.Transport) *http.Transport {
 		secure := tls.Client(conn, own)
 		if err := secure.HandshakeContext(ctx); err != nil {
 			_ = conn.Close()
+			if failure := handshakeFailure(err); failure != nil {
+				return nil, failure
+			}
 			return nil, err
 		}
 		return newMendingConn(secure), nil
@@ -76,7 +80,7 @@ func mendingTransport(strict *http.Transport) *http.Transport {
 
 func (t *lenientTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 	t.mu.Lock()
-	sloppy := t.sloppy[req.URL.Host]
+	sloppy := len(t.sloppy) > 0 && t.sloppy[weburl.Origin(req.URL)]
 	t.mu.Unlock()
 	if sloppy {
 		return t.mending().RoundTrip(req)
@@ -89,7 +93,7 @@ func (t *lenientTransport) RoundTrip(req *http.Request) (*http.Response, error) 
 	if len(t.sloppy) == maxSloppyHosts {
 		clear(t.sloppy)
 	}
-	t.sloppy[req.URL.Host] = true
+	t.sloppy[weburl.Origin(req.URL)] = true
 	t.mu.Unlock()
 	if req.ContentLength != 0 || !isSafe(req.Method) {
 		return nil, err // it may have been carried out

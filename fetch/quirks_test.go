@@ -48,6 +48,8 @@ func TestMalformedHeadersArePassedOver(t *testing.T) {
 			if len(n.dials()) != 3 {
 				t.Errorf("%q: %d requests, where only the first needed repeating", head, len(n.dials()))
 			}
+			_, err := get(t, f, home)
+			wantFailure(t, err, fetch.ErrRefused, "does not speak TLS")
 		}
 	}
 }
@@ -146,8 +148,8 @@ func TestBrotliAndZstdAreBounded(t *testing.T) {
 		for i := range 12 {
 			all.Go(func() { _, _ = s.Do(t.Context(), fetch.Query{URL: fmt.Sprint(home, i)}) })
 		}
-		if all.Wait(); time.Since(began) != 4*time.Second {
-			t.Errorf("12 bodies of a second each took %v, and should be decoded three at a time", time.Since(began))
+		if all.Wait(); time.Since(began) != 6*time.Second {
+			t.Errorf("12 bodies of a second each took %v, and should be decoded two at a time", time.Since(began))
 		}
 	})
 }

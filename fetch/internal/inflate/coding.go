@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
@@ -15,6 +16,10 @@ const (
 	// zstdWindow is the most that RFC 9659 lets a server use, and that browsers accept.
 	zstdWindow = 8 << 20
 )
+
+// brotliStreams keep their windows, which a site could otherwise have us allocate
+// afresh for each of its replies.
+var brotliStreams = sync.Pool{New: func() any { return new(brotli.Reader) }}
 
 // Codings returns the codings that the lines of a Content-Encoding header name, in
 // the order in which they were applied.
@@ -32,7 +37,8 @@ func Open(coding string, packed *bufio.Reader) (io.Reader, error) {
 	case "deflate":
 		return deflate(packed)
 	case "br":
-		return brotliReader{brotli.NewReader(packed)}, nil
+		stream, _ := brotliStreams.Get().(*brotli.Reader)
+		return brotliReader{stream}, stream.Reset(packed)
 	case "zstd":
 		// Clients and recordings may unpack a body and leave the header.
 		if magic, _ := packed.Peek(len(zstdMagic)); string(magic) == zstdMagic || len(magic) == len(zstdMagic) && string(magic[1:]) == "\x2a\x4d\x18" {
@@ -41,6 +47,14 @@ func Open(coding string, packed *bufio.Reader) (io.Reader, error) {
 		}
 	}
 	return packed, nil
+}
+
+// Recycle takes back a reader that Open returned, once it is no longer read.
+func Recycle(r io.Reader) {
+	if b, ok := r.(brotliReader); ok {
+		_ = b.stream.Reset(nil) // lets go of the body
+		brotliStreams.Put(b.stream)
+	}
 }
 
 // IsWide reports whether undoing a coding can take more than 1 MiB of memory, however
