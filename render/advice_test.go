@@ -48,7 +48,9 @@ func TestTheOwnersPage(t *testing.T) {
 	change(r, "FCT-03", func(c *readiness.Result) { c.Status = check.Fail })
 	inOrder(t, firstPage(t, r), "AI agents cannot quote your prices correctly.", "What to do first", "the same prices as visitors")
 
-	inOrder(t, firstPage(t, largeSite(t)), "not true", "TRU-02")
+	// A homepage with no price does not show that no page has one.
+	inOrder(t, shell, "Quote your prices correctly No")
+	inOrder(t, firstPage(t, largeSite(t)), "not true", "TRU-02", "Quote your prices correctly Partly", "Only the scored page", "It concerns 10 pages under /g24/.")
 	unseen := firstPage(t, replay(t, "instant/dsc-01-maintenance-503"))
 	inOrder(t, unseen, "could not be read", "Read your pages Not known")
 	lacks(t, unseen, "Yes")

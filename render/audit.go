@@ -7,6 +7,7 @@ import (
 
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/internal/frontend/evidence"
 	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/score"
 )
@@ -66,12 +67,25 @@ func (a *audit) sortIntoGroups() {
 		case e.irrelevant():
 			a.Irrelevant = append(a.Irrelevant, e)
 		case !a.toldByFindings(e):
+			e.echo = a.echoesCritical(e)
 			groups[e.family].add(e)
 		}
 	}
 	for _, g := range groups {
 		g.sort()
 	}
+}
+
+// echoesCritical reports whether an unscored result cites the line of robots.txt that forces level 0.
+func (a *audit) echoesCritical(e entry) bool {
+	cited := evidence.Best(e.Evidence)
+	if e.Scored || cited.Line == 0 || !strings.HasSuffix(cited.URL, "/robots.txt") {
+		return false
+	}
+	return slices.ContainsFunc(a.entries, func(other entry) bool {
+		best := evidence.Best(other.Evidence)
+		return other.Critical && best.URL == cited.URL && best.Line == cited.Line
+	})
 }
 
 // Untrue returns the truth checks that fail, on any page. A site can score well on what

@@ -181,6 +181,9 @@ func TestInChromium(t *testing.T) {
 			ran:        b.evaluate(t, "window.ran === true") == "true",
 			overflowed: b.evaluate(t, fmt.Sprint("document.documentElement.scrollWidth <= ", phone)) != "true",
 		}
+		if c.overflowed {
+			t.Log("too wide:", b.evaluate(t, fmt.Sprintf(`[...document.querySelectorAll("body *:not(.scroll *)")].filter(e => e.scrollWidth > %d).map(e => e.tagName + "." + e.className).join(" ")`, phone)))
+		}
 		c.complained = slices.ContainsFunc(b.events, func(m devtoolsMessage) bool { return m.Method == "Log.entryAdded" })
 		mu.Lock()
 		defer mu.Unlock()

@@ -18,6 +18,18 @@ type changeList struct {
 	changes     []readiness.Change
 }
 
+// listed returns the changes that are worth a line each, and a sentence for the rest: one new
+// file can make dozens of rules apply and pass.
+func (l changeList) listed(verbose bool) (changes []readiness.Change, rest string) {
+	const few = 3
+	newlyPasses := func(c readiness.Change) bool { return l.tone == neutral && c.New == check.Pass }
+	changes = slices.DeleteFunc(slices.Clone(l.changes), newlyPasses)
+	if passes := len(l.changes) - len(changes); passes > few && !verbose {
+		return changes, counted(passes, "check") + " now run and pass; --verbose lists them."
+	}
+	return l.changes, ""
+}
+
 // changeLists returns the lists that are not empty.
 func changeLists(d *readiness.Diff) []changeList {
 	lists := []changeList{
@@ -113,7 +125,8 @@ func diffText(d *readiness.Diff, opts Options) string {
 		t.gap()
 		t.line(span{list.tone.strong(), list.title}, margin(2), span{plain, strconv.Itoa(len(list.changes))})
 		t.say(2, 0, faint, list.note)
-		for _, c := range list.changes {
+		changes, rest := list.listed(t.Verbose)
+		for _, c := range changes {
 			t.say(2, 2, list.tone.style(), subject(c)+": "+movement(c))
 			if list.tone == poor || t.Verbose {
 				t.say(4, 3, plain, situation(c))
@@ -122,6 +135,7 @@ func diffText(d *readiness.Diff, opts Options) string {
 				}
 			}
 		}
+		t.say(2, 0, plain, rest)
 	}
 	return t.String()
 }

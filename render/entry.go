@@ -77,6 +77,8 @@ type entry struct {
 	Findings []readiness.Finding
 	// anchor is set for a site's fault, since one check may have several.
 	anchor string
+	// echo means that a critical result already shows the cause.
+	echo   bool
 	family family
 	origin string
 }

@@ -244,10 +244,12 @@ func diffMarkdown(d *readiness.Diff, opts Options) string {
 				head = head[:3]
 			}
 			var rows [][]string
-			for _, c := range list.changes {
+			changes, rest := list.listed(m.Verbose)
+			for _, c := range changes {
 				rows = append(rows, []string{subject(c), movement(c), situation(c), c.Fix}[:len(head)])
 			}
 			m.table(head, rows)
+			m.block(inline(rest))
 		}
 	})
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/readiness/readiness/check"
-	"github.com/readiness/readiness/internal/text/prose"
 )
 
 // An ownerPage is the first page of the HTML report, for a reader who is no engineer.
@@ -48,13 +47,13 @@ func (a *audit) Owner() ownerPage {
 		results[e.ID] = e
 	}
 	for _, ability := range abilities {
-		if state, applies := ability.state(results); applies {
+		if state, applies := ability.state(a, results); applies {
 			page.Abilities = append(page.Abilities, state)
 		}
 	}
 	todo := a.Todo()
 	for _, e := range todo {
-		t := task{e, cmp.Or(plainWords[e.ID].do, e.Title, e.ID), plainProblem(e), cmp.Or(plainWhy[e.ID], e.Why())}
+		t := task{e, cmp.Or(plainWords[e.ID].do, e.Title, e.ID), a.plainProblem(e), cmp.Or(plainWhy[e.ID], e.Why())}
 		// Two checks may ask for one thing, as FCT-03 and TRU-02 do.
 		repeated := slices.ContainsFunc(page.First, func(other task) bool { return other.Do == t.Do })
 		if len(page.First) < firstThings && !repeated {
@@ -95,18 +94,17 @@ func (a *audit) headline(states []abilityState) string {
 
 // state judges an ability by its checks. It does not apply if its first check is
 // irrelevant or did not run, unless another that it needs, or another page, has a fault.
-func (b ability) state(results map[string]entry) (state abilityState, applies bool) {
+func (b ability) state(a *audit, results map[string]entry) (state abilityState, applies bool) {
 	first, ran := results[b.needs[0]]
 	state, applies = abilityState{b.name, b.fine, good}, ran && !first.irrelevant()
 	for i, id := range slices.Concat(b.needs, b.helps) {
 		e, needed := results[id], i < len(b.needs)
-		// A finding is of some pages, so others may be fine.
-		everywhere := e.Status == check.Fail && e.family != pages
+		everywhere := e.Status == check.Fail && e.family != pages && !a.ofGivenPageAlone(e)
 		switch {
 		case severity(e) > 0 && (e.Critical || needed && everywhere):
-			return abilityState{b.name, plainProblem(e), poor}, true
+			return abilityState{b.name, a.plainProblem(e), poor}, true
 		case severity(e) > 0 && state.Tone != fair && (applies || needed || e.family == pages):
-			state.Detail, state.Tone, applies = plainProblem(e), fair, true
+			state.Detail, state.Tone, applies = a.plainProblem(e), fair, true
 		case needed && state.Tone == good && (e.Inconclusive || e.Status == check.Error):
 			state.Detail, state.Tone = "An outage or a limit kept this from being checked.", neutral
 		}
@@ -114,16 +112,24 @@ func (b ability) state(results map[string]entry) (state abilityState, applies bo
 	return state, applies
 }
 
+// ofGivenPageAlone reports whether a whole-site audit judged on one page what others may supply.
+func (a *audit) ofGivenPageAlone(e entry) bool {
+	return a.Site != nil && e.family != pages && slices.Contains(innerPagesMaySupply, e.ID)
+}
+
 // plainProblem says what is wrong without a technical word, if the check is a built-in one.
-func plainProblem(e entry) string {
+func (a *audit) plainProblem(e entry) string {
 	problem := cmp.Or(plainWords[e.ID].problem, e.Message)
-	if e.family == pages {
+	switch {
+	case len(e.Findings) > 0:
 		return problem + " " + e.extent()
+	case a.ofGivenPageAlone(e):
+		return problem + " Only the scored page was tested for this."
 	}
 	return problem
 }
 
-// extent says how much of the site an entry's findings concern, as in "Found 401 times,
+// extent says how much of the site an entry's findings concern, as in "It concerns 401 pages,
 // mostly under /products/."
 func (e entry) extent() string {
 	total, largest := 0, e.Findings[0]
@@ -132,11 +138,11 @@ func (e entry) extent() string {
 			largest = f
 		}
 	}
-	text := "Found " + prose.Plural(total, "once", prose.Thousands(total)+" times")
+	text := "It concerns " + counted(total, "page")
 	switch section, _, _ := strings.Cut(largest.Group, "*"); {
 	case section == "/" || largest.Count <= total/2:
 	case largest.Count == total:
-		text += ", under " + section
+		text += " under " + section
 	default:
 		text += ", mostly under " + section
 	}

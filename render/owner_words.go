@@ -42,6 +42,10 @@ var abilities = []ability{
 	},
 }
 
+// innerPagesMaySupply has the checks that look on the given page for what a shop often keeps
+// on its product pages.
+var innerPagesMaySupply = []string{"SEM-03", "FCT-01", "FCT-02", "ACT-01"}
+
 const agreePrices = "Give agents the same prices as visitors"
 
 // plainWords say, for an owner, what to ask for and what is wrong. The problem must be true

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unique"
 
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/indexai"
 	"github.com/readiness/readiness/internal/text/prose"
 )
 
@@ -105,10 +107,13 @@ func (c siteChange) points() int {
 	return percent(c.New) - percent(c.Old)
 }
 
+// changeIDs names each check once, though it may have changed in several groups.
 func changeIDs(changes []readiness.Change) []string {
-	ids := make([]string, len(changes))
-	for i, c := range changes {
-		ids[i] = c.ID
+	ids := []string{}
+	for _, c := range changes {
+		if !slices.Contains(ids, c.ID) {
+			ids = append(ids, c.ID)
+		}
 	}
 	return ids
 }
@@ -120,10 +125,38 @@ func (r *siteRow) reliableScore() *int {
 	return r.Score.Overall
 }
 
-// report rebuilds as much of the site's report as a comparison needs.
+// A baseline is a report without its text: as much as [readiness.Compare] needs.
+type baseline struct {
+	outcomes []unique.Handle[outcome]
+	site     *readiness.SiteReport
+	indexAI  *indexai.Report
+}
+
+func (r *siteRow) keepBaseline(a *audit) {
+	const keptURLs = 3 // enough to know a group again when its pattern changes
+	b := &r.baseline
+	for _, e := range a.entries {
+		if e.irrelevant() {
+			e.Status = check.NA
+		}
+		b.outcomes = append(b.outcomes, outcomeOf(e))
+	}
+	if v := a.IndexAI; v != nil {
+		b.indexAI = &indexai.Report{Level: v.Level, Inconclusive: v.Inconclusive, Partial: true}
+	}
+	if s := a.Site; s != nil {
+		b.site = &readiness.SiteReport{Inconclusive: s.Inconclusive, Checks: s.Checks, Groups: s.Groups}
+		for _, f := range s.Findings {
+			f.Title, f.Message, f.Evidence, f.Fix, f.URLs = "", "", nil, "", slices.Clone(f.URLs[:min(len(f.URLs), keptURLs)])
+			b.site.Findings = append(b.site.Findings, f)
+		}
+	}
+}
+
 func (r *siteRow) report() *readiness.Report {
-	report := &readiness.Report{Score: r.Score, Checks: make([]readiness.Result, len(r.outcomes))}
-	for i, handle := range r.outcomes {
+	b := r.baseline
+	report := &readiness.Report{Score: r.Score, Site: b.site, IndexAI: b.indexAI, Checks: make([]readiness.Result, len(b.outcomes))}
+	for i, handle := range b.outcomes {
 		o := handle.Value()
 		report.Checks[i] = readiness.Result{ID: o.ID, Result: check.Result{Status: o.Status, Inconclusive: o.Inconclusive}}
 	}

@@ -67,9 +67,10 @@ type siteRow struct {
 	// Faults are conclusive and relevant, the most urgent first.
 	Faults []fault
 
-	key      string
-	columns  listColumns
-	outcomes []unique.Handle[outcome]
+	key     string
+	columns listColumns
+	// baseline is kept only for a diff, and Faults only otherwise.
+	baseline baseline
 }
 
 // An outcome is a result without its text. Sites share the few that there are.
@@ -90,7 +91,8 @@ func outcomeOf(e entry) unique.Handle[outcome] {
 	return unique.Make(outcome{e.ID, e.Title, e.Status, e.Inconclusive})
 }
 
-func readPortfolio(lines io.Reader) (*portfolio, error) {
+// readPortfolio reads a batch's results. keep takes from each conclusive one what its row needs.
+func readPortfolio(lines io.Reader, keep func(*siteRow, *audit)) (*portfolio, error) {
 	p := new(portfolio)
 	var rows []*siteRow
 	index := map[string]int{}
@@ -112,7 +114,7 @@ func readPortfolio(lines io.Reader) (*portfolio, error) {
 		if line.AuditedAt.After(p.auditedAt) {
 			p.auditedAt = line.AuditedAt
 		}
-		row := newSiteRow(line)
+		row := newSiteRow(line, keep)
 		if i, repeated := index[row.key]; repeated {
 			rows[i] = row
 		} else {
@@ -138,7 +140,7 @@ func readBatchLine(decoder *json.Decoder) (*batchLine, error) {
 	return &line, nil
 }
 
-func newSiteRow(line *batchLine) *siteRow {
+func newSiteRow(line *batchLine, keep func(*siteRow, *audit)) *siteRow {
 	row := &siteRow{URL: cmp.Or(line.URL, line.FinalURL), Score: line.Score, Outage: line.Error, columns: line.Columns}
 	row.Score.Layers, row.Score.NotAssessed = nil, nil
 	// A failure has its URL as the list gave it, perhaps with no scheme.
@@ -154,20 +156,22 @@ func newSiteRow(line *batchLine) *siteRow {
 		row.Outage = cmp.Or(strings.TrimPrefix(strings.Join(a.Caveats[0].Causes, "; "), whatHappened), a.Caveats[0].Text)
 		return row
 	}
-	row.Untrue = len(a.Untrue())
+	keep(row, a)
+	return row
+}
+
+func (r *siteRow) keepFaults(a *audit) {
+	r.Untrue = len(a.Untrue())
 	if v := a.Validation; v != nil && !v.Absent() {
-		row.IndexAI = string(v.Level)
-	}
-	for _, e := range a.overAllPages() {
-		if e.irrelevant() {
-			e.Status = check.NA
-		}
-		row.outcomes = append(row.outcomes, outcomeOf(e))
+		r.IndexAI = string(v.Level)
 	}
 	for _, e := range a.Todo() {
-		row.Faults = append(row.Faults, fault{outcomeOf(e), safetext.Excerpt(e.Message, maxFaultMessage)})
+		message := safetext.Excerpt(e.Message, maxFaultMessage)
+		if len(e.Findings) > 0 {
+			message += " In " + safetext.Excerpt(e.Groups(), maxFaultMessage) + "."
+		}
+		r.Faults = append(r.Faults, fault{outcomeOf(e), message})
 	}
-	return row
 }
 
 func (r *siteRow) dropMessages() {

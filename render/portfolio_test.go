@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/readiness/readiness"
+	"github.com/readiness/readiness/indexai"
 	"github.com/readiness/readiness/render"
 )
 
@@ -114,6 +115,31 @@ func TestPortfolioDiff(t *testing.T) {
 		}
 		inOrder(t, b.String(), "fell.example", "Abe", "100", "rose.example", "back.example", "did not answer", "down.example", "answered 503", "joined.example", "left.example")
 		lacks(t, b.String(), "held.example")
+	}
+}
+
+func TestAPortfolioOfWholeSites(t *testing.T) {
+	site := func(edit func(*readiness.Report)) string {
+		r := largeSite(t)
+		r.Site.Checks = append(r.Site.Checks, "TRU-02")
+		edit(r)
+		return resultLine(t, r, "shop.example", "Abe")
+	}
+	before := site(func(*readiness.Report) {})
+	inOrder(t, portfolioOf(t, before, render.HTML), "True prices", "The price is another In /g24/* (10).")
+	for name, c := range map[string]struct {
+		before, after string
+		worse         int
+	}{
+		"a fault spreads":            {before, site(func(r *readiness.Report) { r.Site.Findings[0].Count = 30 }), 1},
+		"a fault is mended":          {before, site(func(r *readiness.Report) { r.Site.Findings = r.Site.Findings[1:] }), 0},
+		"more pages are read":        {site(func(r *readiness.Report) { r.Site = nil }), before, 0},
+		"the index-ai level is lost": {site(func(r *readiness.Report) { r.IndexAI.Level = indexai.Level2a }), before, 1},
+	} {
+		worse, err := render.PortfolioDiff(io.Discard, strings.NewReader(c.before), strings.NewReader(c.after), render.Text, render.Options{})
+		if worse != c.worse || err != nil {
+			t.Errorf("%s: %d worse, %v", name, worse, err)
+		}
 	}
 }
 

@@ -116,6 +116,11 @@ func auditPrompt(a *audit) string {
 		b.say("The audit found nothing to fix. Change nothing.")
 	}
 	examples := b.fixes(a, todo)
+	if slices.ContainsFunc(todo, func(e entry) bool { return e.Command() != "" }) {
+		b.say("## Files for agents")
+		b.generate(a.Folder, a.URL)
+		b.say("%s", serveAdvice)
+	}
 	if len(a.Irrelevant) > 0 {
 		b.say("## Leave these alone")
 		b.say("They ask for what this site does not have. Add nothing to satisfy them.")
@@ -151,7 +156,7 @@ func (a *audit) promptFacts() []fact {
 
 // fixes adds the faults and their examples, and returns the examples that it showed.
 // Where the plan merges the JSON-LD, that stands for the separate snippets.
-func (b *brief) fixes(a *audit, todo []entry) (examples []string) {
+func (b *brief) fixes(a *audit, todo []entry) (examples []fact) {
 	if len(todo) == 0 {
 		return nil
 	}
@@ -170,20 +175,23 @@ func (b *brief) fixes(a *audit, todo []entry) (examples []string) {
 			note = a.Steps[j].Note
 		}
 		b.fix(i+1, e, files, fact{"Then", note})
+		if command := e.Command(); command != "" {
+			b.say("`%s` makes this fix: see “Files for agents” below.", command)
+		}
 		switch merged := a.OnePaste() != "" && strings.HasPrefix(e.Example, jsonLDTag); {
 		case merged:
 			b.say("The markup for this is in the JSON-LD below.")
 		case e.Example != "":
 			b.say("Example:")
 			b.quote(e.Example)
-			examples = append(examples, e.Example)
+			examples = append(examples, fact{e.Name(), e.Example})
 		}
 	}
 	if a.OnePaste() != "" {
 		b.say("## The JSON-LD, in one piece")
 		b.say("This extends the site's own nodes by `@id`. Where the site already produces a node, add the properties there, from the same data that the page shows.")
 		b.quote(a.OnePaste())
-		examples = append(examples, a.OnePaste())
+		examples = append(examples, fact{"the JSON-LD", a.OnePaste()})
 	}
 	return examples
 }
@@ -196,14 +204,21 @@ const jsonLDTag = `<script type="application/ld+json">`
 // placeholder matches a value that an example leaves open, with its JSON key if it has one.
 var placeholder = regexp.MustCompile(`(?:"([@\w-]+)":\s*\[?\s*")?TODO: ([^"<\]\n]+)`)
 
-func ownerValues(examples []string) (values []string) {
-	for _, match := range placeholder.FindAllStringSubmatch(strings.Join(examples, "\n"), -1) {
-		value := "- " + strings.TrimPrefix(match[1]+": "+strings.TrimSpace(match[2]), ": ")
-		if !slices.Contains(values, value) {
-			values = append(values, value)
+// ownerValues lists the placeholders under the name of each example that has any.
+func ownerValues(examples []fact) (lines []string) {
+	for _, example := range examples {
+		var values []string
+		for _, match := range placeholder.FindAllStringSubmatch(example.Value, -1) {
+			value := "- " + strings.TrimPrefix(match[1]+": "+strings.TrimSpace(match[2]), ": ")
+			if !slices.Contains(values, value) {
+				values = append(values, value)
+			}
+		}
+		if len(values) > 0 {
+			lines = slices.Concat(lines, []string{"For " + example.Name + ":"}, values)
 		}
 	}
-	return values
+	return lines
 }
 
 func (b *brief) verify(a *audit, todo []entry) {

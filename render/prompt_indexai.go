@@ -70,7 +70,7 @@ func validationPrompt(v *validation) string {
 	}
 	verify := []string{"readiness", "indexai", cmp.Or(v.URL, "URL")}
 	if level != "" {
-		b.level(level)
+		b.level(level, cmp.Or(v.URL, "URL"))
 		verify = append(verify, "--target-level", string(level))
 	}
 	b.say("## Verify")
@@ -80,7 +80,7 @@ func validationPrompt(v *validation) string {
 }
 
 // level says what a level takes, and lists the rules that can deny it.
-func (b *brief) level(level indexai.Level) {
+func (b *brief) level(level indexai.Level, address string) {
 	b.say("## What level %s takes", level)
 	b.say("%s", levelBriefs[level])
 	rules := "The level is reached when all of these hold:\n"
@@ -91,10 +91,10 @@ func (b *brief) level(level indexai.Level) {
 	}
 	b.say("%s", rules)
 	if level == indexai.Level3 {
-		b.say("For a Go server or a folder, `readiness serve` may save you writing one; see its `--help`.")
+		b.say("%s", serveAdvice)
 		return
 	}
-	b.say("`readiness generate` writes these files, up to level 2b, from a site or its build folder. Prefer a build step that runs it to files kept by hand; see its `--help`.")
+	b.generate(nil, address)
 	if level == indexai.Level1 {
 		b.say("## Values that only the owner can give")
 		b.say("- policy.usage_preferences: whether the content may be used for search, summarization, citation, agent_navigation, training and commercial_reuse. These are licensing decisions. Never choose `training` yourself.\n- publisher.name and publisher.contact, unless the site states them.")

@@ -9,6 +9,7 @@ import (
 	"github.com/yuin/goldmark/text"
 
 	"github.com/readiness/readiness"
+	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/render"
 )
 
@@ -59,4 +60,17 @@ func TestTheBriefOfIndexAIIsForTheNextLevel(t *testing.T) {
 			"# Bring this site to level "+level+" ", "IAI-L"+strings.ToUpper(level)+"-", "readiness indexai https://site.example/ --target-level "+level+"\n")
 	}
 	lacks(t, written(t, replay(t, "indexai/l3-one-good-tool").IndexAI, render.Prompt, render.Options{}), "--target-level")
+}
+
+func TestAFixThatACommandMakesNamesIt(t *testing.T) {
+	r := emptyShell(t, readiness.Options{})
+	r.Folder = &readiness.Folder{Path: "public"}
+	inOrder(t, written(t, r, render.Prompt, render.Options{}), "AGI-01", "`readiness generate` makes this fix", "## Files for agents",
+		"readiness generate ./public --out ./public --base-url https://site.example/ --training ANSWER", "readiness serve")
+	inOrder(t, written(t, r, render.HTML, render.Options{}), `id="AGI-01"`, "readiness generate", `id="AGI-04"`, "readiness serve")
+	lacks(t, written(t, replay(t, "instant/site-perfect-100"), render.Prompt, render.Options{}), "readiness generate")
+
+	r = replay(t, "instant/site-perfect-100")
+	change(r, "AGI-01", func(c *readiness.Result) { c.Status = check.Fail })
+	inOrder(t, firstPage(t, r), "plain-text copy", "readiness generate")
 }

@@ -119,7 +119,7 @@ func Portfolio(w io.Writer, lines io.Reader, format Format, opts Options) error 
 	if !slices.Contains([]Format{"", Text, HTML, Markdown, CSV}, format) {
 		return fmt.Errorf("%w: a batch's results are written as text, html, markdown or csv, not %q", readiness.ErrOptions, format)
 	}
-	p, err := readPortfolio(lines)
+	p, err := readPortfolio(lines, (*siteRow).keepFaults)
 	switch {
 	case err != nil:
 		return err
@@ -138,11 +138,11 @@ func PortfolioDiff(w io.Writer, before, after io.Reader, format Format, opts Opt
 	if err := checkDiffFormat(format); err != nil {
 		return 0, err
 	}
-	old, err := readPortfolio(before)
+	old, err := readPortfolio(before, (*siteRow).keepBaseline)
 	if err != nil {
 		return 0, fmt.Errorf("the old results: %w", err)
 	}
-	now, err := readPortfolio(after)
+	now, err := readPortfolio(after, (*siteRow).keepBaseline)
 	if err != nil {
 		return 0, fmt.Errorf("the new results: %w", err)
 	}

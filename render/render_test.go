@@ -26,7 +26,7 @@ func TestTextKeepsToTwoScreens(t *testing.T) {
 	r := emptyShell(t, readiness.Options{})
 	for _, width := range []int{60, 80, 100} {
 		text := written(t, r, render.Text, render.Options{Width: width})
-		if lines := strings.Count(text, "\n"); lines > 135 || width == 100 && lines > 115 {
+		if lines := strings.Count(text, "\n"); lines > 115 || width == 100 && lines > 105 {
 			t.Errorf("%d lines at width %d:\n%s", lines, width, text)
 		}
 		for line := range strings.Lines(text) {
@@ -35,7 +35,10 @@ func TestTextKeepsToTwoScreens(t *testing.T) {
 			}
 		}
 		for _, result := range r.Checks {
-			if result.Scored && result.Relevance == readiness.Relevant && (result.Status == check.Fail || result.Status == check.Warn) {
+			switch open := result.Status == check.Fail || result.Status == check.Warn; {
+			case result.Scored && open && result.Relevance == readiness.Irrelevant:
+				inOrder(t, text, "Not relevant", result.ID)
+			case result.Scored && open:
 				inOrder(t, text, strings.ToUpper(string(result.Status))+"  "+result.ID)
 			}
 		}
@@ -175,6 +178,16 @@ func TestDiffKeepsKindsApart(t *testing.T) {
 	text := words(t, readiness.Compare(before, after), render.Text, render.Options{})
 	inOrder(t, text, "(partial)", "do not compare")
 	lacks(t, text, "(-4)")
+}
+
+func TestADiffCountsTheChecksThatBeginToPass(t *testing.T) {
+	d := readiness.Compare(replay(t, "indexai/l1-no-manifest"), replay(t, "indexai/example-shaped-graph"))
+	for _, format := range []render.Format{render.Text, render.Markdown} {
+		text := words(t, d, format, render.Options{})
+		inOrder(t, text, "IAI-LEVEL", "checks now run and pass")
+		lacks(t, text, "IAI-L1-05")
+		inOrder(t, words(t, d, format, verbose), "IAI-L1-05")
+	}
 }
 
 func TestSameBytesAndReportUntouched(t *testing.T) {

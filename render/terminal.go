@@ -216,10 +216,14 @@ func (t *terminal) brief(e entry) {
 }
 
 // entries writes results in full while they fit in about maxLines, and the rest on a
-// line each. The first result and critical ones are always in full.
+// line each. The first result and critical ones are always in full, unless they are echoes.
 func (t *terminal) entries(list []entry, maxLines int) {
 	end := len(t.lines) + maxLines
 	for i, e := range list {
+		if e.echo && !t.Verbose {
+			t.brief(e)
+			continue
+		}
 		start := len(t.lines)
 		t.entry(e)
 		always := t.Verbose || i == 0 || e.Critical

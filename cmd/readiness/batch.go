@@ -7,7 +7,6 @@ import (
 	"io"
 	"net"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,6 +16,7 @@ import (
 	"github.com/readiness/readiness/cmd/readiness/internal/batchrun"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/frontend/auditflags"
+	"github.com/readiness/readiness/render"
 )
 
 type batchCommand struct {
@@ -24,6 +24,8 @@ type batchCommand struct {
 	network     cli.Network
 	gate        gateFlags
 	format, now string
+	// document is the format of a portfolio, if one is asked for.
+	document render.Format
 }
 
 func newBatch() *cobra.Command {
@@ -37,9 +39,13 @@ Each row gets one line of output, as soon as its audit ends. A site that cannot 
 audited stops nothing. Every site in the list is sent --header, and a loopback or
 private address in the list needs --allow-private.
 
+The formats html, markdown and text give one document about all the sites, at the end.
+The results are kept beside it, under its name with .jsonl added.
+
 Exit codes: 0 done, 1 a site missed a gate, 2 the work was cut short, no site could
 be audited, or a gate could not judge every site.`,
 		Example: `  readiness batch sites.txt > reports.jsonl
+  readiness batch clients.csv --pages sample --output clients.html
   readiness batch customers.csv --column Website --output scores.csv
   readiness batch top-1m.csv --concurrency 64 --output reports.jsonl --resume`,
 		Args: cli.Args("one list, or - for standard input"),
@@ -50,7 +56,7 @@ be audited, or a gate could not judge every site.`,
 	auditflags.Register(flags, &opts.Options)
 	flags.StringVar(&c.now, "now", "", "judge dates as at `TIME`, such as 2026-10-01T00:00:00Z")
 	flags.StringVar(&c.job.Column, "column", "", "read the URLs from the column with this `HEADING` or number (default: found by its content)")
-	flags.StringVarP(&c.format, "format", "f", "", "write `FORMAT`: json, a report a line, or csv, a row a site (default: csv if --output ends in .csv, else json)")
+	flags.StringVarP(&c.format, "format", "f", "", "write `FORMAT`: json, a report a line; csv, a row a site; or html, markdown or text (default: by the extension of --output, else json)")
 	flags.StringVarP(&c.job.Output, "output", "o", "", "write to `FILE` and not to standard output")
 	flags.BoolVar(&c.job.Resume, "resume", false, "keep the results in --output, and audit the rest")
 	flags.IntVar(&opts.Concurrency, "concurrency", 16, "audit at most `N` sites at once")
@@ -83,32 +89,55 @@ func (c *batchCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	// Results and progress may share a terminal.
 	job.Stdout = progressClearer{job.Stdout, progress}
+	if c.document == "" {
+		_, err := c.audit(cmd, job, progress)
+		return err
+	}
+	portfolio, err := newPortfolioOutput(c.document, job.Output, job.Resume)
+	if err != nil {
+		return err
+	}
+	defer portfolio.close()
+	job.Output = portfolio.results
+	hasResults, err := c.audit(cmd, job, progress)
+	if !hasResults {
+		return err
+	}
+	if portfolio.scratch == "" {
+		progress.Println("\nThe results are in " + portfolio.results + ", for readiness diff and render.")
+	}
+	return cmp.Or(portfolio.finish(cmd), err)
+}
 
+// audit does the job and prints its summary.
+func (c *batchCommand) audit(cmd *cobra.Command, job batchrun.Job, progress *cli.Progress) (hasResults bool, err error) {
 	summary, err := batchrun.Run(cmd.Context(), job)
 	progress.Clear()
 	if summary == nil {
-		return err
+		return false, err
 	}
-	for _, line := range summary.Lines() {
+	lines := summary.Lines()
+	for _, line := range lines {
 		progress.Println(line)
 	}
-	if job.Output != "" && cmd.Context().Err() != nil && err != nil {
-		return fmt.Errorf("%w; to continue, run the same command with --resume", err)
+	if c.job.Output != "" && cmd.Context().Err() != nil && err != nil {
+		err = fmt.Errorf("%w; to continue, run the same command with --resume", err)
 	}
-	return cmp.Or(err, summary.Err())
+	return len(lines) > 0, cmp.Or(err, summary.Err())
 }
 
 func (c *batchCommand) settleOutput() error {
 	if c.job.Output == "-" {
 		c.job.Output = ""
 	}
-	switch format := strings.ToLower(strings.TrimSpace(c.format)); {
-	case format == "csv", format == "" && strings.EqualFold(filepath.Ext(c.job.Output), ".csv"):
+	c.job.Format = batchfile.JSON{}
+	switch format := chooseFormat(render.Format(c.format), c.job.Output); {
+	case format == render.CSV:
 		c.job.Format = batchfile.NewCSV()
-	case format == "", format == "json", format == "jsonl":
-		c.job.Format = batchfile.JSON{}
-	default:
-		return fmt.Errorf("--format %q is not one of json, csv", c.format)
+	case format == render.HTML, format == render.Markdown, format == render.Text:
+		c.document = format
+	case strings.TrimSpace(c.format) != "" && format != render.JSON && format != "jsonl":
+		return fmt.Errorf("--format %q is not one of json, csv, html, markdown, text", c.format)
 	}
 	if c.job.Resume && c.job.Output == "" {
 		return errors.New("--resume needs the --output file to continue")

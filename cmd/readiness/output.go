@@ -52,12 +52,18 @@ func (o *outputFlags) choices() string {
 
 // settle checks the flags before any work is done, and fills in the format.
 func (o *outputFlags) settle() error {
-	o.format = render.Format(strings.ToLower(strings.TrimSpace(string(o.format))))
-	o.format = cmp.Or(formatsByExtension["."+string(o.format)], o.format, formatsByExtension[strings.ToLower(filepath.Ext(o.file))], o.allowed[0])
+	o.format = cmp.Or(chooseFormat(o.format, o.file), o.allowed[0])
 	if !slices.Contains(o.allowed, o.format) {
 		return fmt.Errorf("the format %q is not one of %s; choose with --format", o.format, o.choices())
 	}
 	return cli.CheckDestination("--output", o.file)
+}
+
+// chooseFormat returns the format that was typed, by its name or its extension, else that of
+// the file, else "".
+func chooseFormat(typed render.Format, file string) render.Format {
+	name := strings.ToLower(strings.TrimSpace(string(typed)))
+	return cmp.Or(formatsByExtension["."+name], render.Format(name), formatsByExtension[strings.ToLower(filepath.Ext(file))])
 }
 
 func (o *outputFlags) write(cmd *cobra.Command, write func(io.Writer, render.Options) error) error {

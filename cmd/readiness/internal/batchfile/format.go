@@ -53,12 +53,26 @@ func (r Result) Entry() Entry {
 	return e
 }
 
-// withStatus leaves out an inconclusive result, which says nothing of the site.
+// withStatus lists the checks that have a status on any page. It leaves out an inconclusive
+// result, which says nothing of the site, and the warnings of a check that also fails.
 func withStatus(r *readiness.Report, status check.Status) (ids []string) {
-	for _, result := range r.Checks {
-		if result.Status == status && !result.Inconclusive {
-			ids = append(ids, result.ID)
+	add := func(id string, got check.Status, inconclusive bool) {
+		if got == status && !inconclusive && !slices.Contains(ids, id) {
+			ids = append(ids, id)
 		}
+	}
+	for _, result := range r.Checks {
+		add(result.ID, result.Status, result.Inconclusive)
+	}
+	if r.Site == nil {
+		return ids
+	}
+	for _, f := range r.Site.Findings {
+		add(f.ID, f.Status, f.Inconclusive)
+	}
+	if status == check.Warn {
+		failed := withStatus(r, check.Fail)
+		ids = slices.DeleteFunc(ids, func(id string) bool { return slices.Contains(failed, id) })
 	}
 	return ids
 }
@@ -116,15 +130,17 @@ func withColumns(object []byte, columns []sitelist.Column) []byte {
 }
 
 func (JSON) decode(line []byte) (Entry, error) {
+	type outcome struct {
+		ID           string
+		Status       check.Status
+		Inconclusive bool
+	}
 	var stored struct {
 		URL    *string
 		Error  string
 		Score  *score.Score
-		Checks []struct {
-			ID           string
-			Status       check.Status
-			Inconclusive bool
-		}
+		Checks []outcome
+		Site   struct{ Findings []outcome }
 	}
 	if err := json.Unmarshal(line, &stored); err != nil {
 		return Entry{}, err
@@ -135,7 +151,7 @@ func (JSON) decode(line []byte) (Entry, error) {
 	r := Result{URL: *stored.URL}
 	if stored.Score != nil {
 		r.Report = &readiness.Report{Score: *stored.Score}
-		for _, c := range stored.Checks {
+		for _, c := range slices.Concat(stored.Checks, stored.Site.Findings) {
 			r.Report.Checks = append(r.Report.Checks, readiness.Result{ID: c.ID, Result: check.Result{Status: c.Status, Inconclusive: c.Inconclusive}})
 		}
 	}

@@ -33,12 +33,20 @@ func (j *Job) decidingFlags() string {
 		}
 	}
 	list := func(name string, values []string) {
-		upper := strings.Fields(strings.ToUpper(strings.Join(values, " ")))
-		add(name, len(values) > 0, strings.Join(slices.Compact(slices.Sorted(slices.Values(upper))), ","))
+		add(name, len(values) > 0, strings.Join(slices.Compact(slices.Sorted(slices.Values(values))), ","))
 	}
-	list("only", o.Only)
-	list("skip", o.Skip)
-	list("skip-criterion", slices.Collect(maps.Keys(o.Legibility.Skip)))
+	ids := func(name string, values []string) {
+		list(name, strings.Fields(strings.ToUpper(strings.Join(values, " "))))
+	}
+	ids("only", o.Only)
+	ids("skip", o.Skip)
+	ids("skip-criterion", slices.Collect(maps.Keys(o.Legibility.Skip)))
+	add("pages", o.Pages.Sample, "sample")
+	add("pages", o.Pages.Max > 0, o.Pages.Max)
+	list("include", o.Pages.Include)
+	list("exclude", o.Pages.Exclude)
+	list("start", o.Pages.Start)
+	add("ignore-robots", o.Pages.IgnoreRobots, "")
 	add("localized", o.Localized, "")
 	add("kind", o.Kind != "", o.Kind)
 	add("audience", o.Legibility.Audience != "", o.Legibility.Audience)
