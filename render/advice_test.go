@@ -10,6 +10,7 @@ import (
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/visual"
+	"github.com/readiness/readiness/readinesstest"
 	"github.com/readiness/readiness/render"
 )
 
@@ -48,12 +49,21 @@ func TestTheOwnersPage(t *testing.T) {
 	change(r, "FCT-03", func(c *readiness.Result) { c.Status = check.Fail })
 	inOrder(t, firstPage(t, r), "AI agents cannot quote your prices correctly.", "What to do first", "the same prices as visitors")
 
-	// A homepage with no price does not show that no page has one.
-	inOrder(t, shell, "Quote your prices correctly No")
-	inOrder(t, firstPage(t, largeSite(t)), "not true", "TRU-02", "Quote your prices correctly Partly", "Only the scored page", "It concerns 10 pages under /g24/.")
+	// A homepage with no offer does not show that no page has one.
+	inOrder(t, shell, "Match your offer to a request No")
+	shop := largeSite(t)
+	change(shop, "SEM-01", func(c *readiness.Result) { c.Status = check.Pass })
+	inOrder(t, firstPage(t, shop), "not true", "It concerns 10 pages under /g24/.", "TRU-02", "Match your offer to a request Partly", "One page was tested",
+		"Quote your prices correctly Partly Agents are given a price that visitors are not offered")
 	unseen := firstPage(t, replay(t, "instant/dsc-01-maintenance-503"))
 	inOrder(t, unseen, "could not be read", "Read your pages Not known")
 	lacks(t, unseen, "Yes")
+}
+
+func TestWrongPricesComeBeforeADeadLink(t *testing.T) {
+	r := readinesstest.Fixture(t, casePath("site/sit-06-dead-internal-links"), readiness.Options{Pages: readiness.Pages{Max: readiness.AllPages}})
+	r.Site.Findings = slices.Insert(r.Site.Findings, 0, largeSite(t).Site.Findings[0])
+	inOrder(t, firstPage(t, r), "What to do first", "the same prices as visitors", "Mend the broken links")
 }
 
 func TestAnUntruthStandsBesideTheScore(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -168,7 +169,8 @@ func TestInChromium(t *testing.T) {
 		fmt.Fprint(w, page)
 	}))
 	defer server.Close()
-	b.call(t, "Emulation.setDeviceMetricsOverride", object{"width": phone, "height": 640, "deviceScaleFactor": 1, "mobile": true})
+	asPhone := object{"width": phone, "height": 640, "deviceScaleFactor": 1, "mobile": true}
+	b.call(t, "Emulation.setDeviceMetricsOverride", asPhone)
 
 	// What the page did, as the browser and the server saw it.
 	type conduct struct{ ran, requested, complained, overflowed bool }
@@ -180,9 +182,6 @@ func TestInChromium(t *testing.T) {
 		c := conduct{
 			ran:        b.evaluate(t, "window.ran === true") == "true",
 			overflowed: b.evaluate(t, fmt.Sprint("document.documentElement.scrollWidth <= ", phone)) != "true",
-		}
-		if c.overflowed {
-			t.Log("too wide:", b.evaluate(t, fmt.Sprintf(`[...document.querySelectorAll("body *:not(.scroll *)")].filter(e => e.scrollWidth > %d).map(e => e.tagName + "." + e.className).join(" ")`, phone)))
 		}
 		c.complained = slices.ContainsFunc(b.events, func(m devtoolsMessage) bool { return m.Method == "Log.entryAdded" })
 		mu.Lock()
@@ -218,6 +217,15 @@ func TestInChromium(t *testing.T) {
 			t.Errorf("%s, %s: the background and whether an example shows are %s, want %s", c.media, c.scheme, got, c.want)
 		}
 	}
+
+	const letterWidth, letterHeight = 710, 950 // within the margins
+	b.call(t, "Emulation.setDeviceMetricsOverride", object{"width": letterWidth, "height": letterHeight, "deviceScaleFactor": 1, "mobile": false})
+	visit(written(t, largeSite(t), render.HTML, render.Options{}))
+	if height, _ := strconv.ParseFloat(b.evaluate(t, `document.querySelector(".summary").getBoundingClientRect().height`), 64); height < 1 || height > letterHeight {
+		t.Errorf("the owner's page prints %g pixels high", height)
+	}
+	b.call(t, "Emulation.setEmulatedMedia", object{"media": "screen"})
+	b.call(t, "Emulation.setDeviceMetricsOverride", asPhone)
 
 	if got := visit(portfolioOf(t, threeClients(t)+resultLine(t, hostileReport(attack, 1, false), "d.example", attack), render.HTML)); got != (conduct{}) {
 		t.Errorf("the portfolio: %+v", got)

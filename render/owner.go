@@ -11,7 +11,9 @@ import (
 
 // An ownerPage is the first page of the HTML report, for a reader who is no engineer.
 type ownerPage struct {
-	Headline  string
+	Headline string
+	// Untrue has the truth checks that fail.
+	Untrue    []task
 	Abilities []abilityState
 	// First are the things to do before any other, and More counts the rest.
 	First []task
@@ -39,6 +41,10 @@ type task struct {
 	Do, Problem, Matters string
 }
 
+func (a *audit) task(e entry) task {
+	return task{e, cmp.Or(plainWords[e.ID].do, e.Title, e.ID), a.plainProblem(e), cmp.Or(plainWhy[e.ID], e.Why())}
+}
+
 func (a *audit) Owner() ownerPage {
 	const firstThings = 3
 	var page ownerPage
@@ -53,12 +59,15 @@ func (a *audit) Owner() ownerPage {
 	}
 	todo := a.Todo()
 	for _, e := range todo {
-		t := task{e, cmp.Or(plainWords[e.ID].do, e.Title, e.ID), a.plainProblem(e), cmp.Or(plainWhy[e.ID], e.Why())}
+		t := a.task(e)
 		// Two checks may ask for one thing, as FCT-03 and TRU-02 do.
 		repeated := slices.ContainsFunc(page.First, func(other task) bool { return other.Do == t.Do })
 		if len(page.First) < firstThings && !repeated {
 			page.First = append(page.First, t)
 		}
+	}
+	for _, e := range a.Untrue() {
+		page.Untrue = append(page.Untrue, a.task(e))
 	}
 	page.More = len(todo) - len(page.First)
 	page.Headline = a.headline(page.Abilities)
@@ -97,14 +106,19 @@ func (a *audit) headline(states []abilityState) string {
 func (b ability) state(a *audit, results map[string]entry) (state abilityState, applies bool) {
 	first, ran := results[b.needs[0]]
 	state, applies = abilityState{b.name, b.fine, good}, ran && !first.irrelevant()
+	told := 0 // the weight of the fault that the state tells of
 	for i, id := range slices.Concat(b.needs, b.helps) {
 		e, needed := results[id], i < len(b.needs)
+		weight := 2 * severity(e)
+		if a.ofGivenPageAlone(e) {
+			weight = min(weight, 1)
+		}
 		everywhere := e.Status == check.Fail && e.family != pages && !a.ofGivenPageAlone(e)
 		switch {
-		case severity(e) > 0 && (e.Critical || needed && everywhere):
+		case weight > 0 && (e.Critical || needed && everywhere):
 			return abilityState{b.name, a.plainProblem(e), poor}, true
-		case severity(e) > 0 && state.Tone != fair && (applies || needed || e.family == pages):
-			state.Detail, state.Tone, applies = a.plainProblem(e), fair, true
+		case weight > told && (applies || needed || e.family == pages):
+			state.Detail, state.Tone, applies, told = a.plainProblem(e), fair, true, weight
 		case needed && state.Tone == good && (e.Inconclusive || e.Status == check.Error):
 			state.Detail, state.Tone = "An outage or a limit kept this from being checked.", neutral
 		}
@@ -121,10 +135,10 @@ func (a *audit) ofGivenPageAlone(e entry) bool {
 func (a *audit) plainProblem(e entry) string {
 	problem := cmp.Or(plainWords[e.ID].problem, e.Message)
 	switch {
-	case len(e.Findings) > 0:
+	case e.family == pages:
 		return problem + " " + e.extent()
 	case a.ofGivenPageAlone(e):
-		return problem + " Only the scored page was tested for this."
+		return problem + " One page was tested."
 	}
 	return problem
 }

@@ -83,7 +83,7 @@ var plainWords = map[string]struct{ do, problem string }{
 	"ACT-02": {"Label the fields of your forms", "A form has a field with no label, so agents must guess what goes in it."},
 	"ACT-03": {"Move the “I am not a robot” test to a later step", "An “I am not a robot” test may stop agents at the first step."},
 	"TRU-01": {"Replace the placeholders that agents are shown", "Agents are given placeholders or empty details as if they were facts."},
-	"TRU-02": {agreePrices, "What agents take for your price is not one that visitors are offered."},
+	"TRU-02": {agreePrices, "Agents are given a price that visitors are not offered."},
 	"TRU-03": {"Describe yourself, and not only others", "The details that agents take for yours are someone else's."},
 	"TRU-04": {"Give agents a way to do business with you", "Agents can search or sign in, but find no way to buy, book or apply."},
 	"TRU-05": {"Mend the addresses that agents are given", "An address that the site gives to agents leads nowhere."},

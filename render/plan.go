@@ -137,7 +137,8 @@ func (a *audit) OnePaste() string {
 func (a *audit) Todo() []entry {
 	var urgent, planned, siteFailures, siteWarnings []entry
 	for _, s := range a.Steps {
-		if s.urgent || s.Critical {
+		// The site's findings have an order of their own, which weighs the pages concerned.
+		if s.Critical || s.urgent && !a.toldByFindings(s.entry) {
 			urgent = append(urgent, s.entry)
 		} else {
 			planned = append(planned, s.entry)

@@ -104,7 +104,8 @@ func (c *batchCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if portfolio.scratch == "" {
-		progress.Println("\nThe results are in " + portfolio.results + ", for readiness diff and render.")
+		progress.Println("")
+		progress.Println("The results are in " + portfolio.results + ", for readiness diff and render.")
 	}
 	return cmp.Or(portfolio.finish(cmd), err)
 }

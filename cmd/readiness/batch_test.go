@@ -138,7 +138,7 @@ func TestBatchExitCodes(t *testing.T) {
 		{"-", "# nothing\n", 2, "names no site"},
 		{sound + " --column site", "", 2, "no column is headed"},
 		{sound + " --only XYZ", "", 2, "matches no check"},
-		{sound + " --format html", "", 2, "not one of json, csv"},
+		{sound + " --format sarif", "", 2, "not one of json, csv"},
 		{sound + " --concurrency 0", "", 2, "1 or more"},
 		{sound + " --min-score 101", "", 2, "0 to 100"},
 		{sound + " --cacert " + sound, "", 2, "--cacert"},

@@ -53,8 +53,8 @@ func (r Result) Entry() Entry {
 	return e
 }
 
-// withStatus lists the checks that have a status on any page. It leaves out an inconclusive
-// result, which says nothing of the site, and the warnings of a check that also fails.
+// withStatus lists the checks that have a status on any page. It leaves out a result that is
+// inconclusive or not relevant, and the warnings of a check that also fails.
 func withStatus(r *readiness.Report, status check.Status) (ids []string) {
 	add := func(id string, got check.Status, inconclusive bool) {
 		if got == status && !inconclusive && !slices.Contains(ids, id) {
@@ -62,7 +62,9 @@ func withStatus(r *readiness.Report, status check.Status) (ids []string) {
 		}
 	}
 	for _, result := range r.Checks {
-		add(result.ID, result.Status, result.Inconclusive)
+		if result.Relevance != readiness.Irrelevant {
+			add(result.ID, result.Status, result.Inconclusive)
+		}
 	}
 	if r.Site == nil {
 		return ids
@@ -134,6 +136,7 @@ func (JSON) decode(line []byte) (Entry, error) {
 		ID           string
 		Status       check.Status
 		Inconclusive bool
+		Relevance    readiness.Relevance `json:"relevant"`
 	}
 	var stored struct {
 		URL    *string
@@ -152,7 +155,7 @@ func (JSON) decode(line []byte) (Entry, error) {
 	if stored.Score != nil {
 		r.Report = &readiness.Report{Score: *stored.Score}
 		for _, c := range slices.Concat(stored.Checks, stored.Site.Findings) {
-			r.Report.Checks = append(r.Report.Checks, readiness.Result{ID: c.ID, Result: check.Result{Status: c.Status, Inconclusive: c.Inconclusive}})
+			r.Report.Checks = append(r.Report.Checks, readiness.Result{ID: c.ID, Relevance: c.Relevance, Result: check.Result{Status: c.Status, Inconclusive: c.Inconclusive}})
 		}
 	}
 	return r.Entry(), nil
