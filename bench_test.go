@@ -17,6 +17,7 @@ import (
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/testing/corpus"
+	"github.com/readiness/readiness/internal/testing/cputime"
 	"github.com/readiness/readiness/internal/testing/testsite"
 	"github.com/readiness/readiness/readinesstest"
 )
@@ -62,7 +63,7 @@ func (p *realPage) Fetch(_ context.Context, req *fetch.Request) (*fetch.Response
 	return &fetch.Response{Status: http.StatusOK, Header: http.Header{"Content-Type": {mediaType}}, Body: io.NopCloser(strings.NewReader(body))}, nil
 }
 
-// A cost adds up the time and the bytes of some work.
+// A cost adds up the processor time and the bytes of some work.
 type cost struct {
 	time  time.Duration
 	bytes uint64
@@ -72,9 +73,9 @@ func (c *cost) add(work func()) {
 	var before, after runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&before)
-	began := time.Now()
+	began := cputime.Used()
 	work()
-	c.time += time.Since(began)
+	c.time += cputime.Used() - began
 	runtime.ReadMemStats(&after)
 	c.bytes += after.TotalAlloc - before.TotalAlloc
 }

@@ -46,36 +46,50 @@ type memoValue[T any] struct {
 }
 
 func remembered[T any](ctx context.Context, s *Site, key memoKey, compute func(context.Context, *Site) (T, error)) (T, error) {
-	memo, err := begin(s, key, compute).Wait(ctx)
+	future, isNew := claim[T](s.values, key)
+	switch {
+	case !isNew:
+	case s.Inner(): // pages run side by side, and a page's checks one after another
+		fulfil(s.inner.ctx, s, future, compute)
+	case s.unawaited != nil && ctx.Done() == s.unawaited: // a goroutine costs more than most values
+		fulfil(s.session.Context(), s, future, compute)
+	default:
+		s.session.Go(func() { fulfil(s.session.Context(), s, future, compute) })
+	}
+	memo, err := future.Wait(ctx)
 	s.account.doubt(memo.doubts...)
 	return memo.value, err
 }
 
-// begin starts the computation under key, unless it has been started.
+// begin starts the given page's computation under key, unless it has been started.
 func begin[T any](s *Site, key memoKey, compute func(context.Context, *Site) (T, error)) *task.Future[memoValue[T]] {
-	table := s.values
-	table.mu.Lock()
-	if future, ok := table.entries[key].(*task.Future[memoValue[T]]); ok {
-		table.mu.Unlock()
-		return future
+	future, isNew := claim[T](s.values, key)
+	if isNew {
+		s.session.Go(func() { fulfil(s.session.Context(), s, future, compute) })
 	}
-	future := task.NewFuture[memoValue[T]]()
+	return future
+}
+
+// claim returns the value to come under key. If it is new, the caller must fulfil it.
+func claim[T any](table *memoTable, key memoKey) (future *task.Future[memoValue[T]], isNew bool) {
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	if future, ok := table.entries[key].(*task.Future[memoValue[T]]); ok {
+		return future, false
+	}
 	if table.entries == nil {
 		table.entries = map[memoKey]memoEntry{}
 	}
+	future = task.NewFuture[memoValue[T]]()
 	table.entries[key] = future
-	table.mu.Unlock()
-	work := func(ctx context.Context) {
-		view := s.newView()
-		view.survey = nil // a value must not depend on which check asked first
-		task.Protect(func() (T, error) { return compute(ctx, view) }, func(value T, err error) {
-			future.Set(memoValue[T]{value, view.account.doubted()}, err)
-		})
-	}
-	if s.Inner() {
-		work(s.inner.ctx) // pages run side by side, and a page's checks one after another
-	} else {
-		s.session.Go(func() { work(s.session.Context()) })
-	}
-	return future
+	return future, true
+}
+
+func fulfil[T any](ctx context.Context, s *Site, future *task.Future[memoValue[T]], compute func(context.Context, *Site) (T, error)) {
+	view := s.newView()
+	view.survey = nil // a value must not depend on which check asked first
+	view.unawaited = ctx.Done()
+	task.Protect(func() (T, error) { return compute(ctx, view) }, func(value T, err error) {
+		future.Set(memoValue[T]{value, view.account.doubted()}, err)
+	})
 }

@@ -50,6 +50,7 @@ func (s *Site) runAll(ctx, lifetime context.Context, checks []Check) iter.Seq2[i
 		for i, c := range checks {
 			s.session.Go(func() {
 				view := s.newView()
+				view.unawaited = ctx.Done()
 				task.Protect(func() (Result, error) { return view.judge(ctx, c) }, func(result Result, err error) {
 					// A verdict reached after the end may rest on empty answers.
 					if ctx.Err() == nil && lifetime.Err() == nil {

@@ -42,6 +42,9 @@ type Site struct {
 	inner         *innerPage // nil for the given page
 	survey        *Survey    // set for a WholeSite check
 	ignoresRobots bool
+	// unawaited is the Done of a context after whose end nobody waits for this view's
+	// goroutine, which may therefore do shared work itself.
+	unawaited <-chan struct{}
 }
 
 // An origin is what all the pages of one audit have in common.

@@ -29,6 +29,13 @@ func repair(ref, baseScheme string) (repaired string, needsHost bool) {
 
 // tidy removes the white space that browsers ignore in an address.
 func tidy(ref string) string {
+	plain := 0
+	for plain < len(ref) && ref[plain] > ' ' {
+		plain++
+	}
+	if plain == len(ref) {
+		return ref
+	}
 	ref = strings.TrimFunc(ref, func(r rune) bool { return r <= ' ' })
 	for _, ignored := range [...]string{"\t", "\n", "\r"} {
 		if strings.Contains(ref, ignored) {

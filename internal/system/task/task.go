@@ -35,11 +35,16 @@ func (g *Group) Go(f func()) {
 // ReserveStack grows a new goroutine's stack to what an audit's work needs, while
 // there is nothing on it to move. An audit has some 150 short goroutines, and
 // growing each in steps, from deep in a call, took a seventh of its time.
+func ReserveStack() { reserve(false) }
+
+// reserve has a large frame, which it need not clear.
 //
 //go:noinline
-func ReserveStack() {
-	var frame [6 << 10]byte
-	runtime.KeepAlive(&frame)
+func reserve(used bool) {
+	if used {
+		var frame [12 << 10]byte
+		runtime.KeepAlive(&frame)
+	}
 }
 
 func (g *Group) leave() {
