@@ -251,20 +251,25 @@ func (r *reader) collapseEdges(text string, literal bool) (piece []byte, before,
 	return piece, before, after
 }
 
-// needsCare holds the bytes that may start white space, a reference or a NUL.
-var needsCare = [256]bool{
-	0: true, '\t': true, '\n': true, '\v': true, '\f': true, '\r': true, ' ': true, '&': true,
-	0xC2: true, 0xE1: true, 0xE2: true, 0xE3: true,
+// care weighs the bytes that may start white space, a reference or a NUL. A lone space
+// needs none, so only two bytes that weigh 2 together stop the copying. That spares a
+// branch a word.
+var care = [256]uint8{
+	' ': 1, 0: 2, '\t': 2, '\n': 2, '\v': 2, '\f': 2, '\r': 2, '&': 2, 0xC2: 2, 0xE1: 2, 0xE2: 2, 0xE3: 2,
 }
 
 func appendCollapsed(dst []byte, text string, literal bool) []byte {
 	done := 0
 	for i := 0; i < len(text); {
-		c := text[i]
-		loneSpace := c == ' ' && i > done && i+1 < len(text) && !needsCare[text[i+1]]
-		if !needsCare[c] || loneSpace {
-			i++
-			continue
+		var last uint8
+		if i == done { // dst may end in a space
+			last = 1
+		}
+		for ; i < len(text) && last+care[text[i]] < 2; i++ {
+			last = care[text[i]]
+		}
+		if i == len(text) {
+			break
 		}
 		r, size := utf8.DecodeRuneInString(text[i:])
 		isSpace := unicode.IsSpace(r)

@@ -106,6 +106,9 @@ func (s *Scanner) Reset(src string) {
 	*s = Scanner{Token: Token{Attrs: s.Attrs[:0]}, ctx: s.ctx, src: src, tokenizer: s.tokenizer}
 }
 
+// usualDoctype is the only markup for which most pages would need a Tokenizer.
+const usualDoctype = "<!doctype html>"
+
 // Next moves to the next token and reports whether there is one. After the
 // start tag of an element that holds raw text, the caller calls RawText.
 func (s *Scanner) Next() bool {
@@ -125,6 +128,8 @@ func (s *Scanner) Next() bool {
 		s.emit(Comment, s.commentEnd())
 	case strings.HasPrefix(rest, "<!>"): // the Tokenizer would read past its end
 		s.emit(Comment, s.pos+len("<!>"))
+	case strings.EqualFold(rest[:min(len(rest), len(usualDoctype))], usualDoctype):
+		s.emit(Doctype, s.pos+len(usualDoctype))
 	case s.AllowCDATA && strings.HasPrefix(rest, "<![CDATA["):
 		s.cdata()
 	default:

@@ -18,25 +18,44 @@ type Counter struct {
 	left    int  // how many of them the last word counted still covers
 }
 
+// What an ASCII byte does to a word.
+const (
+	starts = 1 << iota
+	continues
+)
+
+var ascii = func() (table [utf8.RuneSelf]uint8) {
+	for b := range rune(len(table)) {
+		switch {
+		case unicode.IsLetter(b), unicode.IsDigit(b):
+			table[b] = starts
+		case !unicode.IsSpace(b):
+			table[b] = continues
+		}
+	}
+	return table
+}()
+
 // Add reads the next piece and returns how many words begin in it.
 func (c *Counter) Add(piece []byte) (n int) {
 	for i := 0; i < len(piece); {
-		b := piece[i]
-		if b >= utf8.RuneSelf {
+		if piece[i] >= utf8.RuneSelf {
 			r, size := utf8.DecodeRune(piece[i:])
 			n += c.addRune(r)
 			i += size
 			continue
 		}
-		i++
-		c.width = 0
-		switch {
-		case b <= ' ':
-			c.counted = c.counted && b != ' ' && (b < '\t' || b > '\r')
-		case !c.counted && ((b|0x20)-'a' < 26 || b-'0' < 10):
-			c.counted = true
-			n++
+		// Bits in place of branches, which would be mispredicted twice a word.
+		var counted uint8
+		if c.counted {
+			counted = 1
 		}
+		for ; i < len(piece) && piece[i] < utf8.RuneSelf; i++ {
+			does := ascii[piece[i]]
+			n += int(does & starts &^ counted)
+			counted = does&starts | counted&(does/continues)
+		}
+		c.counted, c.width = counted == 1, 0
 	}
 	return n
 }
