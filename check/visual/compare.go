@@ -50,7 +50,7 @@ var compare = check.Memo(func(ctx context.Context, site *check.Site) (finding, e
 		return finding{}, err
 	}
 	served, main := site.Page(ctx), safetext.Clip(rendering.Text, maxCompared)
-	gap := gapBetween(ctx, main, served.Text())
+	gap := gapBetween(ctx, main, readingsOf(served)...)
 	f := finding{text: share{gap.missed, gap.all}, url: rendering.URL, gaps: rendering.Gaps}
 	start, end := served.Main()
 	f.Comparison = Comparison{

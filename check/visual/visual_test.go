@@ -76,6 +76,7 @@ func TestWhatNeedsScripts(t *testing.T) {
 		"other text as long":   {paragraph("b", 80), text, check.Fail, "100%"},
 		"the same words mixed": {"<p>fire we clay the by hand</p>", "<p>we fire the clay hand by</p>", check.Fail, "100%"},
 		"moved and restyled":   {"<p>Open daily</p><p>We fire clay, by hand.</p>", "<p>WE FI\u00ADRE <b>clay</b> by hand</p><p>Open</p><p>daily</p>", check.Pass, "All"},
+		"words set apart":      {"<p><b>Oak</b><i>stool for one</i>", "<p>Oak stool for one", check.Pass, "All"},
 		"text taken away":      {text + paragraph("b", 500), text, check.Pass, "All"},
 		"a menu":               {"<main>" + text + "</main>", "<nav>" + paragraph("b", 90) + " $5</nav><main>" + text + "</main>", check.Pass, "All"},
 		"no spaces":            {"<p>我们手工烧制陶器</p>", "<p>我们手工烧制陶器每天上午十点开门欢迎参观</p>", check.Fail, "60% of the main text (6 of 10 words)"},

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/readiness/readiness/page"
 )
 
 // A word is a run of letters and digits, or one character of a script without spaces.
@@ -96,7 +98,7 @@ type textGap struct {
 }
 
 // gapBetween looks for rendered anywhere in served, so text that a script only moves is not missed.
-func gapBetween(ctx context.Context, rendered, served string) (gap textGap) {
+func gapBetween(ctx context.Context, rendered string, served ...string) (gap textGap) {
 	var blocks []block
 	isServed := map[uint64]bool{}
 	for line := range strings.Lines(rendered) {
@@ -108,17 +110,8 @@ func gapBetween(ctx context.Context, rendered, served string) (gap textGap) {
 			blocks = append(blocks, b)
 		}
 	}
-	var last [phraseWords]word
-	for w := range wordsOf(ctx, served) {
-		copy(last[:], last[1:])
-		last[phraseWords-1] = w
-		for start := range last {
-			if hash := hashOf(last[start:]); !isServed[hash] {
-				if _, wanted := isServed[hash]; wanted {
-					isServed[hash] = true
-				}
-			}
-		}
+	for _, text := range served {
+		markPhrases(ctx, text, isServed)
 	}
 	for _, b := range blocks {
 		all, found, covered := 0, 0, 0
@@ -135,6 +128,35 @@ func gapBetween(ctx context.Context, rendered, served string) (gap textGap) {
 		}
 	}
 	return gap
+}
+
+// markPhrases sets those of the wanted hashes that are of up to phraseWords words of text in a row.
+func markPhrases(ctx context.Context, text string, wanted map[uint64]bool) {
+	var last [phraseWords]word
+	for w := range wordsOf(ctx, text) {
+		copy(last[:], last[1:])
+		last[phraseWords-1] = w
+		for start := range last {
+			hash := hashOf(last[start:])
+			if found, isWanted := wanted[hash]; isWanted && !found {
+				wanted[hash] = true
+			}
+		}
+	}
+}
+
+// readingsOf returns a page's text, and that text with a space between neighbouring inline
+// elements. Only a style sheet says whether <b>Oak</b><i>stool</i> is one word or two.
+func readingsOf(p *page.Page) []string {
+	var spaced strings.Builder
+	text, done := p.Text(), 0
+	for edge := range p.InlineEdges() {
+		spaced.WriteString(text[done:edge.Offset])
+		spaced.WriteByte(' ')
+		done = edge.Offset
+	}
+	spaced.WriteString(text[done:])
+	return []string{text, spaced.String()}
 }
 
 // countWords counts as gapBetween does.
