@@ -82,9 +82,10 @@ func TestSecretInTheURLIsInNoAdvice(t *testing.T) {
 	shell := fetch.Handler(demoURL, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = w.Write([]byte(`<!doctype html><div id="app"></div>`))
 	}))
-	advice := regexp.MustCompile(`"(fix|example|jsonld)": ".*`)
+	advice := regexp.MustCompile(`"(fix|example|jsonld|group|pattern)": ".*`)
 	for _, site := range []fetch.Fetcher{demoSite(), shell} {
-		report, err := readiness.Audit(t.Context(), demoURL+"?lang=en&token="+token, readiness.Options{Fetcher: site, Checks: []check.Check{echo}})
+		opts := readiness.Options{Fetcher: site, Checks: []check.Check{echo}, Pages: readiness.Pages{Sample: true}}
+		report, err := readiness.Audit(t.Context(), demoURL+"?lang=en&token="+token, opts)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -7,12 +7,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/system/task"
-	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/internal/visit/sizelimit"
 )
@@ -63,7 +61,6 @@ type pageRun struct {
 	checks    []Check
 	byScope   map[Scope][]int // of checks
 	gatherers []*gatherCheck
-	unjudged  atomic.Int32 // verdicts on groups that an outage prevented
 
 	// The rest is changed for one page at a time.
 	results  []Result
@@ -117,10 +114,9 @@ func (r *pageRun) judgePage(ctx context.Context, page *Site, scope Scope) (fault
 	for _, i := range r.byScope[scope] {
 		view := page.newView()
 		task.Protect(func() (Result, error) { return view.judge(ctx, r.checks[i]) }, func(result Result, err error) {
-			if err == nil && (result.Status == Pass || result.Status == NA) {
-				if scope == EachGroup && result.Status == NA && len(view.account.doubted()) > 0 {
-					r.unjudged.Add(1)
-				}
+			// This page stands for its group, so the lack of a verdict must show.
+			unjudged := scope == EachGroup && result.Status == NA && len(view.account.doubted()) > 0
+			if err == nil && (result.Status == Pass || result.Status == NA) && !unjudged {
 				return
 			}
 			if faults == nil {
@@ -205,9 +201,6 @@ func (r *pageRun) judgeGroups(ctx context.Context) {
 				found.Partial = true
 			}
 		}
-	}
-	if n := int(r.unjudged.Load()); n > 0 {
-		found.Notes = append(found.Notes, "A check that takes one page of each group reached no verdict on "+prose.Count(n, "page")+", as when a browser hangs.")
 	}
 }
 

@@ -28,8 +28,16 @@ func (f *File) Allowed(agent, path string) bool {
 // always allowed. A large file is indexed on first use, so it is cheap to ask
 // about many paths.
 func (f *File) Decide(agent, path string) Decision {
+	decision, _ := f.DecideMetered(agent, path)
+	return decision
+}
+
+// DecideMetered is [File.Decide], and also says about how many bytes it compared. A file
+// can be written so that every rule must be tried on every path, so a crawler of
+// strangers' sites should bound the sum.
+func (f *File) DecideMetered(agent, path string) (decision Decision, work int) {
 	if f == nil {
-		return Decision{Allowed: true}
+		return Decision{Allowed: true}, 0
 	}
 	path, _, _ = strings.Cut(path, "#")
 	if !strings.HasPrefix(path, "/") {
@@ -37,7 +45,7 @@ func (f *File) Decide(agent, path string) Decision {
 	}
 	path = canonicalPath(path)
 
-	var best choice
+	var best search
 	if len(f.records) <= scanLimit || path == "/" { // every rule is quickly tried on the root
 		best = f.scan(agent, path)
 	} else {
@@ -45,11 +53,11 @@ func (f *File) Decide(agent, path string) Decision {
 	}
 	switch {
 	case best.name == nil:
-		return Decision{Allowed: true}
+		return Decision{Allowed: true}, best.work
 	case best.rule == nil || path == "/robots.txt":
-		return Decision{Allowed: true, Group: f.records[best.name.record].Line}
+		return Decision{Allowed: true, Group: f.records[best.name.record].Line}, best.work
 	}
-	return Decision{best.rule.kind == allow, best.rule.Line, f.records[best.name.record].Line}
+	return Decision{best.rule.kind == allow, best.rule.Line, f.records[best.name.record].Line}, best.work
 }
 
 // A choice is a rule and the name through which it applies.
@@ -58,10 +66,23 @@ type choice struct {
 	rule *record
 }
 
+// A search is the best choice so far, and the bytes compared to find it.
+type search struct {
+	choice
+	work int
+}
+
 // consider takes c in place of best if its rule outranks best's and covers path.
-func (best *choice) consider(c choice, path string) {
-	if (best.rule == nil || c.rule.outranks(best.rule)) && matches(c.rule.pattern, path) {
-		*best = c
+func (best *search) consider(c choice, path string) {
+	const perRule = 8
+	if best.work += perRule; best.rule != nil && !c.rule.outranks(best.rule) {
+		return
+	}
+	if strings.Contains(c.rule.pattern, "*") {
+		best.work += len(c.rule.pattern) + len(path)
+	}
+	if matches(c.rule.pattern, path) {
+		best.choice = c
 	}
 }
 
@@ -76,10 +97,11 @@ func (r *record) outranks(other *record) bool {
 }
 
 // scan tries every rule that applies to agent.
-func (f *File) scan(agent, path string) (best choice) {
+func (f *File) scan(agent, path string) (best search) {
 	if _, named := f.Names(agent); !named {
 		agent = "*"
 	}
+	best.work = len(f.names)
 	done := 0 // a group may name an agent many times
 	for i := range f.names {
 		n := &f.names[i]

@@ -117,7 +117,7 @@ func TestIndexAgreesWithScan(t *testing.T) {
 		f := Parse(body.String())
 		for range 50 {
 			agent, path := randomText(r, "aBc", 1), "/"+randomText(r, "aab/", 12)
-			if got, want := f.lookUp(agent, path), f.scan(agent, path); got != want {
+			if got, want := f.lookUp(agent, path).choice, f.scan(agent, path).choice; got != want {
 				t.Fatalf("%q on %q: the index gives %+v, a scan %+v, in\n%s", agent, path, got.rule, want.rule, &body)
 			}
 		}

@@ -21,12 +21,12 @@ type ruleIndex struct {
 }
 
 // lookUp gives the result of scan from the agent's index.
-func (f *File) lookUp(agent, path string) choice {
+func (f *File) lookUp(agent, path string) search {
 	f.indexOnce.Do(f.indexNames)
 	index := f.indexes[strings.ToLower(agent)]
 	if index == nil || len(agent) != len(index.names[0].token) {
 		if index = f.indexes["*"]; index == nil {
-			return choice{}
+			return search{}
 		}
 	}
 	index.once.Do(func() { index.build(f.records) })
@@ -86,7 +86,7 @@ func (x *ruleIndex) bucketFor(pattern string) int {
 	return x.grams[pack(gram)]
 }
 
-func (x *ruleIndex) find(path string) choice {
+func (x *ruleIndex) find(path string) search {
 	hits := make([]int, 1, 32)
 	for size, used := range x.sizes {
 		for i := 0; used && i+size <= len(path); i++ {
@@ -96,7 +96,7 @@ func (x *ruleIndex) find(path string) choice {
 		}
 	}
 	slices.Sort(hits)
-	best := choice{name: x.names[0]}
+	best := search{choice: choice{name: x.names[0]}}
 	for _, bucket := range slices.Compact(hits) {
 		for _, c := range x.buckets[bucket] {
 			best.consider(c, path)

@@ -157,7 +157,7 @@ func FuzzParse(f *testing.F) {
 		if again := canonicalPath(path); again != path {
 			t.Errorf("%q is respelled %q", path, again)
 		}
-		if got, want := file.lookUp(agent, path), file.scan(agent, path); got != want {
+		if got, want := file.lookUp(agent, path).choice, file.scan(agent, path).choice; got != want {
 			t.Errorf("the index gives %+v, a scan %+v", got, want)
 		}
 		for problem := range file.Problems() {

@@ -9,6 +9,7 @@ import (
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/internal/visit/aibot"
 	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/robots"
@@ -71,15 +72,21 @@ func judgeClosed(ctx context.Context, site *check.Site) (check.Result, error) {
 	}
 	const maxKinds = 50 // of thousands of rules, the first few are named
 	var t tally
+	var work visit.RuleWork
 	parties, kinds, pages := partiesOf(file.Rules), map[closure]*closedKind{}, 0
 	for address, target := range wantedPages(ctx, site, &t) {
-		if pages++; pages%256 == 0 && ctx.Err() != nil {
+		if ctx.Err() != nil {
 			return check.Result{}, ctx.Err()
 		}
+		if work.Spent() {
+			t.miss(file.URL, visit.TooMuchRuleWork)
+			break
+		}
+		pages++
 		var lines closure
 		var rules [len(lines)]robots.Line
 		for i, p := range parties {
-			if decision := file.Rules.Decide(p.bots[0], target); !decision.Allowed {
+			if decision := work.Decide(file.Rules, p.bots[0], target); !decision.Allowed {
 				lines[i], rules[i] = decision.Rule.Number, decision.Rule
 			}
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/check/internal/price"
+	"github.com/readiness/readiness/internal/system/task"
 	"github.com/readiness/readiness/internal/text/safetext"
 	"github.com/readiness/readiness/internal/text/textfile"
 	"github.com/readiness/readiness/page"
@@ -58,7 +59,18 @@ type comparison struct {
 
 var linkTarget = regexp.MustCompile(`\]\([^()\s]*(?:\([^()\s]*\)[^()\s]*)*(?:\s+"[^"\n]*")?\)`)
 
+// largeTurns lets one large file at a time be compared, which takes many times its size.
+var largeTurns = check.Memo(func(context.Context, *check.Site) (*task.Gate, error) { return task.NewGate(1), nil })
+
 func compare(ctx context.Context, site *check.Site, file check.File) *twin {
+	const large = 128 << 10
+	if len(file.Body) > large {
+		turns, err := largeTurns(ctx, site.Given())
+		if err != nil || turns.Enter(ctx, "") != nil {
+			return &twin{hidden: &check.Evidence{URL: file.URL, Note: "was not compared in time"}}
+		}
+		defer turns.Leave("")
+	}
 	p := site.Homepage(ctx).Page
 	c := comparison{page: p, headline: headline(p), pairs: map[uint64]bool{}}
 	if c.start, c.end = p.Main(); c.headline.Offset >= c.start-1 && c.headline.Offset < c.end && c.headline.Text != "" {

@@ -89,11 +89,16 @@ func (t *tally) addLeftOut(ctx context.Context, site *check.Site, at check.Evide
 	survey, rules, home := site.Survey(), site.Robots(ctx).Rules, site.Homepage(ctx)
 	covered, sections, missed := map[string]bool{}, map[string]bool{}, map[string][]string{}
 	var groups []string
+	var work visit.RuleWork
 	for r := range survey.Records() {
+		if work.Spent() {
+			t.miss(site.Robots(ctx).URL, visit.TooMuchRuleWork)
+			return
+		}
 		if r.InLLMSTxt {
 			covered[r.Group], sections[visit.Stem(r.URL)] = true, true
 		}
-		isOpen := func() bool { return rules.Allowed(aibot.SearchEngines()[0], weburl.Path(r.URL)) }
+		isOpen := func() bool { return work.Decide(rules, aibot.SearchEngines()[0], weburl.Path(r.URL)).Allowed }
 		if !covered[r.Group] && isContent(r) && !visit.IsOtherEdition(r.URL, home.URL, home.Page.Lang()) && !isTranslated(r, home.Page.Lang()) && isOpen() {
 			if missed[r.Group] == nil {
 				groups = append(groups, r.Group)
@@ -129,7 +134,7 @@ func isTranslated(r check.Record, homeLanguage string) bool {
 
 // tryFirstLinks is the check in a one-page audit.
 func tryFirstLinks(ctx context.Context, site *check.Site) (check.Result, error) {
-	const maxTried = 5
+	const maxTried, maxWeighed = 5, 200 // each that is weighed costs a search of robots.txt
 	file := site.File(ctx, "/llms.txt")
 	if !file.Found {
 		return check.Result{Status: check.NA, Inconclusive: file.Inconclusive, Message: noLLMSTxt, Evidence: []check.Evidence{file.Evidence()}}, nil
@@ -143,7 +148,7 @@ func tryFirstLinks(ctx context.Context, site *check.Site) (check.Result, error) 
 			continue
 		}
 		isKnown := func(r check.Record) bool { return r.URL == u.String() }
-		if links++; len(records) < maxTried && !slices.ContainsFunc(records, isKnown) && !visit.CouldAct(u) && site.MayCrawl(ctx, u) {
+		if links++; len(records) < maxTried && links <= maxWeighed && !slices.ContainsFunc(records, isKnown) && !visit.CouldAct(u) && site.MayCrawl(ctx, u) {
 			records = append(records, check.Record{URL: u.String(), LLMSTxt: check.Evidence{URL: file.URL, Line: link.Line}})
 			q := visit.TryQuery(u.String())
 			q.Unshared = false // other checks ask for the same few pages

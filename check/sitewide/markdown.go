@@ -62,7 +62,8 @@ var habitsOf = check.Memo(func(ctx context.Context, site *check.Site) (h habits,
 	}
 	files := site.Files(ctx, queries...)
 	h.negotiates = files[0].Found && files[0].MediaType() == markdownType
-	h.beside = len(declared(home)) > 0 || slices.ContainsFunc(files[2:], isMarkdown)
+	_, declares := declared(home)
+	h.beside = declares || slices.ContainsFunc(files[2:], isMarkdown)
 	if h.listed = map[string]string{}; files[1].Found {
 		for _, link := range llmstxt.Parse(files[1].Body, files[1].URL).Links {
 			if u := weburl.ParseFull(link.URL); u != nil && strings.HasSuffix(u.Path, ".md") && site.SameHost(ctx, u) {
@@ -95,30 +96,32 @@ func addressesBeside(address string) []string {
 
 func isMarkdown(file check.File) bool { return file.Found && sniff.IsText(file.Body) }
 
-// declared returns where the page says that its Markdown is, as the Excerpt of each place.
-func declared(doc check.Document) (places []check.Evidence) {
+// declared returns the first place where the page says that its Markdown is, with that
+// address as the Excerpt.
+func declared(doc check.Document) (place check.Evidence, ok bool) {
+	// A page may also point to the site's llms.txt in this way.
+	isGuide := func(address string) bool {
+		return strings.Contains(address, "/llms") && strings.HasSuffix(address, ".txt")
+	}
 	for link := range doc.Page.Relations() {
 		if link.Type == markdownType && link.Has("alternate") && strings.TrimSpace(link.Href) != "" {
-			if u, err := doc.Page.Resolve(link.Href); err == nil {
-				places = append(places, check.Evidence{URL: doc.URL, Line: link.Line, Excerpt: strings.Clone(u.String())})
+			if u, err := doc.Page.Resolve(link.Href); err == nil && !isGuide(u.String()) {
+				return check.Evidence{URL: doc.URL, Line: link.Line, Excerpt: strings.Clone(u.String())}, true
 			}
 		}
 	}
 	for _, link := range linkheader.Parse(doc.Header.Values("Link"), doc.URL) {
-		if link.Type == markdownType && link.Has("alternate") {
-			places = append(places, check.Evidence{URL: doc.URL, Header: "Link", Excerpt: link.URL})
+		if link.Type == markdownType && link.Has("alternate") && !isGuide(link.URL) {
+			return check.Evidence{URL: doc.URL, Header: "Link", Excerpt: link.URL}, true
 		}
 	}
-	// A page may also point to the site's llms.txt in this way.
-	return slices.DeleteFunc(places, func(e check.Evidence) bool {
-		return strings.Contains(e.Excerpt, "/llms") && strings.HasSuffix(e.Excerpt, ".txt")
-	})
+	return check.Evidence{}, false
 }
 
 func readMarkdown(ctx context.Context, site *check.Site) (found *twin, err error) {
 	doc := site.Homepage(ctx)
-	if places := declared(doc); len(places) > 0 {
-		return readDeclared(ctx, site, places[0]), nil
+	if place, ok := declared(doc); ok {
+		return readDeclared(ctx, site, place), nil
 	}
 	h, err := habitsOf(ctx, site.Given())
 	var queries []fetch.Query
@@ -155,6 +158,7 @@ func readDeclared(ctx context.Context, site *check.Site, place check.Evidence) *
 	if q.URL == site.Homepage(ctx).URL {
 		q = negotiation(q.URL)
 	}
+	place.Excerpt = strings.Clone(shortURL(place.Excerpt)) // one may be kept for every page
 	switch file := site.Files(ctx, q)[0]; {
 	case file.Inconclusive:
 		return &twin{hidden: new(file.Evidence())}

@@ -42,14 +42,15 @@ type declared struct {
 	site          *check.Site
 	page          *url.URL
 	addresses     []address
-	perRole       map[role]int
+	perRole       map[role]int // kept
+	weighed       map[role]int
 	namesHomepage bool
 	unread        []check.Evidence
 }
 
 func declaredAddresses(ctx context.Context, site *check.Site) (*declared, error) {
 	found, err := manifests(ctx, site)
-	d := &declared{site: site, perRole: map[role]int{}, unread: slices.Clone(found.unread)}
+	d := &declared{site: site, perRole: map[role]int{}, weighed: map[role]int{}, unread: slices.Clone(found.unread)}
 	d.page, _ = weburl.Parse(site.Homepage(ctx).URL)
 	if d.page == nil {
 		return d, err
@@ -71,6 +72,10 @@ func (d *declared) choose() []address {
 // add keeps the address ref, written in the document at base, if it can be tried.
 func (d *declared) add(ctx context.Context, a address, base weburl.Base, ref string) {
 	if d.perRole[a.role] == maxAddresses || ref == "" || strings.ContainsAny(ref, "{}") || ctx.Err() != nil {
+		return
+	}
+	const maxWeighed = 200 // each costs a copy of its base, and a search of robots.txt
+	if d.weighed[a.role]++; d.weighed[a.role] > maxWeighed {
 		return
 	}
 	u, err := base.Target(ref)

@@ -133,6 +133,9 @@ func (r *valueReview) readNode(ctx context.Context, node *jsonld.Node) {
 			continue
 		}
 		for value := range node.Values(property) {
+			if ctx.Err() != nil {
+				return
+			}
 			if kind := judge(value.Text(), r.page); kind != "" {
 				r.addValue(ctx, &r.placeholders, subject(node, property)+" is "+string(kind), value)
 			} else if lack := hollowness(node, property, value); lack != "" {

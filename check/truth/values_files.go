@@ -60,7 +60,7 @@ func (r *valueReview) readMember(ctx context.Context, name string, v jsondoc.Val
 
 // readGuide judges each line of an llms.txt that is not code.
 func (r *valueReview) readGuide(ctx context.Context, file check.File) {
-	number, fenced := 0, false
+	number, fenced, guide := 0, false, safetext.Clip(file.URL, 300) // it is searched for each line
 	for line := range strings.Lines(textfile.Decode(file.Body)) {
 		if number++; ctx.Err() != nil {
 			return
@@ -72,7 +72,7 @@ func (r *valueReview) readGuide(ctx context.Context, file check.File) {
 		if fenced || line == "" {
 			continue
 		}
-		if kind := inGuideLine(line, file.URL); kind != "" {
+		if kind := inGuideLine(line, guide); kind != "" {
 			r.placeholders.add("a line of llms.txt holds "+string(kind), func() check.Evidence { return check.Evidence{URL: file.URL, Line: number, Excerpt: line} })
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/readiness/readiness/internal/text/prose"
 	"github.com/readiness/readiness/page"
 )
@@ -38,10 +40,13 @@ type crawl struct {
 	language string // of the given page
 	examiner *Examiner
 	seed     maphash.Seed
-	mu       sync.RWMutex  // guards byKey, in which pages being read look up their links
-	large    chan struct{} // admits the parsing of large bodies
+	mu       sync.RWMutex        // guards byKey, in which pages being read look up their links
+	large    chan struct{}       // admits the pages over ordinaryBody
+	judging  *semaphore.Weighted // admits bodies, by their size, to be parsed and judged
+	ruleWork RuleWork
 
 	capacity, addressBytes           int
+	factBytes, expectedBytes         int
 	waiting, redirected              []*Record
 	expected                         []string
 	found, audited, requests         int
@@ -56,6 +61,7 @@ type crawl struct {
 	facets, unlisted, barren          map[string]int
 	linkSets                          map[uint64]bool
 	overflowed, deepPaths, moreFacets bool
+	moreLinks                         bool
 }
 
 // Crawl finds the site's pages, reads those chosen, and groups them. It hands each
@@ -68,7 +74,7 @@ func (s *Site) Crawl(ctx context.Context, pages Pages, read Reader) *Survey {
 	c := &crawl{
 		Survey: Survey{Scope: NewScope(s.Session.URL(), address, pages), byKey: map[string]*Record{}},
 		ctx:    ctx, site: s, pages: pages, read: read, agent: Token(s.Session.UserAgent()),
-		seed: maphash.MakeSeed(), large: make(chan struct{}, 2), capacity: max(100_000, pages.Limit()*5/4),
+		seed: maphash.MakeSeed(), large: make(chan struct{}, 2), judging: semaphore.NewWeighted(maxJudged), capacity: max(100_000, pages.Limit()*5/4),
 		llmsStems: map[string]bool{}, bodies: map[uint64]bool{}, contents: map[uint64]*Record{}, templates: map[page.Template]*page.Template{},
 		facets: map[string]int{}, unlisted: map[string]int{}, barren: map[string]int{}, linkSets: map[uint64]bool{},
 	}
@@ -140,11 +146,20 @@ func (c *crawl) explain() {
 		c.Unlisted = true
 		c.note("The site has more addresses than the %d that were kept, so there are more pages than were found.", len(c.Records))
 	}
+	if c.ruleWork.Spent() {
+		c.note("No more addresses were taken in, since %s.", TooMuchRuleWork)
+	}
+	if c.moreLinks {
+		c.Unlisted = true
+		c.note("Of a page's links, only the first %s, or 2 MiB of addresses, were followed.", prose.Thousands(maxPageLinks))
+	}
 	if c.site.Robots.Unreachable && !c.pages.IgnoreRobots {
 		c.Partial = true
 		c.note("robots.txt could not be read, which closes every other page to a crawler.")
 	}
-	if c.Stopped && c.outages < maxOutages {
+	if c.factBytes > maxFactTotal {
+		c.note("The audit was stopped after %s, whose titles, canonicals and redirects had passed the limit of 32 MiB.", prose.Count(c.requests, "request"))
+	} else if c.Stopped && c.outages < maxOutages {
 		c.note("The audit was stopped by its deadline or an interrupt, after %s.", prose.Count(c.audited, "page"))
 	} else if c.Stopped {
 		c.note("The audit was stopped after %d requests in a row got no usable answer.", maxOutages)

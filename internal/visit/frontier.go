@@ -17,7 +17,8 @@ const (
 	maxChain         = 1000   // numbered pages in a row, each found only from the last
 	maxUnlisted      = 25_000 // of one section
 	maxBesideSitemap = 1000   // the same, beyond the number that the sitemaps list
-	maxAddressTotal  = 32 << 20
+	// In bytes: the links of one page, all addresses, and all that the pages say of themselves.
+	maxPageLinkTotal, maxAddressTotal, maxFactTotal = 2 << 20, 32 << 20, 32 << 20
 )
 
 // A link is an address on a page. One that was not known when the page was read has only a URL.
@@ -45,16 +46,17 @@ func (c *crawl) isAlias(u *url.URL) bool {
 	return c.site.Alias != "" && weburl.Origin(u) == c.site.Alias
 }
 
-// linksOf lists a page's links into the site. It runs beside other pages' reading.
-func (c *crawl) linksOf(p *Page) []link {
+// linksOf lists a page's links into the site, and reports whether a limit left some out.
+// It runs beside other pages' reading.
+func (c *crawl) linksOf(p *Page) (links []link, cut bool) {
 	root, err := p.HTML.Resolve("/")
 	rootIsOurs := err == nil && root.Host == c.Scope.root.Host && root.Scheme == c.Scope.root.Scheme
-	links, seen := make([]link, 0, min(p.HTML.Count("a"), maxPageLinks)), 0
+	links, seen, size := make([]link, 0, min(p.HTML.Count("a"), maxPageLinks)), 0, 0
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	for a := range p.HTML.Links() {
-		if seen++; seen > maxPageLinks || seen%256 == 0 && c.ctx.Err() != nil {
-			break
+		if seen++; seen > maxPageLinks || size > maxPageLinkTotal || c.ctx.Err() != nil {
+			return links, c.ctx.Err() == nil
 		}
 		href, _, _ := strings.Cut(a.Href, "#")
 		if href == "" || len(href) > maxAddressBytes {
@@ -62,7 +64,7 @@ func (c *crawl) linksOf(p *Page) []link {
 		}
 		// Most links are known as they are written, and need no parsing.
 		if known := c.byKey[c.Scope.key(href)]; known != nil && rootIsOurs && c.Scope.key(href)[0] == '/' {
-			links = append(links, link{known: known, line: int32(a.Line)})
+			links, size = append(links, link{known: known, line: int32(a.Line)}), size+len(href)
 			continue
 		}
 		u, err := p.HTML.Resolve(href)
@@ -70,15 +72,17 @@ func (c *crawl) linksOf(p *Page) []link {
 			continue
 		}
 		u.Scheme, u.Host = c.Scope.root.Scheme, c.Scope.root.Host // its twins hold the same pages
-		if address := c.locate(u); address == "" {
+		address := c.locate(u)
+		if size += len(address); address == "" {
 			continue
-		} else if known := c.Find(address); known != nil {
+		}
+		if known := c.Find(address); known != nil {
 			links = append(links, link{known: known, line: int32(a.Line)})
 		} else {
 			links = append(links, link{url: address, line: int32(a.Line)})
 		}
 	}
-	return links
+	return links, false
 }
 
 func (l link) address() string {
@@ -93,7 +97,7 @@ func (c *crawl) add(address string) *Record {
 	if known := c.Find(address); known != nil {
 		return known
 	}
-	if len(c.Records) >= c.capacity || c.addressBytes > maxAddressTotal {
+	if len(c.Records) >= c.capacity || c.addressBytes > maxAddressTotal || c.ruleWork.Spent() {
 		c.overflowed = true
 		return nil
 	}
@@ -118,7 +122,7 @@ func (c *crawl) mayFetch(address string) bool {
 	if query != "" {
 		at += "?" + query
 	}
-	return c.pages.IgnoreRobots || c.site.Robots.Allows(c.agent, at)
+	return c.pages.IgnoreRobots || !c.site.Robots.Unreachable && c.ruleWork.Decide(c.site.Robots.Rules, c.agent, at).Allowed
 }
 
 // follow takes in the links of a page.
@@ -128,7 +132,7 @@ func (c *crawl) follow(from *Record, links []link, copied bool) {
 		to := l.known
 		if to == nil {
 			// A copy's relative links lead to further copies.
-			if to = c.Find(l.url); to == nil && !copied {
+			if to = c.Find(l.url); to == nil && !copied && c.ctx.Err() == nil {
 				to = c.admit(l.url, series)
 			}
 		}

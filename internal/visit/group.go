@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/readiness/readiness/internal/secret"
 )
 
 const (
@@ -12,6 +14,8 @@ const (
 	// sameTemplate is the similarity of markup from which two pages count as one template.
 	sameTemplate = 0.6
 	maxTemplates = 200
+	// maxFolders is how deep a pattern goes. The rest of a path is its last "*".
+	maxFolders = 12
 )
 
 // A pathGroup is the pages whose paths have one shape.
@@ -26,6 +30,7 @@ type pathGroup struct {
 type branch struct {
 	prefix string
 	named  bool
+	depth  int
 	pages  []pathOf
 }
 
@@ -48,6 +53,12 @@ func groupByPath(scope Scope, records []*Record) []*pathGroup {
 
 // divide adds the groups of a branch. home is the given page's path, whose folders keep their names.
 func (b branch) divide(groups map[string]*pathGroup, home string) {
+	if b.depth == maxFolders {
+		for _, p := range b.pages {
+			b.addLeaf(groups, p.record, "", false)
+		}
+		return
+	}
 	folders, leaves := map[string]int{}, map[string]int{}
 	for _, p := range b.pages {
 		if name, _, deeper := strings.Cut(p.rest, "/"); deeper {
@@ -70,7 +81,7 @@ func (b branch) divide(groups map[string]*pathGroup, home string) {
 		}
 		if below[name] == nil {
 			saysNothing := name == "*" || name == "" || isLanguage(name) || isVersion(name)
-			below[name] = &branch{prefix: b.prefix + decoded(name) + "/", named: b.named || !saysNothing}
+			below[name] = &branch{prefix: b.prefix + decoded(name) + "/", named: b.named || !saysNothing, depth: b.depth + 1}
 		}
 		below[name].pages = append(below[name].pages, pathOf{p.record, rest})
 	}
@@ -134,7 +145,7 @@ func assignGroups(scope Scope, records []*Record) {
 			r.Group = g.pattern
 		}
 		if g.flat {
-			g.divideByMarkup()
+			g.divideByMarkup(secret.InQueries(scope.root.String()))
 		}
 	}
 	for _, r := range records {
@@ -144,7 +155,7 @@ func assignGroups(scope Scope, records []*Record) {
 	}
 }
 
-func (g *pathGroup) divideByMarkup() {
+func (g *pathGroup) divideByMarkup(secrets *secret.Query) {
 	read := slices.DeleteFunc(slices.Clone(g.records), func(r *Record) bool { return r.State != Read })
 	slices.SortFunc(read, func(a, b *Record) int { return strings.Compare(a.URL, b.URL) })
 	var clusters [][]*Record
@@ -164,7 +175,11 @@ func (g *pathGroup) divideByMarkup() {
 		return // the pages that were not read are taken to be like the rest
 	}
 	for _, cluster := range clusters {
-		at, query := splitAddress(cluster[0].URL)
+		address := cluster[0].URL
+		if secrets != nil { // a pattern is copied into plans and comments
+			address = secrets.Remove(address)
+		}
+		at, query := splitAddress(address)
 		name := strings.TrimSuffix(decoded(at)+"?"+query, "?")
 		if len(cluster) > 1 {
 			name = g.pattern + " (like " + name + ")"

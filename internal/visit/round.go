@@ -16,8 +16,10 @@ import (
 const (
 	// maxHeld bounds, in bytes, the outcomes that wait for a slower page before them.
 	maxHeld = 24 << 20
-	// largeBody is the size past which only two pages are parsed at a time.
-	largeBody  = 512 << 10
+	// A page over ordinaryBody is asked for again, and only two such are held at a time.
+	ordinaryBody = 2 << 20
+	// maxJudged bounds the bytes of the bodies that are being parsed and judged.
+	maxJudged  = 4 << 20
 	maxOutages = 100
 )
 
@@ -29,6 +31,7 @@ type result struct {
 	audited    bool
 	outage     bool
 	late       bool // time ran out, so nothing is known
+	moreLinks  bool
 	requests   int
 	weight     int
 	reading    Reading
@@ -77,7 +80,7 @@ func (c *crawl) run(round []*Record, audit bool) {
 			delete(held, next)
 		}
 	}
-	for ; next < started && c.outages < maxOutages; next++ {
+	for ; next < started && c.outages < maxOutages && c.factBytes <= maxFactTotal; next++ {
 		if got := held[next]; got != nil {
 			c.commit(got)
 		}
@@ -89,10 +92,10 @@ func (r *Record) IsListed() bool { return r.Sitemap.URL != "" || r.InLLMSTxt || 
 
 // visit fetches one address, and reads it if it is a page to audit.
 func (c *crawl) visit(ctx context.Context, address string, listed, audit bool) *result {
-	limits := c.site.Session.Limits()
+	allowed := sizelimit.Page(c.site.Session.Limits(), 0)
 	q := TryQuery(address)
 	if q.MaxRedirects = -1; audit {
-		q.MaxBytes = sizelimit.Page(limits, 0)
+		q.MaxBytes = min(allowed, ordinaryBody)
 	}
 	got := &result{requests: 1, weight: 512}
 	reply, err := c.site.Session.Do(ctx, q)
@@ -100,10 +103,17 @@ func (c *crawl) visit(ctx context.Context, address string, listed, audit bool) *
 		q.URL, got.requests = to, 2
 		reply, err = c.site.Session.Do(ctx, q)
 	}
-	if len(reply.Body) > largeBody {
+	if len(reply.Body) == ordinaryBody && reply.Cut != nil && allowed > ordinaryBody && isHTML(reply) {
+		reply, q.MaxBytes, got.requests = fetch.Reply{}, allowed, got.requests+1
 		c.large <- struct{}{}
 		defer func() { <-c.large }()
+		reply, err = c.site.Session.Do(ctx, q)
 	}
+	size := min(int64(len(reply.Body)), maxJudged)
+	if c.judging.Acquire(ctx, size) != nil {
+		return &result{late: true}
+	}
+	defer c.judging.Release(size)
 	got.Outcome, got.status = c.examiner.Examine(ctx, reply, err), reply.Status
 	got.outage = isOutage(err) || errors.Is(err, fetch.ErrRefused) || IsBusy(reply.Status) && reply.Status < http.StatusInternalServerError
 	if got.State == Read && audit {
@@ -147,7 +157,8 @@ func (c *crawl) readHome(home *Record) *result {
 // digest takes from a page all that outlives its body.
 func (c *crawl) digest(ctx context.Context, got *result) {
 	p := got.Page
-	got.facts, got.template, got.links = p.facts(), p.HTML.Template(), c.linksOf(p)
+	got.facts, got.template = p.facts(), p.HTML.Template()
+	got.links, got.moreLinks = c.linksOf(p)
 	got.body = maphash.String(c.seed, p.Reply.Body)
 	got.text = maphash.Comparable(c.seed, [...]string{Stem(p.Reply.URL), got.facts.Title, p.HTML.Text()})
 	got.reading = c.read(ctx, p)
@@ -190,7 +201,19 @@ func (c *crawl) commit(got *result) {
 			c.pages.Progress(c.audited, c.found)
 		}
 	}
-	c.Stopped = c.Stopped || c.outages >= maxOutages
+	c.factBytes, c.moreLinks = c.factBytes+r.factBytes(), c.moreLinks || got.moreLinks
+	c.Stopped = c.Stopped || c.outages >= maxOutages || c.factBytes > maxFactTotal
+}
+
+// factBytes is the size of what the site has put into a record, beside its address.
+func (r *Record) factBytes() int {
+	size := len(r.Location)
+	if r.Facts != nil {
+		if size += len(r.Title); r.Canonical != r.URL {
+			size += len(r.Canonical)
+		}
+	}
+	return size
 }
 
 // standing says why an index would not keep the page, or is "".

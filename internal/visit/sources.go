@@ -2,19 +2,18 @@ package visit
 
 import (
 	"cmp"
-	"encoding/json"
 	"net/http"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/readiness/readiness/fetch"
+	"github.com/readiness/readiness/internal/format/jsondoc"
 	"github.com/readiness/readiness/internal/format/llmstxt"
 	"github.com/readiness/readiness/internal/format/sniff"
 	"github.com/readiness/readiness/internal/system/exchangeinfo"
 	"github.com/readiness/readiness/internal/system/task"
 	"github.com/readiness/readiness/internal/text/prose"
-	"github.com/readiness/readiness/internal/text/textfile"
 	"github.com/readiness/readiness/internal/visit/sizelimit"
 	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/sitemap"
@@ -90,6 +89,9 @@ func (c *crawl) getAll(addresses []string, unshared bool) []fetch.Reply {
 
 // list returns the record of an address that a list gives, or nil if it is no page of the site.
 func (c *crawl) list(base weburl.Base, ref string) *Record {
+	if c.ctx.Err() != nil {
+		return nil
+	}
 	u, err := base.Target(ref)
 	if err != nil {
 		return nil
@@ -177,8 +179,8 @@ func pageOfMarkdown(address string) string {
 // expect notes a page that is likely to exist. It is looked for last, and only if no
 // list or link has given it another address.
 func (c *crawl) expect(address string) {
-	if len(c.expected) < c.capacity && len(address) <= maxAddressBytes {
-		c.expected = append(c.expected, address)
+	if len(c.expected) < c.capacity && len(address) <= maxAddressBytes && c.expectedBytes < maxAddressTotal {
+		c.expected, c.expectedBytes = append(c.expected, address), c.expectedBytes+len(address)
 	}
 }
 
@@ -216,26 +218,21 @@ func (c *crawl) readAgentIndex() (endpoints []string) {
 	}
 	limits := c.site.Session.Limits()
 	for _, address := range c.atRoots(".well-known/index-ai.json") {
-		var manifest struct {
-			Access struct {
-				Index string `json:"agent_index"`
-			} `json:"access"`
-		}
-		var index struct {
-			Nodes []struct {
-				Content struct {
-					URL string `json:"llm_url"`
-				} `json:"content"`
-			} `json:"nodes"`
-		}
-		// What does not decode is the validator's to report.
-		_ = json.Unmarshal([]byte(textfile.Decode(get(address, address, sizelimit.Card(limits)).Body)), &manifest)
-		reply := get(address, manifest.Access.Index, sizelimit.Index(limits, len(c.site.Home.Reply.Body)))
-		_ = json.Unmarshal([]byte(textfile.Decode(reply.Body)), &index)
-		base := weburl.NewBase(reply.URL)
-		for _, node := range index.Nodes[:min(len(index.Nodes), c.capacity)] {
-			if endpoint, err := base.Text(node.Content.URL); err == nil && node.Content.URL != "" && len(endpoint) <= maxAddressBytes && c.ctx.Err() == nil {
-				endpoints = append(endpoints, endpoint)
+		// What does not parse is the validator's to report.
+		manifest, _ := jsondoc.Parse(address, get(address, address, sizelimit.Card(limits)).Body)
+		reply := get(address, manifest.Get("access").Get("agent_index").Text(), sizelimit.Index(limits, len(c.site.Home.Reply.Body)))
+		index, _ := jsondoc.Parse(reply.URL, reply.Body)
+		base, room := weburl.NewBase(reply.URL), min(c.capacity, weburl.MostRefs(len(reply.URL)))
+		for node := range index.Get("nodes").Items() {
+			if room--; room < 0 || c.ctx.Err() != nil {
+				break
+			}
+			ref := node.Get("content").Get("llm_url").Text()
+			if ref == "" {
+				continue
+			}
+			if endpoint, err := base.Text(ref); err == nil && len(endpoint) <= maxAddressBytes {
+				endpoints = append(endpoints, strings.Clone(endpoint))
 			}
 		}
 	}
@@ -315,12 +312,15 @@ func (c *crawl) listSitemap(m *Sitemap, room int, foreign *foreignEntries) {
 		return
 	}
 	c.Sitemaps = append(c.Sitemaps, m.Reply.URL)
-	base, before := weburl.NewBase(m.Reply.URL), len(c.Records)
+	base, before, refs := weburl.NewBase(m.Reply.URL), len(c.Records), weburl.MostRefs(len(m.Reply.URL))
 	for entry := range m.Entries.All() {
 		if c.ctx.Err() != nil {
 			return
 		}
-		if len(c.Records)-before >= room {
+		if !strings.Contains(entry.Loc, "://") {
+			refs--
+		}
+		if len(c.Records)-before >= room || refs < 0 || c.ruleWork.Spent() {
 			c.overflowed = true
 			return
 		}

@@ -19,6 +19,7 @@ import (
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/indexai"
+	"github.com/readiness/readiness/internal/testing/cputime"
 )
 
 // entryPoints run the product, and report whether it gave a report.
@@ -133,41 +134,53 @@ func TestNoConnectionOrGoroutineOutlivesClose(t *testing.T) {
 }
 
 // BenchmarkCancellation cancels each run at ten moments spread over its length. It gives
-// the longest wait for the return, and for the last goroutine to end.
+// the most CPU time that is used after that, until the last goroutine has ended.
 func BenchmarkCancellation(b *testing.B) {
-	const moments = 10
-	for _, s := range worstCases() {
-		if !strings.HasPrefix(s.name, "homepage of") && s.name != "largest files" && s.name != "32 MiB index" {
-			continue
-		}
-		b.Run(s.name, func(b *testing.B) {
-			f, run := anyHost(s.site()), entryPoints[0].run
-			if s.name == "32 MiB index" {
-				run = entryPoints[1].run
-			}
-			idle, began := runtime.NumGoroutine(), time.Now()
-			if _, err := run(b.Context(), f); err != nil {
-				b.Fatal(err)
-			}
-			length := time.Since(began)
-			var toReturn, toQuiet time.Duration
-			for b.Loop() {
-				for i := range time.Duration(moments) {
-					ctx, cancel := context.WithCancel(b.Context())
-					ended := make(chan time.Time, 1)
-					time.AfterFunc(length*i/moments, func() { ended <- time.Now(); cancel() })
-					_, _ = run(ctx, f)
-					at := <-ended
-					toReturn = max(toReturn, time.Since(at))
-					for runtime.NumGoroutine() > idle {
-						time.Sleep(time.Millisecond)
-					}
-					toQuiet = max(toQuiet, time.Since(at))
-				}
-			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(toReturn.Seconds()*1000, "ms-to-return")
-			b.ReportMetric(toQuiet.Seconds()*1000, "ms-to-quiet")
+	auditing := func(name string, build func() http.Handler, opts readiness.Options) {
+		b.Run(name, func(b *testing.B) {
+			opts.Fetcher, opts.Now = anyHost(build()), now
+			measureCancelling(b, func(ctx context.Context) { _, _ = readiness.Audit(ctx, origin, opts) })
 		})
 	}
+	for _, s := range worstCases() {
+		switch {
+		case strings.HasPrefix(s.name, "homepage of"), s.name == "largest files":
+			auditing(s.name, s.site, readiness.Options{})
+		case s.name == "32 MiB index":
+			b.Run(s.name, func(b *testing.B) {
+				f := anyHost(s.site())
+				measureCancelling(b, func(ctx context.Context) { _, _ = entryPoints[1].run(ctx, f) })
+			})
+		}
+	}
+	for _, r := range recipes() {
+		auditing(r.name, func() http.Handler { return r.build(1) }, readiness.Options{})
+	}
+	for _, r := range crawlRecipes() {
+		auditing("crawl of "+r.name, func() http.Handler { return r.build(1) }, readiness.Options{Pages: r.pages})
+	}
+}
+
+func measureCancelling(b *testing.B, run func(context.Context)) {
+	const moments = 10
+	idle, began := runtime.NumGoroutine(), time.Now()
+	run(b.Context())
+	length := time.Since(began)
+	var most time.Duration
+	for b.Loop() {
+		for i := range time.Duration(moments) {
+			runtime.GC() // so that the last run's garbage is not charged to this one
+			ctx, cancel := context.WithCancel(b.Context())
+			used := make(chan time.Duration, 1)
+			time.AfterFunc(length*i/moments, func() { used <- cputime.Used(); cancel() })
+			run(ctx)
+			atCancel := <-used
+			for runtime.NumGoroutine() > idle {
+				time.Sleep(time.Millisecond)
+			}
+			most = max(most, cputime.Used()-atCancel)
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(most.Seconds()*1000, "CPU-ms-after")
 }

@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+
+	"github.com/readiness/readiness"
 )
 
 // A recipe is a site that is cheap to serve and would be costly to read naively.
@@ -75,6 +77,39 @@ func robotsOf(n int, line string) func(int) http.Handler {
 	}
 }
 
+// farFiles has the files that the truth checks read at long addresses, and full of short values.
+func farFiles(divisor int) http.Handler {
+	s := homepageOf("")
+	for _, name := range []string{"agent-card.json", "ai-plugin.json", "mcp/server-card.json", "ucp", "api-catalog"} {
+		s.json(s.moved(wellKnown+name, divisor), `{"name": %q, "remotes": [%s{}]}`, name, fill(250<<10/divisor, `{"url":"a"},`))
+	}
+	s.put(s.moved("/llms.txt", divisor), "text/plain", "# Kiln Works\n"+fill(1<<20/divisor, "- [a](b): null\n"))
+	return s
+}
+
+// moved redirects a path to a long one, which it returns.
+func (s site) moved(path string, divisor int) string {
+	to := "/" + strings.Repeat("a", 7000/divisor) + path
+	s[path] = file{status: http.StatusFound, header: http.Header{"Location": {to}}}
+	return to
+}
+
+func guideOf(n int, line string) func(int) http.Handler {
+	return func(divisor int) http.Handler {
+		s := homepageOf("")
+		s.put("/robots.txt", "text/plain", "User-agent: *\nDisallow: /a\n"+repeat(15_000/divisor, "Disallow: /*aaaa*a*a*b*§\n"))
+		s.put("/llms.txt", "text/plain", "# Kiln Works\n"+repeat(n/divisor, line))
+		return s
+	}
+}
+
+// closedAddresses declares many addresses, each of which is tried against many rules and passed over.
+func closedAddresses(divisor int) http.Handler {
+	s := guideOf(0, "")(divisor).(site)
+	s["/"] = many(organization(`"url":[§"x"]`), 20_000, `"/`+longName[:80]+`§",`)(divisor).(site)["/"]
+	return s
+}
+
 func recipes() []recipe {
 	const tooLong, longBase = "1 address longer than the limit of 8000 bytes", "for so long a base URL"
 	return []recipe{
@@ -89,6 +124,13 @@ func recipes() []recipe {
 		{"many long hosts", many(organization(`"sameAs":[§"x"]`), 15_000, `"https://`+han(250)+"."+han(85)+`.example/§",`), ""},
 		{"one entry point for many actions", sharedEntryPoint, `"capabilities\" was cut`},
 		{"many lines of Content-Usage", robotsOf(34_000, "Content-Usage:\n"), ""},
+		{"files at long addresses", farFiles, ""},
+		{"closed links in llms.txt", guideOf(19_000, "- [a](/"+longName[:80]+"§)\n"), ""},
+		{"closed addresses in JSON-LD", closedAddresses, ""},
+		{"many placeholders, far", far(many(organization(`"description":[§"x"]`), 500, `"{{ a§ }}","null","example.com","lorem ipsum",`)), ""},
+		{"huge name", huge(organization(`"legalName":"§"`), "Your {{ \u00e9 TODO "), ""},
+		{"many scripts and classes", many("§", 24_000, `<script src="/wp-§/`+longName[:500]+`.js"></script><p class="cart§ product">Buy`), ""},
+		{"many prices, none shown", many(jsonLD(`[§{}]`)+repeat(5000, "<p>Cup for $§.25"), 20_000, `{"@type":"Product","name":"Mug §","offers":{"@type":"Offer","price":"§.5"}},`), ""},
 	}
 }
 
@@ -102,7 +144,7 @@ func TestCostlyRecipes(t *testing.T) {
 	}
 	for _, r := range recipes() {
 		t.Run(r.name, func(t *testing.T) {
-			small, large := anyHost(r.build(10)), anyHost(r.build(1))
+			small, large := readiness.Options{Fetcher: anyHost(r.build(10))}, readiness.Options{Fetcher: anyHost(r.build(1))}
 			var full effort
 			fault := superlinear(func() effort { return effortOf(t, origin, small) }, func() effort { full = effortOf(t, origin, large); return full })
 			if fault != "" || full.allocated > mostAllocated || full.report == nil {

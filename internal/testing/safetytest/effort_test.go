@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/readiness/readiness"
-	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/testing/cputime"
 	"github.com/readiness/readiness/render"
 )
@@ -19,7 +18,7 @@ const promisedReportBytes = 1 << 20
 type effort struct {
 	cpu       time.Duration
 	allocated uint64
-	// written is the size of the report, as the command writes it.
+	// written is the size of a one-page report, as the command writes it.
 	written int
 	report  *readiness.Report
 }
@@ -30,16 +29,17 @@ func (e effort) String() string {
 
 // effortOf reads counters of the whole process, so its test must not be parallel.
 // An audit that finds no site has an effort too, and no report.
-func effortOf(tb testing.TB, url string, f fetch.Fetcher) effort {
+func effortOf(tb testing.TB, url string, opts readiness.Options) effort {
 	tb.Helper()
+	opts.Now, opts.Limits = now, unhurried
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	began := cputime.Used()
-	report, err := readiness.Audit(tb.Context(), url, readiness.Options{Fetcher: f, Now: now, Limits: unhurried})
+	report, err := readiness.Audit(tb.Context(), url, opts)
 	e := effort{cpu: cputime.Used() - began, report: report}
 	runtime.ReadMemStats(&after)
 	e.allocated = after.TotalAlloc - before.TotalAlloc
-	if err == nil {
+	if err == nil && report.Site == nil {
 		e.written = writtenSize(tb, report)
 	}
 	return e

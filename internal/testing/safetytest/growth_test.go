@@ -1,14 +1,19 @@
 package safetytest
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
+	"github.com/readiness/readiness"
+	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/fetch/fixture"
+	"github.com/readiness/readiness/page"
 )
 
 // Ten times the input may cost ten times as much, and quadratic work costs a
@@ -38,6 +43,7 @@ func superlinear(small, large func() effort) (fault string) {
 type trial struct {
 	name, text string
 	pumps      []pump
+	crawls     bool
 }
 
 func newTrial(tb testing.TB, cases []string, seed uint64) trial {
@@ -47,7 +53,7 @@ func newTrial(tb testing.TB, cases []string, seed uint64) trial {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	t := trial{name: fmt.Sprint("seed ", seed, ", ", filepath.Base(name)), text: string(data)}
+	t := trial{name: fmt.Sprint("seed ", seed, ", ", filepath.Base(name)), text: string(data), crawls: seed%4 == 3 || strings.Contains(string(data), "--pages")}
 	pumps := pumpsIn(t.text, random)
 	for range min(3, len(pumps)) {
 		p := pumps[random.IntN(len(pumps))]
@@ -62,7 +68,22 @@ func (t trial) at(tb testing.TB, size int) func() effort {
 	if err != nil || replay.URL == "" {
 		return nil
 	}
-	return func() effort { return effortOf(tb, replay.URL, replay) }
+	opts := readiness.Options{Fetcher: replay, Browser: mirror{}}
+	if t.crawls {
+		opts.Pages.Sample = true
+	}
+	return func() effort { return effortOf(tb, replay.URL, opts) }
+}
+
+// A mirror is a browser that shows each page as it was served, so that VIS-01 has work to do.
+type mirror struct{}
+
+func (mirror) Render(ctx context.Context, _ *fetch.Session, served fetch.Reply) (page.Rendering, error) {
+	p, err := page.Parse(ctx, served.Body, served.Header.Get("Content-Type"), served.URL)
+	if err != nil {
+		return page.Rendering{}, err
+	}
+	return page.Rendering{URL: served.URL, HTML: served.Body, Text: p.Text()}, nil
 }
 
 func projectCases(tb testing.TB) []string {

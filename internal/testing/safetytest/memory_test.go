@@ -15,6 +15,7 @@ import (
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/indexai"
+	"github.com/readiness/readiness/internal/testing/cputime"
 	"github.com/readiness/readiness/internal/testing/testsite"
 )
 
@@ -27,10 +28,12 @@ const (
 type errand struct {
 	Server   *testsite.Server
 	Validate bool
+	MaxPages int
+	Sample   bool
 }
 
 type cost struct {
-	PeakMiB, Seconds, Inconclusive float64
+	PeakMiB, Seconds, CPUSeconds, Inconclusive float64
 }
 
 // runAsChild does the errand in the environment, if there is one, and exits.
@@ -41,15 +44,16 @@ func runAsChild() {
 	}
 	var c cost
 	guarded, began := fetch.NewHTTP(e.Server.Options()), time.Now()
+	pages := readiness.Pages{Max: e.MaxPages, Sample: e.Sample}
 	// An error is an outcome like any other: a site may never answer.
 	if e.Validate {
 		if report, err := indexai.Validate(context.Background(), origin, indexai.Options{Fetcher: guarded, Now: now}); err != nil || report.Inconclusive {
 			c.Inconclusive = 1
 		}
-	} else if report, err := readiness.Audit(context.Background(), origin, readiness.Options{Fetcher: guarded, Now: now}); err == nil {
+	} else if report, err := readiness.Audit(context.Background(), origin, readiness.Options{Fetcher: guarded, Now: now, Pages: pages}); err == nil {
 		c.Inconclusive = float64(len(doubted(report)))
 	}
-	c.Seconds = time.Since(began).Seconds()
+	c.Seconds, c.CPUSeconds = time.Since(began).Seconds(), cputime.Used().Seconds()
 	// getrusage would count the parent's peak too.
 	status, _ := os.ReadFile("/proc/self/status")
 	_, peak, _ := strings.Cut(string(status), "VmHWM:")
@@ -70,8 +74,8 @@ func BenchmarkPeakMemory(b *testing.B) {
 	run := func(name string, build func() http.Handler) {
 		b.Run(name, func(b *testing.B) {
 			server := serve(b, build(), !strings.HasSuffix(name, "HTTP1"))
-			b.Run("Audit", func(b *testing.B) { measure(b, errand{server, false}) })
-			b.Run("Validate", func(b *testing.B) { measure(b, errand{server, true}) })
+			b.Run("Audit", func(b *testing.B) { measure(b, errand{Server: server}) })
+			b.Run("Validate", func(b *testing.B) { measure(b, errand{Server: server, Validate: true}) })
 		})
 	}
 	for _, s := range append(hostileTransfers(), hostileContent()...) {
@@ -82,6 +86,11 @@ func BenchmarkPeakMemory(b *testing.B) {
 	}
 	for _, w := range worstCases() {
 		run(w.name, w.site)
+	}
+	for _, r := range crawlRecipes() {
+		b.Run("crawl of "+r.name, func(b *testing.B) {
+			measure(b, errand{Server: serve(b, r.build(1), true), MaxPages: r.pages.Max, Sample: r.pages.Sample})
+		})
 	}
 }
 
@@ -95,11 +104,12 @@ func measure(b *testing.B, e errand) {
 		if err != nil || json.Unmarshal(out, &c) != nil {
 			b.Fatalf("%v: %s", err, out)
 		}
-		worst = cost{max(worst.PeakMiB, c.PeakMiB), max(worst.Seconds, c.Seconds), c.Inconclusive}
+		worst = cost{max(worst.PeakMiB, c.PeakMiB), max(worst.Seconds, c.Seconds), max(worst.CPUSeconds, c.CPUSeconds), c.Inconclusive}
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(worst.PeakMiB, "peak-MiB")
 	b.ReportMetric(worst.Seconds, "seconds")
+	b.ReportMetric(worst.CPUSeconds, "CPU-seconds")
 	b.ReportMetric(worst.Inconclusive, "inconclusive")
 	if worst.PeakMiB > promisedMiB {
 		b.Errorf("the peak is %.0f MiB after %.1f s, over the promised %d", worst.PeakMiB, worst.Seconds, promisedMiB)

@@ -31,6 +31,7 @@ const (
 // InText judges a text, which may be an address. page is the URL of the page that it is
 // about: example.com is real at example.com, and so is "null" on a page about null.
 func InText(text, page string) Kind {
+	page = page[:min(len(page), 600)] // it may be searched for each of many values
 	if text = strings.TrimSpace(text); len(text) > maxSearched {
 		if opening := strings.ToLower(text[:len(loremIpsum)]); opening == loremIpsum {
 			return Filler
