@@ -82,7 +82,8 @@ func TestOtherModulesCanUseThisOne(t *testing.T) {
 	}
 
 	t.Run("module zip", func(t *testing.T) {
-		runWorkflow(t, consume(t, tree, env("GOPROXY="+fileURL(proxy)+","+cache, "GOPRIVATE=", "GONOPROXY=none")), tree)
+		bin := consume(t, tree, env("GOPROXY="+fileURL(proxy)+","+cache, "GOPRIVATE=", "GONOPROXY=none"))
+		t.Run("workflow", func(t *testing.T) { runWorkflow(t, bin, tree) })
 	})
 	t.Run("git gives the same module", func(t *testing.T) {
 		if _, err := exec.LookPath("git"); err != nil {
@@ -135,25 +136,4 @@ func consume(t *testing.T, tree string, env []string) string {
 		t.Errorf("the command printed %q", got)
 	}
 	return bin
-}
-
-// runWorkflow runs the example workflow's own commands on the demo site.
-func runWorkflow(t *testing.T, bin, tree string) {
-	t.Helper()
-	dir := t.TempDir()
-	variables := map[string]string{"SITE": filepath.Join(tree, "examples", "site"), "GITHUB_STEP_SUMMARY": "summary"}
-	for line := range strings.Lines(read(t, filepath.Join(tree, "examples", "ci", "readiness.yml"))) {
-		if _, command, ok := strings.Cut(line, "- run: readiness "); ok {
-			args := strings.Fields(command)
-			for i, arg := range args {
-				args[i] = os.Expand(arg, func(name string) string { return variables[name] })
-			}
-			output(t, dir, nil, bin, args...)
-		}
-	}
-	for name, want := range map[string]string{"summary": "FCT-03", "report.sarif": "2.1.0"} {
-		if !strings.Contains(read(t, filepath.Join(dir, name)), want) {
-			t.Errorf("the workflow's %s lacks %q", name, want)
-		}
-	}
 }
