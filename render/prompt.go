@@ -116,7 +116,7 @@ func auditPrompt(a *audit) string {
 		b.say("The audit found nothing to fix. Change nothing.")
 	}
 	examples := b.fixes(a, todo)
-	if slices.ContainsFunc(todo, func(e entry) bool { return e.Command() != "" }) {
+	if slices.ContainsFunc(todo, entry.Generated) {
 		b.say("## Files for agents")
 		b.generate(a.Folder, a.URL)
 		b.say("%s", serveAdvice)
@@ -175,8 +175,8 @@ func (b *brief) fixes(a *audit, todo []entry) (examples []fact) {
 			note = a.Steps[j].Note
 		}
 		b.fix(i+1, e, files, fact{"Then", note})
-		if command := e.Command(); command != "" {
-			b.say("`%s` makes this fix: see “Files for agents” below.", command)
+		if e.Generated() {
+			b.say("`readiness generate` makes this fix: see “Files for agents” below.")
 		}
 		switch merged := a.OnePaste() != "" && strings.HasPrefix(e.Example, jsonLDTag); {
 		case merged:

@@ -67,7 +67,7 @@ func TestAFixThatACommandMakesNamesIt(t *testing.T) {
 	r.Folder = &readiness.Folder{Path: "public"}
 	inOrder(t, written(t, r, render.Prompt, render.Options{}), "AGI-01", "`readiness generate` makes this fix", "## Files for agents",
 		"readiness generate ./public --out ./public --base-url https://site.example/ --training ANSWER", "readiness serve")
-	inOrder(t, written(t, r, render.HTML, render.Options{}), `id="AGI-01"`, "readiness generate", `id="AGI-04"`, "readiness serve")
+	inOrder(t, written(t, r, render.HTML, render.Options{}), `id="AGI-01"`, "readiness generate", "readiness serve")
 	lacks(t, written(t, replay(t, "instant/site-perfect-100"), render.Prompt, render.Options{}), "readiness generate")
 
 	r = replay(t, "instant/site-perfect-100")

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,14 +13,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/readiness/readiness/cmd/internal/cli"
-	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/markdown"
 	"github.com/readiness/readiness/page"
 	"github.com/readiness/readiness/render"
 )
-
-// maxPageFile is the size of the largest page that is read from a file.
-const maxPageFile = 15 << 20
 
 type markdownCommand struct {
 	source cli.Source
@@ -84,7 +79,7 @@ func (c *markdownCommand) run(cmd *cobra.Command, args []string) error {
 
 func (c *markdownCommand) read(cmd *cobra.Command, typed string) (*page.Page, error) {
 	if typed == "-" {
-		return c.parse(cmd.Context(), "standard input", cmd.InOrStdin())
+		return cli.ParsePage(cmd.Context(), "standard input", cmd.InOrStdin(), c.source.BaseURL)
 	}
 	info, err := os.Stat(typed)
 	switch {
@@ -100,29 +95,7 @@ func (c *markdownCommand) read(cmd *cobra.Command, typed string) (*page.Page, er
 		return nil, err
 	}
 	defer file.Close()
-	return c.parse(cmd.Context(), typed, file)
-}
-
-func (c *markdownCommand) parse(ctx context.Context, name string, r io.Reader) (*page.Page, error) {
-	address := ""
-	if c.source.BaseURL != "" {
-		u, _, err := fetch.ParseURL(c.source.BaseURL)
-		if err != nil {
-			return nil, fmt.Errorf("--base-url: %w", err)
-		}
-		address = u.String()
-	}
-	body, err := io.ReadAll(io.LimitReader(r, maxPageFile+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(body) > maxPageFile {
-		return nil, fmt.Errorf("%s is larger than the limit of 15 MiB for a page", name)
-	}
-	if kind := http.DetectContentType(body); !strings.HasPrefix(kind, "text/") && kind != "application/octet-stream" {
-		return nil, fmt.Errorf("%s is %s, not HTML", name, kind)
-	}
-	return page.Parse(ctx, string(body), "", address)
+	return cli.ParsePage(cmd.Context(), typed, file, c.source.BaseURL)
 }
 
 func (c *markdownCommand) fetch(ctx context.Context, typed string) (_ *page.Page, err error) {

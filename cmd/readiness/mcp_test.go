@@ -116,6 +116,8 @@ func TestAnAgentAuditsFixesAndCompares(t *testing.T) {
 	command(t, "", "audit", demo, "--output", filepath.Join(dir, "old.json"))
 	a.expect(t, "diff", arguments{"old": "old.json", "new": filepath.Join(dir, "public")}, "warn → pass")
 	a.expect(t, "audit", arguments{"target": "public", "pages": "all"}, "Whole site")
+	a.expect(t, "audit", arguments{"target": "public", "pages": 3}, "3 of ")
+	a.expect(t, "markdown", arguments{"target": "public/pricing.html"}, "£65")
 	a.expect(t, "markdown", arguments{"target": "public", "base_url": "https://ropewalk.example/pricing"}, "£65")
 
 	a.expect(t, "audit", arguments{"target": "report-99"}, "error: there is no report-99")
@@ -138,9 +140,9 @@ func TestAModelReachesOnlyWhatStartUpAllows(t *testing.T) {
 	outside, root := project(t), t.TempDir()
 	stored := filepath.Join(outside, "old.json")
 	command(t, "", "audit", demo, "--output", stored)
-	targets := []string{site.URL, filepath.Join(outside, "public"), filepath.Join("..", filepath.Base(outside), "public"), stored, demo}
+	targets := []string{site.URL, filepath.Join(outside, "public"), filepath.Join("..", filepath.Base(outside), "public"), stored, demo, filepath.Join(outside, "public", "index.html")}
 	if os.Symlink(outside, filepath.Join(root, "link")) == nil {
-		targets = append(targets, "link/public", "link/old.json")
+		targets = append(targets, "link/public", "link/old.json", "link/public/index.html")
 	}
 	for _, a := range []agent{startMCP(t), startMCP(t, "--root", root)} {
 		for _, target := range targets {

@@ -25,6 +25,8 @@ func (s *Source) OpenConfined(ctx context.Context, typed string, root *os.Root) 
 		return s.open(typed, func(t *Target) error { return s.connect(t) })
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("there is no folder %s in %s; build the site first, or give a URL with its scheme", typed, root.Name())
+	case errors.As(err, new(*fs.PathError)):
+		return nil, fmt.Errorf("%s cannot be read within the server's --root: %w", typed, errors.Unwrap(err))
 	case err != nil:
 		return nil, err
 	}

@@ -54,14 +54,22 @@ func (r *reports) find(id string) (audited, error) {
 
 // settings are the options of an audit that a model may choose.
 type settings struct {
-	Pages     string   `json:"pages,omitempty" jsonschema:"how much of the site to read: sample (a few pages of every template), all, or a number; by default the one page"`
-	Include   []string `json:"include,omitempty" jsonschema:"with pages, read only paths that match one of these patterns, such as /products/*"`
-	Exclude   []string `json:"exclude,omitempty" jsonschema:"with pages, leave out paths that match one of these patterns"`
-	Only      []string `json:"only,omitempty" jsonschema:"run only the checks with these ids or starts of ids, such as DSC or SEM-01"`
-	Skip      []string `json:"skip,omitempty" jsonschema:"leave out the checks with these ids or starts of ids"`
-	Kind      string   `json:"kind,omitempty" jsonschema:"shop, service, docs, publisher or public; by default it is detected"`
-	Localized bool     `json:"localized,omitempty" jsonschema:"accept pricing and action keywords in the page's own language"`
-	BaseURL   string   `json:"base_url,omitempty" jsonschema:"the public URL that a folder or a preview stands for"`
+	Pages     pageCount `json:"pages,omitempty" jsonschema:"how much of the site to read: sample (a few pages of every template), all, or a number; by default the one page"`
+	Include   []string  `json:"include,omitempty" jsonschema:"with pages, read only paths that match one of these patterns, such as /products/*"`
+	Exclude   []string  `json:"exclude,omitempty" jsonschema:"with pages, leave out paths that match one of these patterns"`
+	Only      []string  `json:"only,omitempty" jsonschema:"run only the checks with these ids or starts of ids, such as DSC or SEM-01"`
+	Skip      []string  `json:"skip,omitempty" jsonschema:"leave out the checks with these ids or starts of ids"`
+	Kind      string    `json:"kind,omitempty" jsonschema:"shop, service, docs, publisher or public; by default it is detected"`
+	Localized bool      `json:"localized,omitempty" jsonschema:"accept pricing and action keywords in the page's own language"`
+	BaseURL   string    `json:"base_url,omitempty" jsonschema:"the public URL that a folder or a preview stands for"`
+}
+
+// A pageCount is a word or a number, and a model may send the number as one.
+type pageCount string
+
+func (c *pageCount) UnmarshalJSON(data []byte) error {
+	*c = pageCount(strings.Trim(string(data), `"`))
+	return nil
 }
 
 // options reads the settings as the command reads its flags.
@@ -70,7 +78,7 @@ func (s settings) options() (opts readiness.Options, err error) {
 	for _, flag := range []struct {
 		name   string
 		values []string
-	}{{"pages", []string{s.Pages}}, {"include", s.Include}, {"exclude", s.Exclude}, {"only", s.Only}, {"skip", s.Skip}, {"kind", []string{s.Kind}}} {
+	}{{"pages", []string{string(s.Pages)}}, {"include", s.Include}, {"exclude", s.Exclude}, {"only", s.Only}, {"skip", s.Skip}, {"kind", []string{s.Kind}}} {
 		for _, value := range flag.values {
 			if value != "" {
 				flags = append(flags, "--"+flag.name+"="+value)
@@ -101,11 +109,7 @@ func (s *server) report(ctx context.Context, p *progress, target string, with se
 }
 
 func (s *server) readStored(typed string) (*readiness.Report, error) {
-	name, err := cli.Within(s.root, typed)
-	if err != nil {
-		return nil, err
-	}
-	file, err := s.root.Open(name)
+	file, err := s.open(typed)
 	if err != nil {
 		return nil, err
 	}

@@ -7,9 +7,11 @@ package mcpserver
 import (
 	"context"
 	"os"
+	"reflect"
 	"sync"
 	"time"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/readiness/readiness/cmd/internal/cli"
@@ -45,7 +47,13 @@ func New(version string, source cli.Source, root *os.Root) *mcp.Server {
 
 // addTool adds a tool that changes nothing, and answers with text.
 func addTool[Args any](to *mcp.Server, name, title string, reachesSites bool, run func(context.Context, *progress, Args) (string, error), description string) {
-	tool := &mcp.Tool{Name: name, Title: title, Description: description, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: &reachesSites}}
+	schema, err := jsonschema.For[Args](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
+		reflect.TypeFor[pageCount](): {Types: []string{"string", "integer"}},
+	}})
+	if err != nil {
+		panic(err) // as AddTool would: Args is a type of ours
+	}
+	tool := &mcp.Tool{Name: name, Title: title, Description: description, InputSchema: schema, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: &reachesSites}}
 	mcp.AddTool(to, tool, func(ctx context.Context, req *mcp.CallToolRequest, args Args) (*mcp.CallToolResult, any, error) {
 		text, err := run(ctx, &progress{call: req}, args)
 		if err != nil {
@@ -71,6 +79,15 @@ func (s *server) withSite(ctx context.Context, typed, baseURL string, use func(*
 	}
 	defer target.Close()
 	return use(target)
+}
+
+// open opens a file under the root.
+func (s *server) open(typed string) (*os.File, error) {
+	name, err := cli.Within(s.root, typed)
+	if err != nil {
+		return nil, err
+	}
+	return s.root.Open(name)
 }
 
 // A progress tells the caller of one tool how far it has come, if it asked to be told.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/readiness/readiness"
@@ -75,17 +76,13 @@ func (*server) explain(_ context.Context, _ *progress, args explainArgs) (string
 }
 
 type markdownArgs struct {
-	Target  string `json:"target" jsonschema:"a page's URL, or a build folder"`
-	BaseURL string `json:"base_url,omitempty" jsonschema:"for a folder, the public URL of the page to read from it; by default its homepage"`
+	Target  string `json:"target" jsonschema:"a page's URL, an HTML file, or a build folder"`
+	BaseURL string `json:"base_url,omitempty" jsonschema:"the page's public URL; of a folder, it says which page to read, by default its homepage"`
 	paging
 }
 
 func (s *server) markdown(ctx context.Context, _ *progress, args markdownArgs) (string, error) {
-	var p *page.Page
-	err := s.withSite(ctx, strings.TrimSpace(args.Target), args.BaseURL, func(target *cli.Target) (err error) {
-		p, err = target.Page(ctx)
-		return err
-	})
+	p, err := s.page(ctx, strings.TrimSpace(args.Target), args.BaseURL)
 	if err != nil {
 		return "", err
 	}
@@ -102,6 +99,21 @@ func (s *server) markdown(ctx context.Context, _ *progress, args markdownArgs) (
 		document = "The page could not be converted whole: " + content.Limit() + ".\n\n" + document
 	}
 	return onePart(document, args.Part, "markdown with the same target")
+}
+
+func (s *server) page(ctx context.Context, typed, baseURL string) (p *page.Page, err error) {
+	if extension := strings.ToLower(filepath.Ext(typed)); extension == ".html" || extension == ".htm" {
+		// If there is no such file, it is a URL.
+		if file, err := s.open(typed); err == nil {
+			defer file.Close()
+			return cli.ParsePage(ctx, typed, file, baseURL)
+		}
+	}
+	err = s.withSite(ctx, typed, baseURL, func(target *cli.Target) (err error) {
+		p, err = target.Page(ctx)
+		return err
+	})
+	return p, err
 }
 
 type diffArgs struct {
