@@ -243,6 +243,16 @@ func TestInChromium(t *testing.T) {
 		}
 	}
 
+	var long strings.Builder
+	for i := range 502 {
+		fmt.Fprintf(&long, `{"url":"%d.example","checks":[]}`, i)
+	}
+	visit(portfolioOf(t, long.String(), render.HTML))
+	const shown = `sites.filter(s => s.checkVisibility()).length`
+	if got := b.evaluate(t, shown) + " " + b.evaluate(t, "more.click();"+shown); got != "500 502" {
+		t.Errorf("a long portfolio shows %s rows, before and after all are asked for", got)
+	}
+
 	// Bare, the same text does all that is looked for, so the test can fail.
 	if got := visit(`<meta name=viewport content="width=device-width">` + attack); !got.ran || !got.requested || !got.overflowed {
 		t.Errorf("the control page: %+v", got)

@@ -111,7 +111,7 @@ func (b ability) state(a *audit, results map[string]entry) (state abilityState, 
 		e, needed := results[id], i < len(b.needs)
 		weight := 2 * severity(e)
 		if a.ofGivenPageAlone(e) {
-			weight = min(weight, 1)
+			weight--
 		}
 		everywhere := e.Status == check.Fail && e.family != pages && !a.ofGivenPageAlone(e)
 		switch {
@@ -135,7 +135,7 @@ func (a *audit) ofGivenPageAlone(e entry) bool {
 func (a *audit) plainProblem(e entry) string {
 	problem := cmp.Or(plainWords[e.ID].problem, e.Message)
 	switch {
-	case e.family == pages:
+	case e.family == pages || len(e.pageURLs()) > 1:
 		return problem + " " + e.extent()
 	case a.ofGivenPageAlone(e):
 		return problem + " One page was tested."

@@ -93,7 +93,7 @@ func TestPortfolioTextStaysText(t *testing.T) {
 		page := portfolioOf(t, lines, render.HTML)
 		// Only the page's own controls and script are taken out.
 		start, end := strings.LastIndex(page, "<script>"), strings.LastIndex(page, "</script>")
-		page = strings.NewReplacer("<button>", "", "</button>", "", `<input id="filter"`, "<span").Replace(page[:start] + page[end:])
+		page = strings.NewReplacer("<button>", "", `<button id="more" hidden>`, "", "</button>", "", `<input id="filter"`, "<span").Replace(page[:start] + page[end:])
 		holdInert(t, render.HTML, page)
 	}
 }
