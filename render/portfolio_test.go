@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"runtime"
 	"strings"
 	"testing"
@@ -78,6 +79,14 @@ func TestPortfolioOfFilesAsPeopleSaveThem(t *testing.T) {
 	if err := render.Portfolio(io.Discard, strings.NewReader(lines), render.SARIF, verbose); !errors.Is(err, readiness.ErrOptions) {
 		t.Errorf("as SARIF: %v", err)
 	}
+}
+
+func TestAStoredBatchStillOpens(t *testing.T) {
+	lines, err := os.ReadFile("../testdata/compat/batch-v1.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	inOrder(t, portfolioOf(t, string(lines), render.HTML), "2 sites", "ropewalk.example", "Ropewalk", "FCT-03", "which shows £65. In / (1).", "Outages", "is not a URL", "007")
 }
 
 func TestPortfolioTextStaysText(t *testing.T) {
