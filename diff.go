@@ -59,7 +59,8 @@ type Change struct {
 // If both are of many pages, their findings are compared by id and group. One regresses
 // if it is new or more severe, or has spread to pages that were sound.
 //
-// The rules of index-ai are left out when both sites are [indexai.Report.Absent].
+// The rules of index-ai are left out when both sites are [indexai.Report.Absent], and
+// the warnings of a first manifest are no regressions.
 func Compare(before, after *Report) *Diff {
 	trusted := func(s score.Score) bool { return s.Overall != nil && !s.Partial && !s.Inconclusive }
 	d := &Diff{
@@ -80,9 +81,12 @@ func Compare(before, after *Report) *Diff {
 			olds = slices.Delete(olds, i, i+1)
 		}
 		switch {
+		case now.rule && now.Status == check.Warn && before.IndexAI != nil && before.IndexAI.Absent():
+			d.Other = append(d.Other, changeOf(was, now))
+			continue
 		case !strings.HasPrefix(now.ID, "SIT-"):
 		case (before.Site == nil) != (after.Site == nil) && was.Status != now.Status:
-			d.Other = append(d.Other, Change{ID: now.ID, Title: now.Title, Old: was.Status, New: now.Status, Message: now.Message, Fix: now.Fix})
+			d.Other = append(d.Other, changeOf(was, now))
 			continue
 		case before.Site != nil && after.Site != nil && (was.isFault() || now.isFault()) && was.Status != "" && slices.Contains(after.Site.Checks, now.ID):
 			continue // its findings tell
@@ -98,8 +102,12 @@ func Compare(before, after *Report) *Diff {
 	return d
 }
 
+func changeOf(was, now verdict) Change {
+	return Change{ID: now.ID, Title: now.Title, Old: was.Status, New: now.Status, Message: now.Message, Fix: now.Fix}
+}
+
 func (d *Diff) add(was, now verdict) {
-	change := Change{ID: now.ID, Title: now.Title, Old: was.Status, New: now.Status, Message: now.Message, Fix: now.Fix}
+	change := changeOf(was, now)
 	trend := rank(now.Status) - rank(was.Status)
 	if was.Status == now.Status && was.grade != now.grade {
 		trend, change.Detail = now.grade-was.grade, was.gradeName+" → "+now.gradeName

@@ -155,10 +155,12 @@ func (b *siteBuilder) newFinding(info check.Info, group *Group, faults []*check.
 	}
 	shown := representatives(faults)
 	f.Message, f.Fix = shown[0].Message, cmp.Or(shown[0].Fix, info.Fix)
-	if !alike {
-		f.Message = "on " + safetext.Clip(weburl.Path(shown[0].URL), 200) + ": " + f.Message
+	switch count := share(f.Count, group, allAudited); {
+	case !alike:
+		f.Message = count + ", such as " + safetext.Clip(weburl.Path(shown[0].URL), 200) + ": " + f.Message
+	case count != "":
+		f.Message = count + ". " + f.Message
 	}
-	f.Message = share(f.Count, group, allAudited, alike) + f.Message
 	for i, fault := range shown {
 		if i > 0 && fault.Message != shown[0].Message || len(fault.Evidence) == 0 {
 			f.Evidence = append(f.Evidence, check.Evidence{URL: fault.URL, Note: fault.Message})
@@ -191,29 +193,23 @@ func representatives(faults []*check.Fault) (shown []*check.Fault) {
 }
 
 // share starts a finding's message by saying how much of its group it concerns.
-func share(count int, g *Group, allAudited, alike bool) string {
-	var text string
+func share(count int, g *Group, allAudited bool) string {
 	switch size := g.Found + g.Closed; {
 	case allAudited && g.Audited < g.Found:
-		text = fmt.Sprintf("%s of %s read, of %s", prose.Thousands(count), prose.Thousands(g.Audited), prose.Thousands(g.Found))
+		return fmt.Sprintf("%s of %s read, of %s", prose.Thousands(count), prose.Thousands(g.Audited), prose.Thousands(g.Found))
 	case count == 1:
 		return ""
 	case allAudited || count == size:
-		text = prose.Thousands(count) + " of " + prose.Thousands(size) + " pages"
-	default:
-		text = prose.Thousands(count) + " addresses"
+		return prose.Thousands(count) + " of " + prose.Thousands(size) + " pages"
 	}
-	if alike {
-		return text + ". "
-	}
-	return text + ", as "
+	return prose.Thousands(count) + " addresses"
 }
 
 func (b *siteBuilder) worstFirst(x, y Finding) int {
 	rank := func(f Finding) (harm, pages int) {
 		harm = 2 * harmOf(&Result{ID: f.ID, Result: check.Result{Status: f.Status}}).rank()
 		if f.Status == check.Warn {
-			harm++
+			harm += 3 // after the failures of the next harm
 		}
 		if f.Inconclusive {
 			harm += 10

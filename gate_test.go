@@ -142,4 +142,7 @@ func TestASiteWithoutIndexAINeverRegressesInIt(t *testing.T) {
 	if got := changes(readiness.Compare(published, open)); got["IAI-LEVEL"] != "worse" || got["IAI-L1-01"] != "worse" {
 		t.Errorf("losing the manifest changes %v", got)
 	}
+	if got := readiness.Compare(open, published); len(got.Regressions) > 0 || !slices.ContainsFunc(got.Other, func(c readiness.Change) bool { return c.New == check.Warn }) {
+		t.Errorf("a first manifest, with warnings, gives %v", changes(got))
+	}
 }

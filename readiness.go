@@ -51,13 +51,14 @@ func (p *plan) audit(ctx context.Context, url string, opts Options) (*Report, er
 	}
 	a := &audit{p, opts, session, check.NewSite(session, check.Options{Now: opts.Now, Localized: opts.Localized, Kind: string(opts.Kind), Browser: opts.Browser})}
 	report, err := a.run(session.Context())
-	if ctx.Err() != nil && (report == nil || report.Site == nil || a.site.Homepage(ctx).Err != nil) {
-		return nil, ctx.Err()
+	ended := ctx.Err()
+	if ended != nil && (report == nil || report.Site == nil || a.site.Homepage(ctx).Err != nil) {
+		return nil, ended
 	}
 	if report != nil {
 		report.keepSecretsOutOfAdvice()
 	}
-	return report, cmp.Or(err, ctx.Err())
+	return report, cmp.Or(err, ended)
 }
 
 // An audit is one run of a plan.

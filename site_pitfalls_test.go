@@ -8,9 +8,12 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"testing/synctest"
 
 	"github.com/readiness/readiness"
+	"github.com/readiness/readiness/check"
+	"github.com/readiness/readiness/readinesstest"
 )
 
 // These are the ways in which crawlers go wrong.
@@ -237,4 +240,17 @@ func TestMarkdownThatNoPageDeclaresIsFound(t *testing.T) {
 		site, _ := auditSite(t, h, allPages)
 		wantEqual(t, name, findingsOf(site, "SIT-04"), []string{"SIT-04 fail /p/* 1"})
 	}
+}
+
+func TestMarkdownIsNotMissedWhereSearchBotsAreShutOut(t *testing.T) {
+	site, _ := auditSite(t, withPages(map[string]string{
+		"/": pageOf("Home", "/open/a/", "/open/b/", "/closed/a/", "/closed/b/"), "/index.md": "# Home\n\nOf Home.",
+		"/robots.txt": "User-agent: PerplexityBot\nDisallow: /closed/",
+	}, "/open/", "/closed/"), allPages)
+	wantEqual(t, "findings", findingsOf(site, "SIT-04"), []string{"SIT-04 warn /open/* 2"})
+}
+
+func TestAFolderIsNotBlamedForTheCharsetThatItsHostWillName(t *testing.T) {
+	files := fstest.MapFS{"index.html": {Data: []byte(pageOf("Café"))}, "index.md": {Data: []byte("# Café\n\nOf Café.")}}
+	readinesstest.Status(t, readinesstest.FS(t, siteOrigin, files, readiness.Options{Only: []string{"PRO-06"}}), check.Pass, "PRO-06")
 }

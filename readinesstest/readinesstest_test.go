@@ -66,6 +66,14 @@ func TestAssertionsShowEvidenceAndFix(t *testing.T) {
 	expect(t, func(tb testing.TB) { demo(tb, readiness.Options{Only: []string{"XYZ"}}) }, "matches no check")
 }
 
+func TestNoFindings(t *testing.T) {
+	whole := demo(t, readiness.Options{Pages: readiness.Pages{Max: readiness.AllPages}})
+	expect(t, func(tb testing.TB) { readinesstest.NoFindings(tb, whole, "SIT-02", "DSC-07") })
+	expect(t, func(tb testing.TB) { readinesstest.NoFindings(tb, whole) }, "FCT-03 is fail in /services/*", "3 of 4 pages")
+	expect(t, func(tb testing.TB) { readinesstest.NoFindings(tb, whole, "ENT") }, "ENT")
+	expect(t, func(tb testing.TB) { readinesstest.NoFindings(tb, demo(tb, readiness.Options{})) }, "one page")
+}
+
 func TestAnOutageMeetsNoAssertion(t *testing.T) {
 	down := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) })
 	report := readinesstest.Handler(t, "shop.example", down, readiness.Options{})

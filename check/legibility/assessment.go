@@ -109,9 +109,6 @@ func (a *assessment) result() check.Result {
 	}
 	r.Message = "Scores " + strconv.Itoa(grade) + " of 5: " + joinClauses(values) + "."
 	r.Fix, r.Example = strings.Join(a.fixes, " "), strings.Join(a.examples, "\n")
-	if strings.Contains(r.Example, "TODO:") {
-		r.Fix += " Fill in each TODO of the example, or leave it out."
-	}
 	return r
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/readiness/readiness/check/internal/sitedata"
 	"github.com/readiness/readiness/fetch"
 	"github.com/readiness/readiness/internal/format/sniff"
+	"github.com/readiness/readiness/internal/visit"
 )
 
 const markdownType = "text/markdown"
@@ -183,6 +184,9 @@ func hasHeading(text string) bool {
 }
 
 func (r *review) requireCharset(file check.File) {
+	if visit.IsFromFolder(file.Reply) {
+		return
+	}
 	if !strings.Contains(strings.ToLower(file.Header.Get("Content-Type")), "charset=") && strings.ContainsFunc(file.Body, func(c rune) bool { return c > '~' }) {
 		r.warnAt(header(file, "Content-Type"), "the text is not plain ASCII and its Content-Type names no charset")
 	}

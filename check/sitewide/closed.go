@@ -181,3 +181,10 @@ func wantedPages(ctx context.Context, site *check.Site, t *tally) iter.Seq2[stri
 		}
 	}
 }
+
+// isOpenToSearch reports whether every search bot may read a page. If not, a copy of it
+// elsewhere may be just what its owner does not want.
+func isOpenToSearch(rules *robots.File, address string) bool {
+	u := weburl.ParseFull(address)
+	return u == nil || !slices.ContainsFunc(aibot.SearchEngines(), func(bot string) bool { return !rules.Allowed(bot, u.RequestURI()) })
+}

@@ -192,8 +192,9 @@ func judgeMarkdown(ctx context.Context, site *check.Site, pages iter.Seq2[check.
 	if t.missPages(site.Survey()); offered == 0 {
 		return check.Result{Status: check.NA, Inconclusive: len(t.hidden) > 0, Message: "No page that was read has a Markdown version.", Evidence: t.hidden}, nil
 	}
+	rules := site.Robots(ctx).Rules
 	for r := range pages {
-		if homeOffers && !offering[r.Group] && isContent(r) {
+		if homeOffers && !offering[r.Group] && isContent(r) && isOpenToSearch(rules, r.URL) {
 			t.add(markdownAbsent, r.URL, "No page of this group has a Markdown version, though the homepage has.")
 		}
 	}

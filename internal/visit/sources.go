@@ -44,7 +44,7 @@ func (c *crawl) gatherSources() {
 	})
 	team.Go(func() { llmsReplies = c.getAll(llmsTxts, false) })
 	team.Go(func() { endpoints = c.readAgentIndex() })
-	if c.site.Home.Reply.Header.Get(exchangeinfo.PageListHeader) != "" {
+	if IsFromFolder(c.site.Home.Reply) {
 		q := fetch.Query{URL: c.Scope.String() + exchangeinfo.PageListName, MaxBytes: maxAddressTotal, Unshared: true}
 		team.Go(func() { folderList, _ = c.site.get(c.ctx, q) })
 	}

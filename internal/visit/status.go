@@ -49,3 +49,7 @@ func Detail(err error) string {
 
 // Answered words a status.
 func Answered(status int) string { return "answered " + strconv.Itoa(status) }
+
+// IsFromFolder reports whether a reply is a file of a build folder, whose headers are
+// still for its host to choose.
+func IsFromFolder(reply fetch.Reply) bool { return reply.Header.Get(exchangeinfo.PageListHeader) != "" }
