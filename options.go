@@ -69,6 +69,9 @@ type Options struct {
 func (o Options) sessionOptions() fetch.Options {
 	if o.Limits.Total == 0 {
 		o.Limits.Total = visit.Pages(o.Pages).Deadline()
+		if o.Browser != nil && visit.Pages(o.Pages).Many() {
+			o.Limits.Total += 5 * time.Minute // for a page of each group
+		}
 	}
 	return fetch.Options{Fetcher: o.Fetcher, UserAgent: o.UserAgent, Header: o.Header, Limits: o.Limits, Rate: o.Pages.Rate, Logger: o.Logger}
 }

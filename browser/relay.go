@@ -83,7 +83,7 @@ func (r *relay) accept(e cdpfetch.EventRequestPaused, inTopFrame bool) answer {
 			r.gaps[fmt.Sprintf("the page made more than the limit of %d requests", maxNeeded)] = true
 			return fixed(nil)
 		}
-		q.MaxBytes = r.session.Limits().PageBytes
+		q.MaxBytes = max(r.session.Limits().PageBytes/2, 1) // handing it over takes several copies
 	}
 	r.pending++
 	return func(ctx context.Context, send func(*cdpfetch.FulfillRequestParams)) {

@@ -15,7 +15,7 @@ const (
 )
 
 // What a byte of each class costs, and what starting a run of them adds, in hundredths of
-// a token. They are a least-squares fit to the o200k tokenizer: see docs/accuracy.md.
+// a token. They are a least-squares fit to the o200k tokenizer: see docs/browser.md.
 var (
 	perByte = [...]int{lower: 12, upper: 36, digit: 19, space: 9, mark: 1, alphabetic: 37, ideographic: 88, continuation: 0}
 	perRun  = [...]int{lower: 26, upper: 42, digit: 131, space: 5, mark: 89, continuation: 0}
@@ -48,7 +48,7 @@ var classes = func() (table [256]uint8) {
 // tokens estimates what a model is charged for text, to two significant figures. Of a
 // long text it reads evenly spaced samples, so any page costs the same.
 func tokens(text string) int {
-	const samples, sampleBytes = 128, 256
+	const samples, sampleBytes = 127, 48
 	stride := max(len(text)/samples, sampleBytes)
 	cost, read := 0, 0
 	for start := 0; start < len(text); start += stride {

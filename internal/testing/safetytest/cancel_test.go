@@ -164,7 +164,9 @@ func BenchmarkCancellation(b *testing.B) {
 func measureCancelling(b *testing.B, run func(context.Context)) {
 	const moments = 10
 	idle, began := runtime.NumGoroutine(), time.Now()
-	run(b.Context())
+	first, stop := context.WithTimeout(b.Context(), 4*time.Second) // a longer run only repeats itself
+	defer stop()
+	run(first)
 	length := time.Since(began)
 	var most time.Duration
 	for b.Loop() {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/readiness/readiness"
+	"github.com/readiness/readiness/fetch/fixture"
 )
 
 // A crawlRecipe is a recipe for an audit of many pages.
@@ -131,11 +132,17 @@ func TestACrawlSaysWhatItLeftOut(t *testing.T) {
 
 func TestALargeInnerPageIsStillReadToItsEnd(t *testing.T) {
 	large := smallPage + "<!--" + strings.Repeat(" ", 3<<20) + `--><a href="/gone">Kilns</a>`
-	report := audit(t, readiness.Options{
-		Fetcher: anyHost(listing(1, "/p/§", func(string) file { return typed("text/html", large) })),
-		Pages:   readiness.Pages{Max: 10}, Only: []string{"SIT-06"}, Limits: unhurried,
-	})
-	if site := report.Site; site.Inconclusive || len(site.Findings) != 1 || site.Findings[0].URLs[0] != origin+"/gone" {
+	recorder := fixture.NewRecorder(anyHost(listing(1, "/p/§", func(string) file { return typed("text/html", large) })))
+	opts := readiness.Options{Fetcher: recorder, Pages: readiness.Pages{Max: 10}, Only: []string{"SIT-06"}, Limits: unhurried}
+	site := audit(t, opts).Site
+	if site.Inconclusive || len(site.Findings) != 1 || site.Findings[0].URLs[0] != origin+"/gone" {
 		t.Errorf("got %s", asText(site))
+	}
+	var err error
+	if opts.Fetcher, err = fixture.Open(save(t, recorder, "site.har")); err != nil {
+		t.Fatal(err)
+	}
+	if replayed := audit(t, opts).Site; asText(replayed) != asText(site) {
+		t.Errorf("replayed as %s", asText(replayed))
 	}
 }
