@@ -158,7 +158,9 @@ func (w *writer) seam(left, right *content.Node, s style) {
 	endsWord := unicode.IsLetter(before) || unicode.IsDigit(before) || strings.ContainsRune(":%)!?", before)
 	startsWord := unicode.IsUpper(after) && !unicode.IsUpper(before) || unicode.Is(unicode.Sc, after) ||
 		unicode.IsDigit(after) && unicode.IsLower(before) || unicode.IsLetter(after) && unicode.IsDigit(before)
-	if endsWord && (startsWord || controls && (unicode.IsLetter(after) || unicode.IsDigit(after))) {
+	// $29 and a raised 99 must not read as $2999.
+	joinsAmounts := unicode.IsDigit(before) && unicode.IsDigit(after) && unicode.Is(unicode.Sc, lastRune(strings.TrimRight(w.tail(), "0123456789.,")))
+	if joinsAmounts || endsWord && (startsWord || controls && (unicode.IsLetter(after) || unicode.IsDigit(after))) {
 		w.text(" ", s)
 	}
 }

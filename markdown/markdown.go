@@ -106,14 +106,16 @@ func (c *Content) write(plain bool) string {
 }
 
 var (
-	threadPath = regexp.MustCompile(`(?i)//(?:forums?|community|discuss\w*)\.|/(?:forums?|threads?|t|questions|discussions?|comments|issues)/|viewtopic|showthread|/item\?id=`)
-	schemaType = regexp.MustCompile(`"@type"\s*:\s*\[?\s*"(\w+)"`)
+	threadPath  = regexp.MustCompile(`(?i)//(?:forums?|community|discuss\w*)\.|/(?:forums?|threads?|t|questions|discussions?|comments|issues)/|viewtopic|showthread|/item\?id=`)
+	productPath = regexp.MustCompile(`(?i)/(?:dp|pdp|itm|product)/[^/]`)
+	schemaType  = regexp.MustCompile(`"@type"\s*:\s*\[?\s*"(\w+)"`)
 )
 
 // factsOf reads what kind of page p says it is.
 func factsOf(p *page.Page) content.Facts {
 	kind, _ := p.Meta("og:type")
 	facts := content.Facts{Thread: threadPath.MatchString(p.URL()), Product: strings.Contains(kind.Content, "product")}
+	facts.Product = facts.Product || productPath.MatchString(p.URL())
 	lists := false
 	for script := range p.Scripts() {
 		if script.Type != "application/ld+json" {

@@ -92,6 +92,8 @@ func hostile(size int) map[string]string {
 		"nested labels": strings.Repeat("<div class=gutter id=x><h2>a</h2>", 400) + fill("<i></i>"),
 		"link lists":    fill("<div><a href=a>a</a><a href=b>b</a><a href=c>c</a></div>"),
 		"formulas":      strings.Repeat("<math>", 400) + fill("<mi></mi>"),
+		"spoken prices": fill("<p>" + strings.Repeat("<b class=sr-only>$1.5</b><b>$2</b>", 39)),
+		"echoes":        fill("<div><p>" + strings.Repeat("long words ", 20) + "</div>"),
 		"ticks":         "<pre>" + fill("`") + "</pre><code>" + fill("`"),
 	}
 }

@@ -43,7 +43,7 @@ func (c *codeReader) read(parent *html.Node) {
 		switch {
 		case e.DataAtom == atom.Br:
 			c.write("\n")
-		case h.has(gutter) && isNumbers(e):
+		case (h.has(gutter) || isUnselectable(e)) && isNumbers(e):
 		case h.has(codeLine), e.DataAtom == atom.Div, e.DataAtom == atom.P, e.DataAtom == atom.Li, e.DataAtom == atom.Tr:
 			c.write("")
 			before := len(c.text)
@@ -53,6 +53,12 @@ func (c *codeReader) read(parent *html.Node) {
 			c.read(e)
 		}
 	}
+}
+
+// isUnselectable reports whether a style keeps an element out of what a reader copies.
+func isUnselectable(e *html.Node) bool {
+	style := attr(e, "style")
+	return strings.Contains(style, "user-select:none") || strings.Contains(style, "user-select: none")
 }
 
 func isNumbers(e *html.Node) bool {

@@ -7,7 +7,7 @@ import (
 )
 
 // hints are what a tag, a role or the words of a class say of an element.
-type hints uint32
+type hints uint64
 
 const (
 	furniture hints = 1 << iota // stands around the content on any page
@@ -25,6 +25,7 @@ const (
 	reviews
 	contents // a table of them
 	callout  // a note within the text, though it may be an aside
+	heads    // is the title of something
 	panel    // opened by a tab
 	folded   // opened by a click
 	opener   // opens what is folded
@@ -37,7 +38,13 @@ const (
 	codeLine
 	struck
 	field
+	checkbox
 	layout
+	colophon  // the foot of the site, or of an article
+	filters   // narrow or sort a list
+	quotation // of another post
+	question
+	answer
 )
 
 func (h hints) has(some hints) bool { return h&some != 0 }
@@ -52,15 +59,22 @@ var wordHints = index(map[hints]string{
 		pagination pager skiplink skipto backtotop scrolltop announcementbar
 		sitefooter pagefooter globalfooter mainfooter colophon copyright
 		noprint editsection editlink feedback signature
+		avatar formdone formfail formsuccess formerror successmessage
 		authorbio authorbox authorinfo aboutauthor authorcard commentform commentrespond`,
 	suspect: `nav navbar navigation menu megamenu sidemenu submenu subnav topbar toolbar dropdown footer
 		social subscribe subscription signup login search tags taglist categories
 		actions controls reactions vote votes voting rating ad ads promo banner widget
 		filter filters facet facets sort sorting switcher prev next readmore cta tooltip`,
 	masthead:    `header masthead`,
+	colophon:    `footer`,
+	filters:     `filter filters facet facets refinement refinements sort sorting sortby`,
+	quotation:   `quote`,
+	heads:       `title`,
+	spoken:      `sronly srtext screenreader visuallyhidden`,
+	unseen:      `displaynone`,
 	aside:       `sidebar sidenav aside rail`,
 	comments:    `comments comment commentlist disqus`,
-	related:     `related recommended recommendations similar upsell upsells crosssell popular trending recent morestories readnext outbrain taboola`,
+	related:     `related recommended recommendation recommendations suggest suggested suggestions crosssells recentlyviewed similar upsell upsells crosssell popular trending recent morestories readnext outbrain taboola`,
 	byline:      `byline meta metadata dateline author postinfo`,
 	articleBody: `articlebody articlecontent entrycontent postcontent postbody blogcontent storybody markdownbody`,
 	reviews:     `reviews review`,
@@ -77,17 +91,19 @@ var wordHints = index(map[hints]string{
 // classHints holds the names that have a meaning only as a whole class.
 var classHints = index(map[hints]string{
 	unseen:   `hidden hide d-none is-hidden u-hidden w-condition-invisible`,
-	spoken:   `sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only screenreader show-for-sr a-offscreen`,
+	spoken:   `show-for-sr a-offscreen offscreen blind`,
 	gutter:   `ln lnt`,
 	codeLine: `line token-line code-line`,
 	tabBar:   `tabbed-labels nav-tabs`,
+	question: `question`,
+	answer:   `answer`,
 	post:     `post message topic-body answer question comment reply`,
 })
 
 // isModifier reports whether the rest of a class tells what an element has, not what it is.
 func isModifier(word []byte, first bool) bool {
 	switch string(word) {
-	case "has", "no", "with", "without":
+	case "has", "no", "not", "with", "without":
 		return true
 	case "is", "tag", "category", "text", "bg", "border", "enable", "show":
 		return first
@@ -145,6 +161,9 @@ const maxNames = 1 << 10
 // nameHints reads a class attribute or an id.
 func nameHints(names string) (h hints) {
 	shownSomewhere := false
+	if strings.Contains(names, "inset-0") && strings.Contains(" "+names+" ", " fixed ") { // covers the page
+		h = furniture
+	}
 	for name := range strings.FieldsSeq(names[:min(len(names), maxNames)]) {
 		if isShownAtSomeWidth(name) {
 			shownSomewhere = true

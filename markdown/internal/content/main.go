@@ -29,6 +29,8 @@ type Part struct {
 type chooser struct {
 	Facts
 	body, landmark, heading *Node
+	// answered reports a thread with answers, in which comments are only remarks on those.
+	answered bool
 }
 
 // Main returns the main content of the tree that [Read] made, which it changes.
@@ -40,13 +42,14 @@ func Main(body *Node, facts Facts) Part {
 	c.landmark = c.findLandmark()
 	c.heading = c.findHeading()
 	c.Thread = c.Thread || c.isMostlyComments()
+	c.answered = c.Thread && c.hasAnswer()
 	c.dropFurniture()
 	part := Part{Root: c.findRoot(), Heading: c.heading}
 	if c.heading != nil && !part.Root.holds(c.heading) {
-		part.Lead = append(part.Lead, c.heading)
+		part.Lead = append(part.Lead, c.introduction(part.Root))
 	}
 	if c.Product && part.Root.prices == 0 {
-		if offer := c.findOffer(); offer != nil && !offer.holds(part.Root) {
+		if offer := c.findOffer(); offer != nil && !offer.holds(part.Root) && (part.Lead == nil || !part.Lead[0].holds(offer)) {
 			part.Lead = append(part.Lead, offer)
 		}
 	}
@@ -116,6 +119,27 @@ func (c *chooser) isMostlyComments() bool {
 	return said > rest && (rest < paragraph || !c.Article && rest < 5*paragraph)
 }
 
+// introduction returns the heading that stands before root, with the paragraphs that go with it.
+func (c *chooser) introduction(root *Node) *Node {
+	around := c.heading
+	for around.Parent != nil && !around.Parent.holds(root) {
+		around = around.Parent
+	}
+	if around.start > root.start || around.prose < 2*minProse || 2*around.prose < around.chars {
+		return c.heading
+	}
+	c.tidy(around)
+	return around
+}
+
+func (c *chooser) hasAnswer() (found bool) {
+	c.body.walk(func(n *Node) bool {
+		found = found || n.hints.has(answer) && !n.hints.has(comments) && n.prose > 0
+		return !found
+	})
+	return found
+}
+
 // findOffer returns the first short block that states a price, or nil.
 func (c *chooser) findOffer() (offer *Node) {
 	c.body.walk(func(n *Node) bool {
@@ -171,7 +195,7 @@ func (c *chooser) mayNarrow(root, inner *Node) bool {
 	case c.Article:
 		return share >= 65
 	case losesHeading:
-		return share >= 97
+		return share >= 93
 	default:
 		return share >= 88
 	}

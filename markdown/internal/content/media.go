@@ -46,6 +46,12 @@ func formula(e *html.Node, class string) (source string, display bool) {
 			}
 		}
 		return cmp.Or(source, attr(e, "alttext"), textOf(e, maxFormula)), attr(e, "display") == "block"
+	case class == "arithmatex", class == "math inline", class == "math display", strings.HasPrefix(class, "math notranslate"):
+		// The TeX waits in its brackets for a script to draw it.
+		text := textOf(e, maxFormula)
+		if len(text) < maxFormula && (strings.HasPrefix(text, `\(`) && strings.HasSuffix(text, `\)`) || strings.HasPrefix(text, `\[`) && strings.HasSuffix(text, `\]`)) {
+			return strings.TrimSpace(text[2 : len(text)-2]), text[1] == '['
+		}
 	case class == "katex", e.Data == "mjx-container", strings.HasPrefix(class, "mwe-math-element"):
 		// The MathML is the first or second child, in one wrapper.
 		for c := range e.ChildNodes() {

@@ -3,6 +3,7 @@ package content
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -99,6 +100,16 @@ func (r *reader) element(parent *Node, e *html.Node) *Node {
 	case atom.Img:
 		n.Ref, n.Text = imageAddress(e), attr(e, "alt")
 		return n
+	case atom.Input:
+		// A box that cannot be ticked or sent marks a task in a list.
+		if a.hints.has(checkbox) && hasAttr(e, "disabled") && !hasAttr(e, "name") {
+			n.Tag, n.Text, n.hints = 0, "☐ ", 0
+			if hasAttr(e, "checked") {
+				n.Text = "☑ "
+			}
+			n.weigh()
+		}
+		return n
 	case atom.Textarea:
 		return n
 	case atom.Select:
@@ -117,6 +128,9 @@ func (r *reader) element(parent *Node, e *html.Node) *Node {
 		n.Number = number(e, "start")
 	case atom.Td, atom.Th:
 		n.Number, n.Rows = number(e, "colspan"), number(e, "rowspan")
+	}
+	if n.Tag == atom.P && n.hints.has(heads) && parent.hints.has(callout) {
+		n.Tag = atom.Summary // both say what a box is, such as "Warning"
 	}
 	if a.hints.has(struck) && !n.Block && n.Tag != atom.A {
 		n.Tag = atom.Del
@@ -193,6 +207,10 @@ func (r *reader) attributes(e *html.Node) attributes {
 		case "role":
 			a.role = at.Val
 			a.hints |= roleHints[at.Val]
+		case "type":
+			if at.Val == "checkbox" {
+				a.hints |= checkbox
+			}
 		case "itemprop":
 			a.hints |= hintsOfWords(at.Val) & articleBody
 		case "aria-controls":
@@ -262,6 +280,10 @@ func attr(e *html.Node, key string) string {
 		}
 	}
 	return ""
+}
+
+func hasAttr(e *html.Node, key string) bool {
+	return slices.ContainsFunc(e.Attr, func(a html.Attribute) bool { return a.Key == key })
 }
 
 // number reads an attribute that is 1 unless it says otherwise.

@@ -17,7 +17,9 @@ type size struct {
 	prose  int // of chars, in lines long enough to be sentences, and in code
 
 	headings, links, images, prices, fields, listings int
+	checkboxes                                        int // of fields
 	jumps                                             int // of links, those within the page
+	holdsBlocks                                       bool
 	// digest is equal for nodes with the same text.
 	digest uint64
 }
@@ -68,12 +70,15 @@ func (n *Node) measure() (line int) {
 	for c := range n.Children() {
 		line += c.measure()
 		n.add(&c.size)
+		n.holdsBlocks = n.holdsBlocks || c.Block
 	}
 	switch {
 	case n.Level() > 0:
 		n.headings++
 	case n.hints.has(field):
-		n.fields++
+		if n.fields++; n.hints.has(checkbox) {
+			n.checkboxes++
+		}
 	case n.Tag == atom.Button, n.Tag == atom.A && n.Ref != "":
 		n.links++
 		if strings.HasPrefix(n.Ref, "#") {
@@ -100,6 +105,7 @@ func (s *size) add(part *size) {
 	s.images += part.images
 	s.prices += part.prices
 	s.fields += part.fields
+	s.checkboxes += part.checkboxes
 	s.listings += part.listings
 	if s.digest == 0 {
 		s.digest = part.digest

@@ -10,7 +10,7 @@ import (
 
 // tidy drops from the content what only its text or shape shows to be furniture.
 func (c *chooser) tidy(root *Node) {
-	t := tidier{chooser: c, root: root, seen: map[uint64]*Node{}, inText: map[*Node]bool{}}
+	t := tidier{chooser: c, root: root, seen: map[uint64]*Node{}, inText: map[*Node]bool{}, census: takeCensus(root)}
 	root.walk(func(n *Node) bool {
 		n.dropped = n != root && n.Tag != 0 && !n.holds(c.heading) && t.isClutter(n)
 		if n.Tag == atom.Table && !n.IsLayout() {
@@ -27,6 +27,7 @@ func (c *chooser) tidy(root *Node) {
 
 type tidier struct {
 	*chooser
+	*census
 	root   *Node
 	seen   map[uint64]*Node // the last node with each text
 	inText map[*Node]bool   // whether paragraphs stand in a node
@@ -46,7 +47,8 @@ func (t *tidier) isClutter(n *Node) bool {
 	if n.chars == 0 || n.listings > 0 || n.share(t.root) > 50 && n.Tag != atom.Button {
 		return false
 	}
-	return t.isControl(n) || t.isRepeat(n) || t.isLinkList(n) || isStockPhrase(n) || t.isSuggestions(n) || t.isOtherProducts(n)
+	return t.isControl(n) || t.isItemControl(n) || t.isChoices(n) || t.isEcho(n) || t.isRepeat(n) || t.isLinkList(n) || t.isPreamble(n) ||
+		isStockPhrase(n) || t.isMemberDetail(n) || t.isSuggestions(n) || t.isOtherProducts(n)
 }
 
 // isPermalink recognises the mark that links a heading to itself.
@@ -80,31 +82,6 @@ func (t *tidier) isControl(n *Node) bool {
 	return false
 }
 
-// isRepeat recognises the second copy of a block, as pages have for narrow screens,
-// screen readers and carousels.
-func (t *tidier) isRepeat(n *Node) bool {
-	first := t.seen[n.digest]
-	if first == nil {
-		t.seen[n.digest] = n
-	}
-	if first == nil || first.holds(n) {
-		return false
-	}
-	t.seen[n.digest] = n
-	const variant, near = responsive | spoken | unspoken, 10
-	isTwin := (n.hints | first.hints).has(variant) && n.start-first.end < near
-	// Two plans may list the same feature, and two tabs give the same step. Reference
-	// pages and threads repeat themselves on purpose.
-	isItem := n.Tag == atom.Li || n.Tag == atom.Ul || n.Tag == atom.Ol || n.Tag == atom.Dd || n.Parent.Tag == atom.Li
-	mayRepeat := isItem || t.Thread || t.root.listings > 0 || n.hints.has(panel) || within(n, panel)
-	isCopy := n.Block && n.chars > minProse && !mayRepeat && !t.standsInText(n)
-	if (isTwin || isCopy) && !first.dropped {
-		t.seen[n.digest] = first
-		return true
-	}
-	return false
-}
-
 // standsInText reports whether the element around n holds paragraphs of its own.
 func (t *tidier) standsInText(n *Node) bool {
 	inText, known := t.inText[n.Parent]
@@ -126,12 +103,13 @@ func (t *tidier) isLinkList(n *Node) bool {
 }
 
 var stockPhrase = regexp.MustCompile(`^(?:advertisement|sponsored|share(?: this.{0,12}| on \w+)?|tweet|copy link|` +
-	`(?:read|learn|show|see|view|load) (?:more|less|all)|continue reading|back to top|skip to .{0,20}|edit this page.{0,12}|was this .{0,12}helpful|` +
-	`table of contents|on this page|add to (?:cart|bag|basket|wishlist)|quick (?:view|add|shop)|click to expand|loading|\d+ min(?:ute)?s? read)$`)
+	`(?:read|learn|show|see|view|load) (?:more|less|all)|continue reading|back to top|skip to .{0,20}|edit (?:this )?page.{0,12}|was this .{0,12}helpful|` +
+	`table of contents|on this page|add to (?:cart|bag|basket|wishlist)|quick (?:view|add|shop)|click to expand|loading|` +
+	`reply|reply with quote.{0,4}|add a comment|you must (?:log in|be logged in).{0,40}|write a review|view (?:full )?details|(?:return|go|scroll) to top.{0,8}|\d+ min(?:ute)?s? read)$`)
 
 // isStockPhrase recognises a line that is the label of a widget.
 func isStockPhrase(n *Node) bool {
-	const longest = 30
+	const longest = 45
 	standsAlone := n.Block && n.Tag != atom.Li && n.Tag != atom.Dt || n.Tag == atom.A && n.Parent.prose == 0
 	if !standsAlone || n.chars > longest || n.headings > 0 || n.Parent.Level() > 0 {
 		return false
@@ -141,7 +119,7 @@ func isStockPhrase(n *Node) bool {
 
 // isOtherProducts recognises a shelf of cards on the page of one product.
 func (t *tidier) isOtherProducts(n *Node) bool {
-	if !t.Product || !n.Block || t.heading == nil || n.start < t.heading.start || 3*n.chars > t.root.chars {
+	if !t.Product || !n.Block || t.heading == nil || n.start < t.heading.start || 2*n.chars > t.root.chars {
 		return false
 	}
 	cards := 0
@@ -162,4 +140,21 @@ func (t *tidier) isSuggestions(n *Node) bool {
 	isAboutOneThing := (t.Article || t.Product || t.Thread) && t.root.listings == 0
 	isBox := n.Block && n.headings > 0 && n.Level() == 0 && n.links+n.fields > 0 && n.share(t.root) <= 35
 	return isAboutOneThing && isBox && suggestionHeading.MatchString(strings.ToLower(n.label()))
+}
+
+// isChoices recognises the boxes to tick by which a list is narrowed.
+func (t *tidier) isChoices(n *Node) bool {
+	return !t.Product && n.Block && n.checkboxes > 3 && n.chars < 2*maxControl*n.checkboxes && 4*n.prose < n.chars && n.images < n.checkboxes/2
+}
+
+// isPreamble recognises the links that stand before a page's heading.
+func (t *tidier) isPreamble(n *Node) bool {
+	return n.Block && t.isAboveHeading(n) && n.prices == 0 && n.prose == 0 && n.mostlyLinks()
+}
+
+var memberDetail = regexp.MustCompile(`^(?:(?:join date|joined|registered|member since|posts|threads|messages|reputation|location|sorted by) ?:|last edited\b)`)
+
+// isMemberDetail recognises the lines of statistics beside a post.
+func (t *tidier) isMemberDetail(n *Node) bool {
+	return t.Thread && n.Block && n.Tag != atom.P && n.chars < maxLabel/2 && n.headings == 0 && memberDetail.MatchString(strings.ToLower(n.label()))
 }
