@@ -13,6 +13,9 @@ import (
 	"github.com/readiness/readiness/internal/weburl"
 )
 
+// maxListings is on how many pages a page's own first words may stand, as lists quote them.
+const maxListings = 4
+
 // describe words the site and each page, and relates the pages to one another.
 func (g *generation) describe(ctx context.Context, view *View, drafts []*draft) {
 	home := &draft{}
@@ -22,13 +25,16 @@ func (g *generation) describe(ctx context.Context, view *View, drafts []*draft) 
 		home.statement = readStatement(ctx, g.site.Home, g.site.Now)
 	}
 	view.Name = cmp.Or(safetext.Excerpt(g.opts.Name, maxTitle), home.siteName, sharedName(drafts), home.tabTitle, home.Title, weburl.ParseFull(view.URL).Hostname())
-	view.Description = cmp.Or(safetext.Excerpt(g.opts.Description, maxOpening), home.Description, home.lead, view.Name)
+	view.Description = cmp.Or(safetext.Excerpt(g.opts.Description, maxOpening), home.Description, home.lead(), view.Name)
 
-	titles, tabTitles, descriptions := map[string]int{}, map[string]int{}, map[string]int{}
+	titles, tabTitles, descriptions, paragraphs := map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}
 	for _, d := range drafts {
 		titles[d.Title]++
 		tabTitles[d.tabTitle]++
 		descriptions[d.Description]++
+		for _, paragraph := range d.opening {
+			paragraphs[paragraph]++
+		}
 	}
 	for _, d := range drafts {
 		d.ID = weburl.ParseFull(d.URL).RequestURI()
@@ -42,9 +48,12 @@ func (g *generation) describe(ctx context.Context, view *View, drafts []*draft) 
 		if descriptions[d.Description] > 2 && d != home || d != home && d.Description == view.Description {
 			d.Description = ""
 		}
+		if own := slices.DeleteFunc(slices.Clone(d.opening), func(paragraph string) bool { return paragraphs[paragraph] > maxListings }); len(own) > 0 {
+			d.opening = own
+		}
 		d.Title = cmp.Or(d.Title, d.ID)
 		d.Summary = summaryOf(d)
-		d.Description = cmp.Or(d.Description, d.lead, d.Title)
+		d.Description = cmp.Or(d.Description, d.lead(), d.Title)
 	}
 	relate(drafts, home)
 	assignSections(drafts, home)
@@ -52,10 +61,11 @@ func (g *generation) describe(ctx context.Context, view *View, drafts []*draft) 
 
 // summaryOf joins a page's description and its first words.
 func summaryOf(d *draft) string {
-	if strings.HasPrefix(d.opening, strings.TrimRight(d.Description, "….")) {
-		return cmp.Or(d.opening, d.Title)
+	opening := shorten(strings.Join(d.opening, " "), maxOpening)
+	if strings.HasPrefix(opening, strings.TrimRight(d.Description, "….")) {
+		return cmp.Or(opening, d.Title)
 	}
-	return strings.TrimSpace(d.Description + " " + d.opening)
+	return strings.TrimSpace(d.Description + " " + opening)
 }
 
 // sharedName returns the part that most pages' titles end in, as in "Pricing | Acme", or "".

@@ -32,9 +32,10 @@ type draft struct {
 	statement
 	// path is that of its Markdown.
 	path string
-	// tabTitle is its <title>, opening the start of its text, and lead the start of that.
-	tabTitle, opening, lead string
-	group                   string
+	// tabTitle is its <title>, and opening its first paragraphs.
+	tabTitle string
+	opening  []string
+	group    string
 	// omitted is set if the page cannot be published.
 	omitted Omission
 }
@@ -57,12 +58,13 @@ func (g *generation) draft(ctx context.Context, p *visit.Page) *draft {
 	if err != nil {
 		return omit(Unread, err.Error())
 	}
-	opening := content.Opening()
 	title, _ := p.HTML.Title()
 	description, _ := p.HTML.Meta("description")
 	d.Title, d.tabTitle = safetext.Excerpt(content.Title(), maxTitle), safetext.Excerpt(title.Value, maxTitle)
-	d.Description, d.opening = shorten(description.Content, maxDescription), shorten(opening, maxOpening)
-	d.lead = shorten(firstParagraph(opening), maxDescription)
+	d.Description = shorten(description.Content, maxDescription)
+	for line := range strings.Lines(content.Opening()) {
+		d.opening = append(d.opening, safetext.Excerpt(line, 2*maxOpening))
+	}
 	d.Language, d.statement = languageOf(p.HTML), readStatement(ctx, p, g.site.Now)
 
 	body := content.Markdown()
@@ -164,15 +166,15 @@ func document(body, title, address, site string) string {
 	return strings.TrimSpace(heading+"\n\n"+pointer+"\n\n"+strings.TrimPrefix(body, "\n")) + "\n"
 }
 
-// firstParagraph returns the first lines of a text that say enough to describe it.
-func firstParagraph(text string) (first string) {
+// lead returns the first paragraphs of a page that say enough to describe it.
+func (d *draft) lead() (first string) {
 	const enough = 40
-	for line := range strings.Lines(text) {
-		if first += line; len(first) >= enough {
+	for _, paragraph := range d.opening {
+		if first += paragraph + " "; len(first) >= enough {
 			break
 		}
 	}
-	return strings.TrimRight(first, ":\n")
+	return shorten(strings.TrimRight(first, ": "), maxDescription)
 }
 
 func languageOf(p *page.Page) string {

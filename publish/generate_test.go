@@ -256,3 +256,11 @@ func TestGenerateSaysWhyItCannot(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestANoticeOnManyPagesDescribesNone(t *testing.T) {
+	s := site{"index.html": html("Home", "", "/0", "/1", "/2", "/3", "/4")}
+	for i := range 5 {
+		s[fmt.Sprint(i, ".html")] = strings.Replace(html(fmt.Sprint("Chair ", i), ""), "</h1>", "</h1><p>Note: all our prices are due to change at the end of the year.</p>", 1)
+	}
+	wantText(t, filesOf(s.generate(t))["llms.txt"], "/3.md): This is all about Chair 3", "!Note:")
+}

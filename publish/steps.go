@@ -34,7 +34,7 @@ func (v *View) Steps(report *readiness.Report, host Host) []Step {
 			"The files stand under %s, but agents look for robots.txt, llms.txt and %s at %s. Copy the last two there if the root is yours and has none, or link to this llms.txt from its own. "+
 				"Otherwise only the link tags below lead to them.", v.URL, manifestPath, root)})
 	}
-	steps = append(steps, v.linkStep())
+	steps = append(steps, v.linkStep(), v.pointerStep())
 	if _, written := v.file(robotsPath); !written {
 		steps = append(steps, v.robotsStep()...)
 	}
@@ -57,6 +57,13 @@ func (v *View) linkStep() Step {
 <link rel="describedby" href="%s">
 <link rel="agent-manifest" type="application/json" href="%s">
 `, html.EscapeString(example.MarkdownURL), html.EscapeString(v.URL+llmsPath), html.EscapeString(v.URL+manifestPath)),
+	}
+}
+
+func (v *View) pointerStep() Step {
+	return Step{
+		Title: "Link to llms.txt in each page's body", Text: "Put this near the top, outside nav. Many agents are given a page's text without its head or headers. It may be hidden with a style sheet.",
+		Language: "html", Code: fmt.Sprintf(`<a href="%s">All pages as Markdown</a>`+"\n", html.EscapeString(v.URL+llmsPath)),
 	}
 }
 

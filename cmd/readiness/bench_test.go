@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -101,6 +102,60 @@ func buildProgram(b *testing.B) string {
 		b.Fatalf("%v: %s", err, out)
 	}
 	return program
+}
+
+// BenchmarkGenerate runs the built program on 1,000 pages of 19 KB on loopback, into an
+// empty folder. The audits before and after are included.
+func BenchmarkGenerate(b *testing.B) {
+	program, server := buildProgram(b), httptest.NewServer(manual(1000))
+	defer server.Close()
+	var peakKiB int
+	var cpu time.Duration
+	for b.Loop() {
+		out := b.TempDir()
+		command := exec.CommandContext(b.Context(), program, "generate", server.URL, "--out", out, "--training", "no", "--updated", "2026-01-01")
+		peakKiB = max(peakKiB, runForPeak(b, command))
+		cpu += command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+		if written, _ := filepath.Glob(out + "/*/*.md"); len(written) != 1000 {
+			b.Fatalf("%d pages were written", len(written))
+		}
+	}
+	b.ReportMetric(float64(peakKiB)/1024, "peak-MiB")
+	b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s/op")
+}
+
+// manual serves so many pages of 19 KB, each with a menu, prose, code and a table, and a sitemap.
+func manual(pages int) http.Handler {
+	address := func(i int) string { return fmt.Sprintf("/part-%d/page-%d", i%20, i) }
+	words := strings.Fields("the of a server reads each request and writes its reply before any client can ask again with other headers")
+	random := rand.New(rand.NewPCG(1, 2))
+	mux, sitemap := http.NewServeMux(), `<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">`
+	for i := -1; i < pages; i++ {
+		var page bytes.Buffer
+		fmt.Fprintf(&page, `<!doctype html><html lang="en"><meta charset="utf-8"><title>Page %d</title><nav><ul>`, i)
+		for near := range 40 {
+			fmt.Fprintf(&page, `<li class="menu-item"><a href="%s">Page %d</a></li>`, address((i+1+near)%pages), near)
+		}
+		fmt.Fprintf(&page, "</ul></nav><main><h1>Page %d</h1>", i)
+		for part := 0; page.Len() < 18_500; part++ {
+			fmt.Fprintf(&page, "<h2>Part %d</h2><p>", part)
+			for range 150 {
+				page.WriteString(words[random.IntN(len(words))] + " ")
+			}
+			fmt.Fprintf(&page, `<a href="%s">and <b>more</b></a>.</p><pre><code class="language-go"><span class="k">return</span> %d</code></pre>`, address(part), part)
+			page.WriteString("<table><tr><th>Name</th><th>Value</th></tr><tr><td>size</td><td>12</td></tr></table>")
+		}
+		page.WriteString("</main><footer>All rights reserved</footer>")
+		pattern := "/{$}"
+		if i >= 0 {
+			pattern, sitemap = address(i), sitemap+"<url><loc>http://HOST"+address(i)+"</loc></url>"
+		}
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(page.Bytes()) })
+	}
+	mux.HandleFunc("/sitemap.xml", func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.WriteString(w, strings.ReplaceAll(sitemap, "HOST", r.Host)+"</urlset>")
+	})
+	return mux
 }
 
 // runForPeak returns the last high-water mark, in KiB, that the process shows before

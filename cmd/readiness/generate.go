@@ -16,6 +16,7 @@ import (
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/cmd/internal/cli"
 	"github.com/readiness/readiness/internal/text/prose"
+	"github.com/readiness/readiness/internal/text/textfile"
 	"github.com/readiness/readiness/publish"
 )
 
@@ -75,7 +76,7 @@ func (c *generateCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if target.Pageless {
 		return fmt.Errorf("%s has no index.html; give the folder that the site is built into", typed)
 	}
-	if err := cmp.Or(cli.CheckDestination("--steps", c.steps), c.source.Spares(c.steps), settleTraining(cmd, &c.opts.Usage)); err != nil {
+	if err := cmp.Or(cli.CheckDestination("--steps", c.steps), c.source.Spares(c.steps), checkStepsFile(c.steps), settleTraining(cmd, &c.opts.Usage)); err != nil {
 		return err
 	}
 	switch out, err := os.OpenRoot(c.out); {
@@ -141,8 +142,26 @@ func (c *generateCommand) write(cmd *cobra.Command, view *publish.View) error {
 		return fmt.Errorf("--out: %w", err)
 	}
 	summary.steps = view.Steps(proof.After, c.host)
-	if c.steps != "" {
+	if err = checkStepsFile(c.steps); err == nil && c.steps != "" { // it may name a file just written
 		err = cli.Write(cmd, c.steps, func(w io.Writer) error { return writeSteps(w, view, summary.steps) })
 	}
+	if err != nil {
+		summary.stepsFile = ""
+	}
 	return cmp.Or(err, cli.Write(cmd, "", summary.write))
+}
+
+// checkStepsFile refuses a file that holds anything but the steps of an earlier run.
+func checkStepsFile(name string) error {
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return nil //nolint:nilerr // there is nothing to lose
+	}
+	held, err := os.ReadFile(name)
+	if err == nil && !strings.HasPrefix(textfile.Decode(string(held)), stepsHeading) {
+		err = fmt.Errorf("%s holds something other than next steps; give another name, or delete it", name)
+	}
+	if err != nil {
+		return fmt.Errorf("--steps: %w", err)
+	}
+	return nil
 }

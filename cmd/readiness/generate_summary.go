@@ -141,9 +141,11 @@ func scoreOf(report *readiness.Report) string {
 	return fmt.Sprint(*report.Score.Overall)
 }
 
+const stepsHeading = "# Next steps for "
+
 // writeSteps writes the next steps as Markdown.
 func writeSteps(w io.Writer, view *publish.View, steps []publish.Step) error {
-	text := "# Next steps for " + mdsafe.Text(view.URL) + "\n"
+	text := stepsHeading + mdsafe.Text(view.URL) + "\n"
 	for i, step := range steps {
 		text += fmt.Sprintf("\n## %d. %s\n\n%s\n", i+1, mdsafe.Text(step.Title), mdsafe.Text(step.Text))
 		if step.Code != "" {

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"io/fs"
 	"os"
 	"strings"
 
@@ -9,22 +11,39 @@ import (
 	"github.com/readiness/readiness/sitemap"
 )
 
+// generatedList is the file by which a folder shows that generate has written into it.
+const generatedList = ".well-known/readiness-files.json"
+
+// folderBase returns the address that a folder stands for. One that holds generated files
+// stands for what generate took it for, or their links would all lead to another site.
+func folderBase(ctx context.Context, folder fs.FS) string {
+	base := canonicalBase(ctx, folder)
+	if _, err := fs.Stat(folder, generatedList); err != nil || base != DefaultFolderOrigin {
+		return base
+	}
+	return cmp.Or(sitemapBase(ctx, folder), base)
+}
+
 // BaseFromSitemap returns the address at which a build folder is published, if its
 // homepage does not say and its sitemap does. Otherwise it returns "".
-func BaseFromSitemap(ctx context.Context, folder string) (base string) {
+func BaseFromSitemap(ctx context.Context, folder string) string {
 	root, err := os.OpenRoot(folder)
 	if err != nil {
 		return ""
 	}
 	defer root.Close()
-	file, err := root.Open("sitemap.xml")
+	if canonicalBase(ctx, root.FS()) != DefaultFolderOrigin {
+		return ""
+	}
+	return sitemapBase(ctx, root.FS())
+}
+
+func sitemapBase(ctx context.Context, folder fs.FS) (base string) {
+	file, err := folder.Open("sitemap.xml")
 	if err != nil {
 		return ""
 	}
 	defer file.Close()
-	if canonicalBase(ctx, root.FS()) != DefaultFolderOrigin {
-		return ""
-	}
 	// What all the entries start with. A sitemap that cannot be read says nothing.
 	_, _ = sitemap.Read(ctx, file, sitemap.Options{Visit: func(e sitemap.Entry) bool {
 		if base == "" {
@@ -40,7 +59,7 @@ func BaseFromSitemap(ctx context.Context, folder string) (base string) {
 		return ""
 	}
 	if at := strings.Trim(u.Path, "/"); at != "" {
-		if _, err := root.Stat(strings.Split(at, "/")[0]); err != nil {
+		if _, err := fs.Stat(folder, strings.Split(at, "/")[0]); err != nil {
 			return weburl.Origin(u) + strings.TrimRight(u.EscapedPath(), "/") + "/"
 		}
 	}

@@ -58,7 +58,7 @@ func (t *Target) serveFolder(ctx context.Context, open func(string) (*os.Root, e
 		return err
 	}
 	if baseURL == "" {
-		baseURL = canonicalBase(ctx, root.FS())
+		baseURL = folderBase(ctx, root.FS())
 	}
 	base, _, err := fetch.ParseURL(baseURL)
 	if err != nil {

@@ -74,13 +74,13 @@ func (n *Node) HasHeading() bool { return n.headings > 0 }
 func (n *Node) IsLayout() bool { return n.hints.has(layout) }
 
 // Paragraphs yields the innermost blocks of text in n: those that hold sentences, or if
-// there are none, all. Headings, code and tables of data are left out.
+// there are none, all. Headings, captions, code and tables of data are left out.
 func (n *Node) Paragraphs() iter.Seq[*Node] {
 	return func(yield func(*Node) bool) {
 		more, wantsProse := true, false
 		visit := func(found func(*Node)) {
 			n.walk(func(c *Node) bool {
-				isText := more && c.chars > 0 && c.Level() == 0 && c.Tag != atom.Pre && (c.Tag != atom.Table || c.IsLayout()) && !c.hints.has(byline)
+				isText := more && c.chars > 0 && c.Level() == 0 && c.Tag != atom.Pre && c.Tag != atom.Summary && c.Tag != atom.Figcaption && (c.Tag != atom.Table || c.IsLayout()) && !c.hints.has(byline)
 				if isText && c.Block && !holdsBlock(c) {
 					found(c)
 					return false
