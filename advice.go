@@ -61,9 +61,9 @@ type Harm string
 
 // The harms, from the worst.
 const (
-	Blocked Harm = "blocked" // it cannot get or read the page
-	Untrue  Harm = "untrue"  // it is told something false
-	Missing Harm = "missing" // it is not told something
+	HarmBlocked Harm = "blocked" // it cannot get or read the page
+	HarmUntrue  Harm = "untrue"  // it is told something false
+	HarmMissing Harm = "missing" // it is not told something
 )
 
 // A Barrier is a level that a site misses only for what it does not have.

@@ -22,7 +22,7 @@ import (
 	"github.com/readiness/readiness/readinesstest"
 )
 
-// The files in testdata/compat were stored by the first release, and never change.
+// The files in testdata/compat were stored by releases, and never change.
 // If a test here fails, the code has broken a promise of docs/compatibility.md.
 
 func stored(t *testing.T, name string) []byte {
@@ -72,7 +72,7 @@ func leaves(t *testing.T, data []byte) map[string]string {
 }
 
 func TestStoredReportsOpenWhole(t *testing.T) {
-	for _, name := range []string{"report-v1-exemplary.json", "report-v1-faulty.json", "report-v1-indexai.json"} {
+	for _, name := range []string{"report-v1-exemplary.json", "report-v1-faulty.json", "report-v1-indexai.json", "report-v1-site.json"} {
 		again := leaves(t, encode(t, storedReport(t, name)))
 		for path, want := range leaves(t, stored(t, name)) {
 			if again[path] != want {
@@ -97,6 +97,13 @@ func TestStoredFixturesGiveTheirScore(t *testing.T) {
 	}
 }
 
+func TestAStoredRecordingOfAWholeSiteGivesItsPages(t *testing.T) {
+	want := storedReport(t, "report-v1-site.json").Site
+	got := readinesstest.Fixture(t, "testdata/compat/recording-v1-site.har", readiness.Options{Pages: allPages}).Site
+	wantEqual(t, "groups", got.Groups, want.Groups)
+	wantEqual(t, "findings", findingsOf(got, "FCT-03"), findingsOf(want, "FCT-03"))
+}
+
 func TestNoIDIsEverRemoved(t *testing.T) {
 	var ids []string
 	for _, info := range readiness.Checks() {
@@ -105,7 +112,7 @@ func TestNoIDIsEverRemoved(t *testing.T) {
 	for _, rule := range indexai.Rules() {
 		ids = append(ids, rule.ID)
 	}
-	for id := range strings.FieldsSeq(string(stored(t, "ids-v1.txt"))) {
+	for id := range strings.FieldsSeq(string(stored(t, "ids-v1.txt")) + string(stored(t, "ids-v2.txt"))) {
 		if !slices.Contains(ids, id) {
 			t.Errorf("%s is gone", id)
 		}

@@ -34,7 +34,7 @@ func (a *audit) advise(ctx context.Context, report *Report, site profile.Profile
 		}
 		r.Fix = advice.WithPlace(r.Fix, r.ID, site.Platform)
 		examples = append(examples, r.Example)
-		if r.Scored || harmOf(r) != Missing {
+		if r.Scored || harmOf(r) != HarmMissing {
 			steps = append(steps, r)
 		}
 	}
@@ -46,16 +46,16 @@ func (a *audit) advise(ctx context.Context, report *Report, site profile.Profile
 	completeNext(a.model, report)
 }
 
-func (h Harm) rank() int { return slices.Index([]Harm{Blocked, Untrue, Missing}, h) }
+func (h Harm) rank() int { return slices.Index([]Harm{HarmBlocked, HarmUntrue, HarmMissing}, h) }
 
 func harmOf(r *Result) Harm {
 	switch {
 	case r.Critical, advice.Blocks(r.ID, r.Status):
-		return Blocked
+		return HarmBlocked
 	case advice.Misleads(r.ID, r.Status):
-		return Untrue
+		return HarmUntrue
 	}
-	return Missing
+	return HarmMissing
 }
 
 // outcomes are the scored results, as they are or would be after some fixes.

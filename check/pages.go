@@ -11,7 +11,7 @@ import (
 	"github.com/readiness/readiness/internal/visit"
 )
 
-// AllPages is the most pages that one audit reads.
+// AllPages is the most pages that one audit reads: 200,000.
 const AllPages = visit.MaxPages
 
 // Pages chooses the pages of an audit. The zero value is the given page alone.

@@ -45,3 +45,9 @@ func TestRecordAndReplay(t *testing.T) {
 		t.Errorf("replayed %d, live %d", *replayed.Score.Overall, *report.Score.Overall)
 	}
 }
+
+func TestEveryPage(t *testing.T) {
+	opts := readiness.Options{Pages: readiness.Pages{Max: readiness.AllPages}}
+	report := readinesstest.FS(t, "https://ropewalk.example/", os.DirFS("../site"), opts)
+	readinesstest.NoFindings(t, report, "SIT-02", "SIT-06", "DSC-07")
+}
