@@ -67,7 +67,7 @@ func TestOnlyWhatARunSurelyCreatedIsRemoved(t *testing.T) {
 		"tickets removed", "wrapped removed", "upserts left", "old left", "watchers left", "lasting left", "create_note removed", "create_tag left",
 	})
 	same(t, "deletions", slices.Compact(slices.Sorted(slices.Values(deletions(s)))), []string{"DELETE /v1/tickets/2", "DELETE /v1/wrapped/w1"})
-	if text := written(t, r, axo.Text); len(deleted) == 0 || <-deleted != `{"note_id":5}` || !strings.Contains(text, "T01: Left id 1 by POST "+s.URL+"/v1/lasting") {
+	if text := written(t, r, axo.Text); len(deleted) == 0 || <-deleted != `{"note_id":5}` || !strings.Contains(text, "T01: POST "+s.URL+"/v1/lasting (id 1): left behind") {
 		t.Error(text)
 	}
 }

@@ -1,7 +1,6 @@
 package axo
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -70,11 +69,14 @@ func (r *Result) outlineCreated(d layout.Document) {
 }
 
 func (o Object) words() string {
-	made := fmt.Sprintf("%s by %s", cmp.Or(o.Name, "an object"), o.Call)
-	if o.Removed {
-		return "Removed " + made
+	made := o.Call
+	if o.Name != "" {
+		made += " (" + o.Name + ")"
 	}
-	return "Left " + made + ": " + o.Obstacle
+	if o.Removed {
+		return made + ": removed"
+	}
+	return made + ": left behind, since " + o.Obstacle
 }
 
 func (s *Score) words() string {
