@@ -165,6 +165,18 @@ func TestDiscovery(t *testing.T) {
 				"/docs/swagger-ui-init.js": text(`var options = {"swaggerDoc": {"swagger": "2.0", "paths": {"/a": {"get": {}}}}, "customOptions": {}};`)},
 			[]string{"docs navigation /docs/ 0", "openapi navigation /docs/swagger-ui-init.js 1"}, "",
 		},
+		"a viewer that serves its settings at its own path": {
+			map[string]http.HandlerFunc{"/": home(`<a href="/docs/">Docs</a>`), "/k9": text(`{"swagger": "2.0", "paths": {"/a": {"get": {}}}}`),
+				"/docs/": func(w http.ResponseWriter, r *http.Request) {
+					if !r.URL.Query().Has("script") {
+						home(`<div id="swagger-ui"></div><script src="/docs/?script="></script>`)(w, r)
+						return
+					}
+					w.Header().Set("Content-Type", "application/javascript")
+					text(`SwaggerUIBundle({url: "/k9"})`)(w, r)
+				}},
+			[]string{"docs navigation /docs/ 0", "openapi navigation /k9 1"}, "",
+		},
 		"a bare endpoint that wants a credential": {
 			map[string]http.HandlerFunc{"/.well-known/mcp.json": text(`{"name":"Shop","endpoint":"/agents"}`), "/agents": locked},
 			[]string{"mcp well_known /agents 0"}, "",

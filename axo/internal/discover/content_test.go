@@ -47,6 +47,7 @@ func TestViewerDocuments(t *testing.T) {
 		`<script id=api-reference data-configuration="{&quot;url&quot;:&quot;/d&quot;}">`:   "/d",
 		`<body data-file="v1.yaml" data-next="/orders"><script src="/swagger.js"></script>`: "v1.yaml",
 		`<script>SwaggerUIBundle({configUrl: "/v3/config"})</script>`:                       "/v3/config",
+		`<script>var o = {"url": "/doc"}; SwaggerUIBundle(o)</script>`:                      "/doc",
 		`<script>load({url: "/data.json"})</script>`:                                        "",
 	} {
 		if got := strings.Join(viewerDocuments(body), " "); got != want {

@@ -48,8 +48,9 @@ func (c *Content) linkViewer(body string) {
 	}
 	c.linkViewerDocuments(body)
 	for script := range c.page.Scripts() {
-		if u, err := c.page.Resolve(script.Src); err == nil && isViewerSettings(u.Path) {
-			c.link(script.Src, Link{})
+		// A page that allows no inline script may serve its settings at its own path.
+		if u, err := c.page.Resolve(script.Src); err == nil && (isViewerSettings(u.Path) || u.Path == c.base.Path) {
+			c.link(script.Src, Link{Rel: "service-desc"})
 		}
 	}
 	for frame := range c.page.Frames() {
@@ -113,8 +114,9 @@ func documentsInScripts(body string) []string {
 	refs := settings(namedSetting(), body, maxViewerDocuments)
 	for _, call := range viewerCall().FindAllStringIndex(body, maxViewerDocuments) {
 		arguments, _, _ := strings.Cut(body[call[1]:], "</script")
+		before := body[max(strings.LastIndex(body[:call[0]], "<script"), 0):call[0]]
 		if embeddedDocument(arguments) == "" {
-			refs = append(refs, settings(urlSetting(), arguments, 1)...)
+			refs = append(refs, settings(urlSetting(), arguments+before, 1)...)
 		}
 	}
 	return append(refs, slices.DeleteFunc(settings(urlSetting(), body, maxLinks), func(ref string) bool { return !looksLikeDocument(ref) })...)

@@ -81,7 +81,7 @@ func (c *crawler) visit(ctx context.Context, t target, reply fetch.Reply, err er
 	}
 	e := Entry{Kind: Docs, URL: reply.URL, Found: t.found, From: t.from}
 	switch {
-	case reply.Status == http.StatusOK && isViewerSettings(t.url.Path):
+	case reply.Status == http.StatusOK && (isViewerSettings(t.url.Path) || strings.HasSuffix(reply.MediaType(), "/javascript")):
 		c.visitViewerSettings(ctx, t, e, reply)
 	case reply.Status == http.StatusOK && openapi.Resembles(reply.Body) && c.visitSpec(ctx, e, reply):
 	case reply.Status == http.StatusOK:
