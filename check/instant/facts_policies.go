@@ -46,7 +46,11 @@ func judgePolicies(ctx context.Context, site *check.Site) check.Result {
 		r.Status, r.Message = pass, fmt.Sprintf("The homepage links to %d kinds of policy: %s.", len(found), strings.Join(found, ", "))
 		return r
 	}
-	r.Evidence = append(r.Evidence, nearLink(ctx, site, keyword.NearPolicy, "not counted: it does not say terms, privacy, refunds, returns or cancellation")...)
+	for _, near := range nearLink(ctx, site, keyword.NearPolicy, "not counted: it does not say terms, privacy, refunds, returns or cancellation") {
+		if len(r.Evidence) == 0 || near.Excerpt != r.Evidence[0].Excerpt {
+			r.Evidence = append(r.Evidence, near)
+		}
+	}
 	if chance != nil {
 		r.Evidence = append(r.Evidence, sitedata.LinkEvidence(site.Page(ctx), chance.Link, "not counted: it holds one of the words, but is not the name of a policy"))
 	}

@@ -79,7 +79,7 @@ var credentialWords = phrase.Lists(
 	`licensed under, licenced under, cc, gpl, mit license, apache, open source, font*, photo*, image*, music, content, data, software license, reprint*,
 	eprint*, syndicat*, end user, lizenzbedingung*, ライセンス, 라이선스, course*, training, exam*, class, classes, program*, academy, degree*, curso*, kurs*,
 	*schulung*, formation*, corso, corsi, курс*, get certified, become, becoming, earn, enrol*, how to, find a, hire, guide, pre owned, preowned, refurbished,
-	used, organic, mail, copy, copies, gift, ssl, birth, partners, professionals, developers, experts`,
+	used, merchandise, officially licensed, organic, mail, copy, copies, gift, ssl, birth, partners, professionals, developers, experts`,
 )
 
 // claimsCredential reports whether a link that speaks of accreditation, certification

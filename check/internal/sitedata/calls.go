@@ -23,6 +23,7 @@ var callWords = phrase.Lists(
 	0start quote, a quote, free quote, get quote, get quotes, instant quote, my quote, your quote, request quote, quote request, download, downloads,
 	app store, appstore, google play, googleplay,
 	!book review*, !book club*, !book of, !book list*, !book summar*, !book store*, !book shop*, !book fair*, !book launch, !book award*,
+	!book edit*, !book cover*, !book design*, !book publish*, !book recommend*,
 	!booking terms, !booking conditions, !booking polic*, !contact lens*, !eye contact, !contact sport*, !contact tracing, !quote of, !reserve bank,
 	!buy guide, !what to buy`,
 

@@ -27,11 +27,12 @@ const buyWords = `add to cart, add to bag, add to basket, in den warenkorb, au p
 
 var formWords = phrase.Lists(
 	buyWords+`, cart add, addtocart, buy*, checkout, check out, book, booking*, reserv*, availability, check in, checkin,
-	order now, place order, quote, donate, apply now, register, sign up, signup, create account, enrol*, kaufen, buchen, купить`,
-	`*search*, find, query, keyword*, filter*, sort*, *suche*, recherch*, busca*, búsqueda, cerca, ricerca, pesquis*, zoek*, szukaj, поиск, найти,
+	order now, place order, quote, donate, apply now, register, sign up, signup, create account, enrol*, kaufen, buchen, купить, !a book`,
+	`*search*, find, query, keyword*, looking for, filter*, sort*, *suche*, recherch*, busca*, búsqueda, cerca, ricerca, pesquis*, zoek*, szukaj, поиск, найти,
 	検索, 검색, 搜索`,
 	`login*, log in, signin*, sign in, logon, password*, recover*, einloggen, connexion, iniciar sesión, accedi, войти, ログイン, 로그인, 登录`,
-	`cookie*, consent*, accept all, reject all, gdpr, save preferences, akzeptieren, einwilligung, accepter, aceptar, accetta`,
+	`cookie*, consent*, accept all, reject all, gdpr, save preferences, allow all, accept, agree, my choices, save choices, analytics, necessary,
+	 akzeptieren, einwilligung, accepter, aceptar, accetta`,
 	`currency, locale, localization, language, country selector`,
 )
 
@@ -52,7 +53,7 @@ func hollowPurpose(form page.Form) string {
 		if field.Visible && len(types) < maxFields {
 			placeholder, _ := field.Attr("placeholder")
 			inFields |= formWords(safetext.Clip(field.Name, maxRead)) | formWords(safetext.Clip(placeholder, maxRead))
-			if types = append(types, field.Tag+field.Type); field.Type == "search" || field.Name == "q" || field.Name == "s" {
+			if types = append(types, field.Tag+field.Type); field.Type == "search" || slices.Contains([]string{"q", "s", "k", "term"}, field.Name) {
 				inFields |= searchForm
 			}
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/readiness/readiness/check"
 	"github.com/readiness/readiness/internal/text/safetext"
+	"github.com/readiness/readiness/internal/weburl"
 	"github.com/readiness/readiness/page"
 )
 
@@ -50,22 +51,28 @@ func guessName(home *page.Page, host string) string {
 	if !IsGiven(given) || strings.HasSuffix(given, "…") || strings.Contains(given, "://") {
 		given = ""
 	}
-	if resembles(letters(given), label) {
-		return given
+	// A slogan may follow the name.
+	if parts := titleParts(given); len(parts) > 0 && resembles(letters(parts[0]), label) {
+		return parts[0]
 	}
 	title, _ := home.Title()
-	var spelled, signed string
-	for _, part := range titleParts(safetext.Excerpt(title.Value, maxTitle)) {
+	isInner := strings.Trim(weburl.Path(home.URL()), "/") != ""
+	var spelled, alike, signed string
+	for i, part := range titleParts(safetext.Excerpt(title.Value, maxTitle)) {
 		isShort := strings.Count(part, " ") < 6 && len(part) <= maxName
 		if isShort && resembles(letters(part), label) {
-			return part
+			// An inner page's title starts with its own name, as "Thinking in React" does.
+			if !isInner || i > 0 || letters(part) == label {
+				return part
+			}
+			alike = part
 		}
 		if isShort && len(part) > 2 && strings.Contains(copyrightLine(home), part) {
 			signed = cmp.Or(signed, part)
 		}
 		spelled = cmp.Or(spelled, wordsSpelling(part, label))
 	}
-	return cmp.Or(given, spelled, signed)
+	return cmp.Or(given, spelled, alike, signed)
 }
 
 func titleParts(title string) (parts []string) {

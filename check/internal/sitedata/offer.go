@@ -52,6 +52,9 @@ var (
 	formerPrices  = sumLists("was #, rrp #, msrp #, uvp #, statt #, list price #, original price #, compare at #, originally #, previously #")
 	isGenericName = phrase.List(`price, prices, pricing, cost, costs, fee, fees, tuition, rates, plans, cart, basket, sale, offer, offers, deals, shop,
 		store, products, collection*, best, top, how, why, what, review*, welcome, total, menu, preis*, prix, tarif*, precio*, prezz*`)
+	isExtra = phrase.List("deposit, gift wrap*, shipping, delivery, postage, tax, vat, surcharge, extra, add on, donation, budget, minimum, balance, goal")
+	// isAboutOthers holds the headings under which a product's page lists other products.
+	isAboutOthers = phrase.List("related, also like, also bought, also viewed, similar, recommended, more from, goes well, pairs well, recently viewed")
 	// isPriceLabel holds the words that may share a line with the price under a name.
 	isPriceLabel = phrase.List(`price, cost, costs, just, regular, sale, current, our, your, now, only, is, each, per, a, an, mo, month, monthly, year, yearly, yr, user,
 		seat, night, person, hour, inc, incl, including, ex, excl, vat, tax, gst, was, rrp, msrp, save, off, in, stock, unit, preis, inkl, mwst, prix, ttc,
@@ -76,16 +79,41 @@ func namedPrice(p *page.Page, prices []ShownPrice) (name string, shown ShownPric
 		}
 		shown = prices[next]
 		underAnother := i+1 < len(headings) && headings[i+1].Offset < shown.Offset
-		if !underAnother && isName(h.Text) && standsUnder(p.Text(), h, shown) && !hasRival(prices[next:], shown.End+productBytes) {
+		reach := shown.End + productBytes
+		if i+1 < len(headings) && isAboutOthers(headings[i+1].Text) {
+			reach = min(reach, headings[i+1].Offset)
+		}
+		if underAnother || !isName(h.Text) || hasRival(prices[next:], reach) {
+			continue
+		}
+		if standsUnder(p.Text(), h, shown) || isStatedOf(p.Text(), h.Text, shown) {
 			return h.Text, shown
 		}
 	}
-	// "Cut and dry: £34"
-	before, after := beside(p.Text(), prices[0].Offset, prices[0].End, maxName+1)
-	if label, ok := strings.CutSuffix(before, ": "); ok && isOnlyPrice && isName(label) && countWords(label) <= 5 && onlyLabels(after) && !onlyLabels(label) {
-		return label, prices[0]
+	if !isOnlyPrice {
+		return "", ShownPrice{}
+	}
+	return labelledPrice(p.Text(), prices[0])
+}
+
+// labelledPrice reads a line such as "Cut and dry: £34".
+func labelledPrice(text string, shown ShownPrice) (string, ShownPrice) {
+	const mostWords = 5
+	before, after := beside(text, shown.Offset, shown.End, maxName+1)
+	for _, separator := range [...]string{": ", " – ", " — ", " - "} {
+		label, found := strings.CutSuffix(before, separator)
+		if found && isName(label) && !isExtra(label) && countWords(label) <= mostWords && onlyLabels(after) && !onlyLabels(label) {
+			return label, shown
+		}
 	}
 	return "", ShownPrice{}
+}
+
+// isStatedOf reports whether a price ends a sentence such as "The oak stool costs £62."
+func isStatedOf(text, name string, shown ShownPrice) bool {
+	before, after := beside(text, shown.Offset, shown.End, len(name)+len(" costs "))
+	subject, found := strings.CutSuffix(before, " costs ")
+	return found && strings.EqualFold(subject, name) && (after == "" || after[0] == '.')
 }
 
 // taggedPrice pairs the h1 with the first price after it, if the page's Open Graph tags

@@ -117,6 +117,8 @@ func (id *identity) whose(node *jsonld.Node, budget *int) (owner string) {
 	for property, holder := range node.Referrers() {
 		role := roleOf(property, holder, node)
 		switch {
+		case property == "jobLocation" && id.claimsFirst(holder, "hiringOrganization"):
+			return ""
 		case *budget < 0, role != "" && id.mayClaim(node):
 			return ""
 		case role != "":
@@ -134,14 +136,30 @@ func (id *identity) whose(node *jsonld.Node, budget *int) (owner string) {
 	return owner
 }
 
-// stranger describes an organization that has no role on the page, if its name and its
-// address are both another's.
+// claimsFirst reports whether the first entity under a property is the site itself.
+func (id *identity) claimsFirst(holder *jsonld.Node, property string) bool {
+	for value := range holder.Values(property) {
+		return value.Node() != nil && id.claims(value.Node())
+	}
+	return false
+}
+
+// stranger describes an organization whose role the site could have too, if the site
+// reviews it, or its name and its address are both another's.
 func (id *identity) stranger(node *jsonld.Node) string {
+	for review := range node.Values("review") {
+		if node.Is("Organization") && review.Node() != nil && id.claimsFirst(review.Node(), "author") {
+			return describe("the reviewed business", node)
+		}
+		break
+	}
 	if !node.Is("Organization") || !id.isElsewhere(node) || node.Text("name") == "" {
 		return ""
 	}
 	for property := range node.Referrers() {
-		if property != "mainEntity" && property != "item" && property != "itemListElement" {
+		isListed := property == "mainEntity" || property == "item" || property == "itemListElement"
+		isTrader := property == "seller" || property == "organizer" || property == "provider"
+		if !isListed && (!isTrader || id.organization == nil) {
 			return ""
 		}
 	}

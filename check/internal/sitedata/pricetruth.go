@@ -174,7 +174,7 @@ func (c *comparison) search(ctx context.Context, site *check.Site, p *page.Page)
 	const maxTries = 100_000
 	tries := 0
 	for match := range price.Visible(PriceText(ctx, site, p)) {
-		for _, amount := range match.Amounts {
+		for _, amount := range withRange(p.Text(), match) {
 			for _, v := range c.wanted[amount] {
 				if tries++; c.items[v.item].Showing == Shown {
 					continue
@@ -200,6 +200,25 @@ func (c *comparison) search(ctx context.Context, site *check.Site, p *page.Page)
 			}
 		}
 	}
+}
+
+// withRange adds to a price's readings the other end of a range that has one sign for
+// both, as "$10–20" and "10–20 €" do.
+func withRange(text string, match price.Match) []price.Amount {
+	const numeral, longest = "0123456789.,", 16
+	before, after := beside(text, match.Offset, match.End, longest)
+	other := ""
+	for _, dash := range [...]string{"-", "–", " - ", " – "} {
+		if rest, found := strings.CutPrefix(after, dash); found {
+			other = rest[:len(rest)-len(strings.TrimLeft(rest, numeral))]
+		} else if rest, found := strings.CutSuffix(before, dash); found {
+			other = rest[len(strings.TrimRight(rest, numeral)):]
+		}
+	}
+	if amount, ok := price.Structured(strings.Trim(other, ".,"), false); ok {
+		return append(slices.Clone(match.Amounts), amount)
+	}
+	return match.Amounts
 }
 
 func (s ShownPrice) isPlain() bool { return s.Found && !s.Doubtful }

@@ -27,7 +27,8 @@ const theSum = " 0sum0 "
 const (
 	magnitude phrase.Set = 1 << iota
 	cartTotal
-	limit // a word that makes a threshold of a sum, where delivery is the subject
+	cartName // anywhere in the sentence; a basket or a bag may also be on sale
+	limit    // a word that makes a threshold of a sum, where delivery is the subject
 	delivery
 	orderCondition
 	discount
@@ -43,9 +44,10 @@ var sumWords = sumLists(
 	`# k, # m, # b, # mm, # mn, # bn, # mil, # mio, # mrd, # mln, # mld, # million*, # millón, # millones, # milion*, # milhões, # billion*, # tn,
 	# milliard*, # trillion*, # thousand, # crore*, # lakh*, # млн, # млрд`,
 
-	`subtotal #, sub total #, cart #, basket #, bag total #, cart total #, order total #, estimated total #, items #, item s #, # cart,
-	# 0 items, warenkorb #, zwischensumme #, panier #, carrito #, carrello #, carrinho #, koszyk #, winkelwagen #, корзина #,
-	!to cart #, !to basket #`,
+	`subtotal #, sub total #, cart total #, basket total #, bag total #, order total #, estimated total #, items #, item s #, # 0 items,
+	your cart #, my cart #, shopping cart #, your basket #, my basket #, shopping basket #, zwischensumme #`,
+
+	`cart, basket, bag, warenkorb, panier, carrito, carrello, carrinho, koszyk, winkelwagen, корзина, !to cart, !to basket, !to bag`,
 
 	`over #, above #, orders #, # or more, # and up, # and over, # order*, # purchase*, # minimum, ab #, dès #,
 	partir de #, desde #, más de #, superiores a #, superiori a #, oltre #, sopra #, vanaf #, boven #, od #, powyżej #, от #, acima de #,
@@ -59,7 +61,8 @@ var sumWords = sumLists(
 	delivery #, delivery is #, shipping is #, # delivery, postage #, # postage, flat rate shipping, shipping fee, delivery fee, shipping cost*, versandkosten #, # versand*,
 	!free shipping #, !free delivery #`,
 
-	`# off, save #, save up to #, save over #, save an extra #, saves #, saved #, saved over #, saving #, saving over #, savings #, savings of #, # savings,
+	`# off, save #, save up to #, save over #, save an extra #, saves #, saved #, saved over #, saving #, saving over #, savings #,
+	save an average of #, save about #, save around #, save more than #, save you #, saves you #, saved us #, savings of #, # savings,
 	# in savings, # saved, # discount, discount of #, # coupon, # voucher, # credit, # credits, # in credit*, # free credit*, # in free, # bonus,
 	# cashback, # cash back, # back, # rebate, # reward*, # in reward*, # store credit, get #, give #, earn #, earn up to #, win #, win a #,
 	receive a #, get a #, worth #, worth over #, # value, valued at #, # rabatt, # gutschein, # sparen, spare #, # de réduction, # offerts,
@@ -75,7 +78,7 @@ var sumWords = sumLists(
 	`price*, pricing, cost*, fee, fees, plan, plans, subscription*, ticket*, buy, sale, sells, sold, pay, charge*, rate, rates, billed, tuition`,
 
 	`from #, from only #, from just #, starting at #, starts at #, start at #, starting #, price #, price is #, price of #, priced at #, prices #,
-	only #, just #, now #, for #, costs #, cost #, cost is #, fee #, fee is #, fee of #, # each, # only, # per, # one time, # incl*, # excl*,
+	only #, just #, now #, for #, costs #, cost #, cost is #, fee #, fee is #, fee of #, a flat #, set you back #, # each, # only, # per, # one time, # incl*, # excl*,
 	# plus vat, # vat, preis #, ab #, nur #, prix #, partir de #, precio #, desde #, prezzo #, preço #, prijs #, vanaf #, cena #, od #, цена #, от #`,
 
 	`# mo, # mth, # month*, # a month, # per, # yr, # year*, # a year, # annually, # wk, # week*, # a week, # night, # a night, # day, # a day,
@@ -114,7 +117,10 @@ func settingOf(text string, match price.Match) setting {
 	if lineStart := match.Offset - len(before); s.words == 0 {
 		above, below := beside(text, max(lineStart-1, 0), min(match.End+len(after)+1, len(text)), longestLabel+1)
 		if len(above) <= longestLabel {
-			s.said |= sumWords(above+theSum) & (cartTotal | orderCondition)
+			said := sumWords(above + theSum)
+			if s.said |= said & (cartTotal | orderCondition); countWords(above) == 1 {
+				s.said |= said & cartName
+			}
 		}
 		if len(below) <= longestLabel {
 			s.said |= sumWords(theSum+below) & period
@@ -179,24 +185,36 @@ func (s setting) otherMeaning(match price.Match) string {
 	isNegative := strings.HasSuffix(s.before, "-") && !strings.ContainsAny(s.before, "0123456789") && countWords(s.before) == 0
 	before := strings.ToLower(s.before)
 	// "Free shipping from $50" has a threshold, and "$50 with free shipping" a price.
-	isThreshold := s.has(limit) && !strings.Contains(strings.ToLower(s.after), "free") || strings.Contains(before, "free") && endsWithPreposition(before)
+	isThreshold := s.has(limit) && !strings.Contains(strings.ToLower(s.after), "free") || strings.Contains(before, "free") && endsWithPreposition(before) ||
+		strings.HasPrefix(s.after, "+") && strings.Contains(before, "free")
 	switch {
-	case s.has(cartTotal) && (isZero || s.words <= 3):
+	case s.has(cartTotal) && (isZero || s.words <= 3), s.has(cartName) && (isZero || s.words <= 1):
 		return "a cart's total"
 	case isZero && !s.has(period) && (s.words == 0 || s.has(delivery) || strings.Contains(before, "total")) && len(match.Text) > len("$0")+1:
-		return "an empty cart's total"
+		return "a zero such as an empty cart shows"
 	case s.has(orderCondition), s.has(delivery) && isThreshold:
 		return "a delivery charge or an order's threshold"
 	case s.has(discount), isNegative:
 		return "a discount or a saving"
 	case s.has(magnitude) && (!s.has(pricing) || isVast(theSum+s.after)) && !strings.HasSuffix(before, "from "):
 		return "a figure in thousands or millions"
-	case s.has(otherMoney) && !s.has(pricing) && (!s.has(priceLabel|period) || isPay(s.before+" "+s.after)):
+	case s.has(otherMoney) && !s.has(pricing) && !s.labelsAThing() && (!s.has(priceLabel|period) || isPay(s.before+" "+s.after)):
 		return "money raised, earned or spent"
 	case s.has(priceBand) && s.words <= 3 && !s.has(period):
 		return "the limit of a price band"
 	}
 	return ""
+}
+
+// labelsAThing tells "Grant writing course: $299" from "Grant: $299" by the label's last words.
+func (s setting) labelsAThing() bool {
+	const headWords, mostWords = 2, 5
+	words := strings.Fields(s.before)
+	if len(words) <= headWords || s.words > mostWords || countWords(s.after) > 0 {
+		return false
+	}
+	head := strings.Join(words[len(words)-headWords:], " ")
+	return strings.ContainsAny(head[len(head)-1:], ":,") && sumWords(head)&otherMoney == 0
 }
 
 func endsWithPreposition(text string) bool {

@@ -47,7 +47,7 @@ func (s *survey) shownOffer(ctx context.Context, site *check.Site) (check.Eviden
 func (s *survey) wayTo(actions ...sign) (check.Evidence, bool) {
 	for _, action := range actions {
 		for form := range s.page.Forms() {
-			if signsOfLabel(form.Submit)&action != 0 && (action != trial || !s.article) {
+			if signsOfForm(form)&action != 0 && (action != trial || !s.article) {
 				return check.Evidence{URL: s.page.URL(), Line: form.Line, Excerpt: form.Submit, Note: "form"}, true
 			}
 		}
@@ -79,8 +79,13 @@ func isAskingPrice(text string, shown sitedata.ShownPrice) bool {
 	after, _, _ := strings.Cut(text[shown.Offset+len(shown.Text):], "\n")
 	after = strings.ToLower(strings.TrimSpace(after))
 	isRate := strings.HasSuffix(before, "from") || strings.HasPrefix(after, "/") || strings.HasPrefix(after, "per ")
+	isStated := strings.HasSuffix(before, " costs") || strings.HasSuffix(before, " is") && startsWithPeriod(after)
 	isLabelled := after == "" && strings.HasSuffix(before, ":")
-	return isRate || isLabelled || strings.Count(before+" "+after, " ") < fewWords
+	return isRate || isStated || isLabelled || strings.Count(before+" "+after, " ") < fewWords
+}
+
+func startsWithPeriod(text string) bool {
+	return slices.ContainsFunc([]string{"a month", "a year", "a week", "a night", "an hour", "each"}, func(period string) bool { return strings.HasPrefix(text, period) })
 }
 
 var providerTypes = []string{"LocalBusiness", "OnlineStore", "MedicalOrganization", "EducationalOrganization", "Airline", "LibrarySystem", "SocialService"}

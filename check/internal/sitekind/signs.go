@@ -6,6 +6,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/readiness/readiness/page"
 )
 
 // A sign is what the words of a link or a button say of a site. Signs form a set.
@@ -39,7 +41,8 @@ var labels = map[sign]string{
 		commander, ajouter au panier, comprar, comprar …, añadir al carrito, acquista, acquista …, aggiungi al carrello, adicionar ao carrinho,
 		kopen, bestellen, in winkelwagen, kup teraz, … do koszyka, do koszyka, купить, в корзину, заказать, satın al, sepete ekle, اشتر الآن, أضف إلى السلة,
 		カートに入れる, 購入する, 今すぐ購入, 구매하기, 바로구매, 加入购物车, 立即购买, 加入購物車, 立即購買`,
-	book: `book now, book online, book a …, book an …, book your …, book today, book my …, booking, bookings, reserve, reserve …, reservation,
+	book: `book now, book online, book a …, book an …, book your …, book today, book my …, booking, bookings, … booking,
+		reserve, reserve a …, reserve an …, reserve your …, reserve my …, reserve now, reserve online, find a table, reservation,
 		reservations, … reservation, … appointment, appointments, … consultation, schedule a …, schedule an …, schedule service, schedule now,
 		schedule online, check availability, … a quote, … free quote, … quote now, get quote, request quote, … estimate, apply now, apply online, apply today,
 		apply here, apply for …, start application, submit application, enroll, enrol, enroll …, enrol …, buchen, … buchen, … reservieren,
@@ -54,17 +57,18 @@ var labels = map[sign]string{
 	catalog: `shop all, shop all …, shop by …, new arrivals, best sellers, bestsellers, sale, clearance, gift cards, gift card, wishlist, wish list, … returns,
 		returns …, shipping, shipping …, track order, track my …, track your …, order status, size guide, store locator, find a store, versand, livraison`,
 	services: `services, our services, … services, solutions, what we do, our work, case studies, customers, customer stories, testimonials, industries, features,
-		integrations, enterprise, areas we …, service areas, portfolio, our clients, rooms, rooms …, amenities, our menu, catering, private dining,
+		integrations, enterprise, areas we …, service areas, portfolio, our clients, rooms, rooms …, amenities, our menu, treatments, practice areas, catering, private dining,
 		leistungen, referenzen, nos services, prestations, servicios, servizi, serviços, diensten, usługi, услуги, hizmetler, خدماتنا, サービス`,
 	manual: `installation, install, quickstart, quick start, getting started, tutorial, user guide, reference, api reference, configuration, changelog,
 		release notes, contributing, edit this …, edit on …, edit page, view page source, show source, migration guide, troubleshooting`,
 	api: `api, apis, api reference, api …, … api, … apis, openapi, graphql, sdk, sdks, developers, developer docs, developer portal, developer documentation, webhooks`,
 	editorial: `news, latest news, opinion, sport, sports, politics, world, culture, entertainment, lifestyle, weather, obituaries, recipes, podcasts, latest,
-		advertise, advertise …, editorial …, corrections, masthead, write for …, archives, disclosure, affiliate disclosure, forums, new posts, threads,
+		advertise, advertise …, editorial …, corrections, masthead, write for …, archive, archives, rss, disclosure, affiliate disclosure, forums, new posts, threads,
 		nachrichten, politik, meinung, wirtschaft, actualités, politique, économie, noticias, notícias, deportes, esporte, política, opinión, opinião,
 		cronaca, nieuws, wiadomości, polityka, новости, политика, haberler, gündem, أخبار, رياضة, ニュース, 政治, 国際, 뉴스, 정치, 新闻, 国际`,
 	civic: `donate, donate …, … donation, ways to give, give now, make a gift, volunteer, get involved, our mission, admissions, faculties, faculty, academics,
-		campus, alumni, foia, public records, city council, spenden, faire un don, donar`,
+		campus, alumni, foia, public records, city council, undergraduate, postgraduate, council tax, councillors, bins …, planning applications,
+		rathaus, bürgerservice, mairie, ayuntamiento, spenden, faire un don, donar`,
 }
 
 // segments gives the parts of a path that show each sign.
@@ -141,4 +145,51 @@ func signsOfPath(path string) sign {
 		first, _, _ = strings.Cut(rest, "/")
 	}
 	return segmentSigns()[first]
+}
+
+// signOfVerb reads a text that starts with a verb which may also be a noun or have
+// another sense, as in "Order a cake". It needs some other proof.
+func signOfVerb(text string) (verb string, _ sign) {
+	verb, _, _ = strings.Cut(text, " ")
+	for _, known := range [...]struct {
+		verb string
+		sign sign
+	}{{"buy", buy}, {"order", buy}, {"book", book}, {"reserve", book}, {"apply", book}} {
+		if strings.EqualFold(verb, known.verb) {
+			return known.verb, known.sign
+		}
+	}
+	return "", 0
+}
+
+// signsOfLink also takes a verb that is the whole name of the page that it leads to.
+func signsOfLink(link page.Link) sign {
+	if found := signsOfLabel(link.Text); found != 0 {
+		return found
+	}
+	verb, found := signOfVerb(link.Text)
+	isAlone := len(link.Text) == len(verb)
+	hasOtherSense := verb == "reserve" || verb == "apply" && !isAlone || verb == "book" && isAlone
+	if found == 0 || hasOtherSense || !strings.HasSuffix(strings.TrimSuffix(link.Href, "/"), "/"+verb) {
+		return 0
+	}
+	return found
+}
+
+// signsOfForm also takes any such verb on the button, but "Apply" only if the form asks
+// who is applying: filters and coupons are applied too.
+func signsOfForm(form page.Form) sign {
+	if found := signsOfLabel(form.Submit); found != 0 {
+		return found
+	}
+	verb, found := signOfVerb(form.Submit)
+	if verb != "apply" && !strings.EqualFold(form.Submit, "order by") {
+		return found
+	}
+	for field := range form.Fields() {
+		if field.Tag == "textarea" || field.Type == "email" || field.Type == "tel" || field.Type == "file" {
+			return found
+		}
+	}
+	return 0
 }

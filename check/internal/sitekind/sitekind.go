@@ -128,6 +128,7 @@ func (s *survey) asPublic(ctx context.Context, site *check.Site) tally {
 	const footer = 1500 // bytes of text
 	end := s.page.Text()[max(len(s.page.Text())-footer, 0):]
 	t.add(6, containsAny(end, "501(c)", "egistered charity", "egistered Charity", "official government website"), "it says that it is a charity or a public body")
+	t.add(2, containsAny(end, " a non-profit", " a nonprofit", " a not-for-profit"), "it says that it is a non-profit")
 	t.addLinks(s, civic, 2, 6)
 	return t
 }
@@ -143,6 +144,7 @@ func (s *survey) asShop(ctx context.Context, site *check.Site) tally {
 	t.add(2, s.paths[catalog.index()] >= 5 && (priced || s.has(cart)), "it links to many products")
 	t.add(2, priced && (s.has(cart) || s.has(buy) || s.has(catalog)), "it shows prices")
 	t.add(4, !s.article && containsAny(s.page.Text(), "dd to cart", "dd to Cart", "DD TO CART", "dd to bag", "dd to Bag", "dd to basket"), "it has a button to buy with")
+	t.add(4, priced && containsAny(s.page.Text(), "den Warenkorb", "au panier", "al carrito", "al carrello", "ao carrinho"), "it has a button to buy with")
 	t.addLinks(s, catalog, 1, 4)
 	return t
 }
@@ -159,7 +161,9 @@ func (s *survey) asService(ctx context.Context, site *check.Site) tally {
 	t.addLinks(s, book, 3, 4)
 	t.addLinks(s, services, 1, 4)
 	t.add(2, offers, "it has something to buy or book")
-	t.add(1, s.hasTelephone(), "it gives a number to call")
+	takesCalls := s.hasTelephone()
+	t.add(1, takesCalls, "it gives a number to call")
+	t.add(1, takesCalls && s.has(services) && !s.article, "it lists services, and a number to call")
 	return t
 }
 
@@ -174,7 +178,8 @@ func (s *survey) asPublisher() tally {
 		s.isInSection() && (s.declares("Organization") || strings.Contains(s.page.Text(), "Terms"))
 	t.add(1, s.article, "the page is an article")
 	t.add(2, s.article && !isFirms, "the page is an article, and shows nothing on sale")
-	t.add(2, s.page.Count("article") >= 5 && s.page.Count("time") >= 5, "it lists dated articles")
+	dated := min(s.page.Count("article"), s.page.Count("time"))
+	t.add(2, dated >= 5 || dated >= 3 && !isFirms, "it lists dated articles")
 	if s.count(editorial) > 1 { // any firm has its "News"
 		t.addLinks(s, editorial, 1, 7)
 	}

@@ -50,7 +50,7 @@ func (s *survey) readLinks(origin string) {
 		if read++; read > mostLinks {
 			return
 		}
-		found := signsOfLabel(link.Text)
+		found := signsOfLink(link)
 		if found&book != 0 && containsAny(link.Href, "career", "job", "vacanc") {
 			found &^= book // to apply for work is not to apply for a service
 		}

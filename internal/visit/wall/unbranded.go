@@ -25,7 +25,8 @@ var wallWords = phrase.Lists(
 	you are a person, you re a person, you are a real visitor, you re a real visitor, you are a real user, you re a real user, that you are a bot,
 	solve this captcha, complete this captcha, complete the challenge, aren t a robot, aren t a bot, not an automated, are you a robot, are you a bot, not a robot, not a bot, robot or human, i am human, i m human, human verification, bot verification,
 	prove your humanity, checking your browser, verifying your browser, checking if the site connection is secure, press and hold, press hold,
-	your request is being verified, complete the security check, complete the captcha, solve the captcha, enter the characters you see,
+	your request is being verified, complete the security check, complete the captcha, solve the captcha, enter the characters, type the characters,
+	complete the check, complete the puzzle, solve the puzzle, slide to verify, checking your connection, enable javascript and cookies to continue,
 	ein mensch sind, kein roboter, êtes humain, êtes un humain, pas un robot, eres humano, es humano, un ser humano, eres un robot,
 	soy un robot, essere umano, sei umano, sei un robot, sono un robot, é humano, é um robô, sou um robô, een mens bent, geen robot,
 	jesteś człowiekiem, jesteś robotem, jestem robotem, не робот, вы человек, robot olmadığınızı, insan olduğunuzu, لست روبوت*, أنك إنسان,
@@ -36,10 +37,11 @@ var wallWords = phrase.Lists(
 	request rejected, request was rejected, request denied, you have been blocked, you ve been blocked, you are blocked, ip has been blocked,
 	address has been blocked, address is blocked, bot detected, bots are not allowed, automated access is, unusual traffic,
 	been banned, not allowed to access, not permitted to access, denied access, blocked your, automated requests are, automated clients are,
-	automated traffic is, bots are not permitted, bots are blocked, no bots allowed, zugriff verweigert, accès refusé, acceso denegado, accesso negato, acesso negado, toegang geweigerd, odmowa dostępu, доступ запрещен,
+	automated traffic is, automated activity, by automated, access is temporarily, access is restricted, access restricted,
+	bots are not permitted, bots are blocked, no bots allowed, zugriff verweigert, accès refusé, acceso denegado, accesso negato, acesso negado, toegang geweigerd, odmowa dostępu, доступ запрещен,
 	доступ ограничен, erişim engellendi, アクセスが拒否, 접근이 거부, 访问被拒绝, 拒绝访问`,
 
-	`403 forbidden, access forbidden, have permission to access`,
+	`403 forbidden, access forbidden, have permission to access, have permission to view`,
 
 	`just a moment, attention required, pardon our interruption, client challenge, security checkpoint, security check, one more step,
 	robot challenge screen, sucuri website firewall, you are being redirected, ddos guard`,

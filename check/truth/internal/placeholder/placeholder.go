@@ -64,7 +64,7 @@ const loremIpsum = "lorem ipsum dolor"
 
 func isFiller(lower string) bool {
 	bare := strings.Trim(lower, ". …") == "lorem ipsum"
-	return bare || strings.HasPrefix(lower, loremIpsum) || strings.Contains(lower, loremIpsum) && !speaksOfCode(lower)
+	return bare || strings.HasPrefix(lower, "lorem ipsum is simply dummy") || strings.HasPrefix(lower, loremIpsum) || strings.Contains(lower, loremIpsum) && !speaksOfCode(lower)
 }
 
 // isTodo leaves alone the Spanish word, as in "TODO para el jardín".
