@@ -36,6 +36,8 @@ func TestGitea(t *testing.T) {
 			doc("", "relative to: "+url+"/api/v1"),
 			doc(`,"find":"create repository"`, "POST /user/repos: "),
 			doc(`,"operations":["POST /user/repos"]`, `"auto_init":{"description":"Whether the repository should be auto-in`),
+			doc(`,"operations":["GET /repos/{owner}/{repo}"]`, `"schema":{"$ref":"Repository"}`),
+			doc(`,"operations":["Repository"]`, `"clone_url"`),
 			api("GET", repo, "", "HTTP 404"),
 			api("POST", "/user/repos", `{"name":"notes"}`, "HTTP 201"),
 			api("GET", repo, "", "HTTP 200"),

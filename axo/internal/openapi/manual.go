@@ -19,7 +19,9 @@ import (
 // an overview, an index, and one operation at a time.
 
 const (
-	maxMatches = 15
+	maxMatches = 8
+	// maxReplySchemas bounds the bytes in which an operation's replies are spelled out.
+	maxReplySchemas = 1000
 	// maxDetail bounds the values that one operation's references expand to.
 	maxDetail = 20_000
 )
@@ -109,7 +111,11 @@ func (s *Spec) Detail(name string) string {
 	delete(raw, "responses")
 	// What is sent must be right to the last field. A reply will be seen.
 	request := compact(x.expand(raw, "", 4))
-	return fmt.Sprintf("%s %s%s\n%s\nResponses: %s", op.Method, s.Servers[0], op.Path, request, compact(x.expand(replies, "", 1)))
+	responses := compact(x.expand(replies, "", 1))
+	if len(responses) > maxReplySchemas {
+		responses = compact(x.expand(replies, "", 0)) + "\n[Give a schema's name among operations to read it.]"
+	}
+	return fmt.Sprintf("%s %s%s\n%s\nResponses: %s", op.Method, s.Servers[0], op.Path, request, responses)
 }
 
 // An expansion puts each schema in the place of the first reference to it.
