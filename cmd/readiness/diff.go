@@ -40,12 +40,12 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	defer before.close()
+	defer before.Close()
 	after, err := openStored(cmd, args[1])
 	if err != nil {
 		return err
 	}
-	defer after.close()
+	defer after.Close()
 	if before.isBatch || after.isBatch {
 		return c.batches(cmd, before, after)
 	}

@@ -42,7 +42,7 @@ func (c *renderCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	defer file.close()
+	defer file.Close()
 	if file.isBatch {
 		return c.portfolio(cmd, file)
 	}

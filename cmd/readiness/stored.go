@@ -17,9 +17,9 @@ import (
 // A storedFile is the JSON of one report, or the JSON Lines of a batch, which are too many to hold.
 type storedFile struct {
 	io.Reader
+	io.Closer
 	name    string
 	isBatch bool
-	close   func() error
 }
 
 // openStored opens a file, or standard input if name is "-".
@@ -35,7 +35,7 @@ func openStored(cmd *cobra.Command, name string) (*storedFile, error) {
 	var first struct{ Error, Columns json.RawMessage }
 	decoder := json.NewDecoder(textfile.NewReader(io.TeeReader(input, &start)))
 	isBatch := decoder.Decode(&first) == nil && (first.Error != nil || first.Columns != nil || decoder.More())
-	return &storedFile{io.MultiReader(&start, input), name, isBatch, input.Close}, nil
+	return &storedFile{io.MultiReader(&start, input), input, name, isBatch}, nil
 }
 
 func readReport(cmd *cobra.Command, name string) (*readiness.Report, error) {
@@ -43,7 +43,7 @@ func readReport(cmd *cobra.Command, name string) (*readiness.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.close()
+	defer file.Close()
 	return decodeReport(name, file)
 }
 
