@@ -30,6 +30,8 @@ type writer struct {
 	// runs is the line being gathered. While flat, blocks join it and do not end it.
 	runs []run
 	flat bool
+	// scratch lends its buffers to each line in turn.
+	scratch line
 	// lastImage keeps an image from being written again for readers without scripts.
 	lastImage string
 }

@@ -98,6 +98,7 @@ func (c *Content) write(plain bool) string {
 		}
 		return w.finish()
 	}
+	w.out = make([]byte, 0, c.part.Root.Chars()*3/2)
 	for _, n := range c.part.Lead {
 		w.node(n, style{})
 	}

@@ -19,7 +19,8 @@ func (w *writer) render(runs []run, inCell bool) string {
 		return strings.TrimSpace(collapse(b.String()))
 	}
 	placeLinks(runs)
-	l := line{inCell: inCell}
+	l := &w.scratch
+	*l = line{out: l.out[:0], held: l.held[:0], inCell: inCell}
 	l.links(merged(runs))
 	text := strings.TrimSpace(string(l.out))
 	if inCell || len(runs) > 0 && runs[0].inHeading {

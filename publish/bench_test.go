@@ -25,11 +25,21 @@ func fixed(contentType string) http.Handler {
 }
 
 // BenchmarkPassThrough asks a server on loopback for 19 KB from memory, in turn without
-// and with the middleware, and compares the median times of the two.
+// and with the middleware, and compares the median times of the two. A page gains two
+// headers, so it is also compared with a server that sends those by itself.
 func BenchmarkPassThrough(b *testing.B) {
-	for name, contentType := range map[string]string{"page": "text/html; charset=utf-8", "other": "application/json"} {
+	for name, contentType := range map[string]string{"page": "text/html", "page-beside-its-headers": "text/html", "other": "application/json"} {
 		b.Run(name, func(b *testing.B) {
-			handlers := map[string]http.Handler{"bare": fixed(contentType), "with": live(b, fixed(contentType))}
+			bare := fixed(contentType)
+			handlers := map[string]http.Handler{"bare": bare, "with": live(b, bare)}
+			if name == "page-beside-its-headers" {
+				reply := ask(handlers["with"], "GET /oak")
+				vary, link := []string{headerOf(reply, "Vary")}, []string{headerOf(reply, "Link")}
+				handlers["bare"] = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+					w.Header()["Vary"], w.Header()["Link"] = vary, link
+					bare.ServeHTTP(w, r)
+				})
+			}
 			// One connection serves both, so that nothing else differs.
 			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { handlers[r.Host].ServeHTTP(w, r) }))
 			defer server.Close()

@@ -163,7 +163,11 @@ func document(body, title, address, site string) string {
 		heading = "# " + mdsafe.Text(title)
 	}
 	pointer := "> [This page](" + mdsafe.Destination(address) + ") · [All pages](" + mdsafe.Destination(site+llmsPath) + ")"
-	return strings.TrimSpace(heading+"\n\n"+pointer+"\n\n"+strings.TrimPrefix(body, "\n")) + "\n"
+	top := strings.TrimSpace(heading+"\n\n"+pointer) + "\n"
+	if body = strings.TrimPrefix(body, "\n"); body == "" {
+		return top
+	}
+	return top + "\n" + body
 }
 
 // lead returns the first paragraphs of a page that say enough to describe it.

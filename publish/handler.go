@@ -3,13 +3,12 @@ package publish
 import (
 	"cmp"
 	"context"
+	"hash/maphash"
 	"log/slog"
 	"net/http"
-	"path"
 	"strings"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/publish/internal/accept"
 	"github.com/readiness/readiness/publish/internal/relay"
 	"github.com/readiness/readiness/publish/internal/twin"
@@ -47,6 +46,7 @@ type Handler struct {
 	origin, folder, url string
 	// links and allLinks end each Link header, without and with the manifest.
 	links, allLinks string
+	recent          recentLinks
 
 	views *views
 	cache *cache
@@ -72,6 +72,7 @@ func NewHandler(ctx context.Context, url string, next http.Handler, opts Options
 	h.opts, h.views = opts, &views{ctx: ctx, url: h.url, opts: opts}
 	h.links = "<" + site.EscapedPath() + llmsPath + `>; rel="describedby"`
 	h.allLinks = h.links + ", " + manifestLink(site.EscapedPath())
+	h.recent.seed = maphash.MakeSeed()
 	if opts.MCP != nil {
 		h.mcp = opts.MCP.Handler(h.View)
 	}
@@ -98,6 +99,8 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		h.mcp.ServeHTTP(w, r)
 	case !inside && len(r.URL.Path)+1 != len(h.folder), r.Method != http.MethodGet && r.Method != http.MethodHead, r.Header["Upgrade"] != nil:
 		h.next.ServeHTTP(w, r)
+	case h.mcp != nil && h.opts.MCP.isCard(name):
+		h.serveCard(w, r)
 	case isRootFile(name):
 		h.serveRootFile(w, r, name)
 	case twin.Is(name):
@@ -107,36 +110,4 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		relay.Pass(h.next, w, r, announcer{h, r})
 	}
-}
-
-// An announcer adds to a page's headers that it has a Markdown form.
-type announcer struct {
-	*Handler
-	request *http.Request
-}
-
-func (a announcer) Holds(status int, header http.Header) bool {
-	switch {
-	case status == http.StatusOK && isHTML(header):
-		addVary(header)
-		links := a.siteLinks()
-		if name, _ := markdownPath(a.request.URL, a.folder); twin.IsFileName(name) && !visit.CouldAct(a.request.URL) {
-			links = "<" + twin.Escape(a.folder+name) + `>; rel="alternate"; type="text/markdown", ` + links
-		}
-		header["Link"] = append(header["Link"], links)
-	case status == http.StatusNotModified:
-		// It has no type, and must vary as the reply that it stands for.
-		if extension := path.Ext(a.request.URL.Path); extension == "" || strings.HasPrefix(extension, ".htm") {
-			addVary(header)
-		}
-	}
-	return false
-}
-
-// siteLinks returns the links to llms.txt and, unless there is known to be none, the manifest.
-func (h *Handler) siteLinks() string {
-	if v := h.views.current.Load(); v != nil && v.hasManifest() || v == nil && h.opts.Usage.Training != "" {
-		return h.allLinks
-	}
-	return h.links
 }

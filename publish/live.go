@@ -119,8 +119,7 @@ func (h *Handler) serveRootFile(w http.ResponseWriter, r *http.Request, name str
 	// A site's own robots.txt must not wait for a crawl, nor be replaced by an old view.
 	var original *relay.Reply
 	if name == robotsPath || name == sitemapPath {
-		isMissing := relay.JudgeFunc(func(status int, header http.Header) bool { return visit.IsGone(status) || isPage(status, header) })
-		if original = relay.Hold(h.next, w, r, h.pageBytes(), isMissing); original == nil {
+		if original = relay.Hold(h.next, w, r, h.pageBytes(), relay.JudgeFunc(isMissing)); original == nil {
 			return
 		}
 	}
@@ -131,8 +130,8 @@ func (h *Handler) serveRootFile(w http.ResponseWriter, r *http.Request, name str
 		return
 	}
 	if original == nil && errors.Is(err, context.DeadlineExceeded) {
-		isMissing := relay.JudgeFunc(func(status int, _ http.Header) bool { return visit.IsGone(status) })
-		if relay.Hold(h.next, w, r, h.pageBytes(), isMissing) != nil {
+		isGone := relay.JudgeFunc(func(status int, _ http.Header) bool { return visit.IsGone(status) })
+		if relay.Hold(h.next, w, r, h.pageBytes(), isGone) != nil {
 			w.Header().Set("Retry-After", "10")
 			http.Error(w, "The list of pages is still being built.", http.StatusServiceUnavailable)
 		}

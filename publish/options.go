@@ -58,7 +58,7 @@ type Options struct {
 	Refresh time.Duration
 	// CacheBytes bounds the converted pages that are kept. Default 32 MiB.
 	CacheBytes int
-	// MCP, if set, is served and declared in the manifest.
+	// MCP, if set, is served with a server card, and declared in the manifest.
 	MCP *Endpoint
 }
 

@@ -120,15 +120,15 @@ func (v *View) apply(root *os.Root, changes Changes, old *ledger.Ledger) (err er
 	files := make([]File, 1, len(paths)+2)
 	for _, path := range paths {
 		f, _ := v.file(path)
-		old.Add(f.Path, f.Content)
 		files = append(files, f)
 	}
+	old.Admit(v.ledger)
 	files[0] = File{ledger.Path, old.String()}
 	files = append(files, File{ledger.Path, v.ledger.String()})
 
 	staged := func(i int) string { return fmt.Sprintf("%s/%d", stage, i) }
 	for i, f := range files {
-		if err := root.WriteFile(staged(i), []byte(f.Content), 0o666); err != nil {
+		if err := create(root, staged(i), f.Content); err != nil {
 			return err
 		}
 	}
@@ -148,6 +148,15 @@ func (v *View) apply(root *os.Root, changes Changes, old *ledger.Ledger) (err er
 		removeEmpty(root, path.Dir(name))
 	}
 	return root.Rename(staged(last), ledger.Path)
+}
+
+func create(root *os.Root, name, content string) error {
+	file, err := root.Create(name)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(content)
+	return errors.Join(err, file.Close())
 }
 
 // makeFolders makes the files' folders, and finds one that cannot be written to before any file is moved.

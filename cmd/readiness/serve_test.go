@@ -44,6 +44,9 @@ func TestServeTakesAFolderOrAnUpstreamToLevel3(t *testing.T) {
 		if got := command(t, "", "indexai", address); got.code != 0 || !strings.Contains(got.stdout, "Level 3, passed") {
 			t.Errorf("%s: %+v", site, got)
 		}
+		if report := auditJSON(t, address); statusOf(report, "AGI-04") != "pass" || statusOf(report, "AGI-01") != "pass" {
+			t.Errorf("%s: AGI-01 is %s and AGI-04 %s", site, statusOf(report, "AGI-01"), statusOf(report, "AGI-04"))
+		}
 		replies := map[string]string{"/oak/": "# Oak", "/oak/index.md": "# Oak", "/llms.txt": address + "/oak/index.md"}
 		if site == dir {
 			replies["/.env"] = "not found"

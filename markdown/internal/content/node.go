@@ -67,6 +67,9 @@ func (n *Node) Level() int {
 // HasText reports whether n holds more than white space and images.
 func (n *Node) HasText() bool { return n.chars > 0 }
 
+// Chars returns the bytes of text in n, without white space.
+func (n *Node) Chars() int { return n.chars }
+
 // HasHeading reports whether n is or holds a heading.
 func (n *Node) HasHeading() bool { return n.headings > 0 }
 

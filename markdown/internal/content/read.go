@@ -36,7 +36,7 @@ type reader struct {
 
 func (r *reader) node(tag atom.Atom) *Node {
 	if len(r.slab) == 0 {
-		r.slab = make([]Node, min(32+r.count/2, 1024))
+		r.slab = make([]Node, min(64+r.count/8, 1024))
 		r.ended = r.ctx.Err() != nil
 	}
 	n := &r.slab[0]

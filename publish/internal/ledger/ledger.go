@@ -3,6 +3,7 @@
 package ledger
 
 import (
+	"bufio"
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
@@ -75,9 +76,12 @@ func Read(folder fs.FS) (*Ledger, error) {
 }
 
 // Add records a generated file.
-func (l *Ledger) Add(path, content string) {
-	if sum := hash(content); !slices.Contains(l.Files[path], sum) {
-		l.Files[path] = append(l.Files[path], sum)
+func (l *Ledger) Add(path, content string) { l.Files[path] = []string{hash(content)} }
+
+// Admit records the files of another Ledger beside those of l.
+func (l *Ledger) Admit(other *Ledger) {
+	for path, sums := range other.Files {
+		l.Files[path] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(l.Files[path], sums))))
 	}
 }
 
@@ -88,8 +92,11 @@ func (l *Ledger) Holds(path, content string) bool {
 
 // hash passes over the line ends, which Git changes on Windows.
 func hash(content string) string {
-	sum := sha256.Sum256([]byte(strings.ReplaceAll(content, "\r\n", "\n")))
-	return hex.EncodeToString(sum[:])
+	digest := sha256.New()
+	pieces := bufio.NewWriterSize(digest, 1024) // spares a copy of llms-full.txt
+	_, _ = pieces.WriteString(strings.ReplaceAll(content, "\r\n", "\n"))
+	_ = pieces.Flush() // a hash does not fail
+	return hex.EncodeToString(digest.Sum(nil))
 }
 
 // String returns the Ledger as it is stored.
