@@ -67,6 +67,7 @@ func NewSite(session *fetch.Session, opts Options) *Site {
 	opts.Now = opts.Now.UTC().Truncate(time.Second)
 	given, _ := weburl.Parse(session.URL()) // the session has parsed it before
 	o := &origin{session: session, given: given, opts: opts}
+	o.givenValues.entries = make(map[memoKey]memoEntry, 56) // what the built-in checks share
 	return &Site{origin: o, values: &o.givenValues, account: new(account)}
 }
 

@@ -72,12 +72,14 @@ func pathEnd(ref string) int {
 
 // isPlainHostAndPath reports whether text, which follows "https://", is its own resolution.
 func isPlainHostAndPath(text string) bool {
-	if text == "" || len(text) > MaxBytes || text[0] == '/' || strings.Contains(text, "/.") {
+	if text == "" || len(text) > MaxBytes || text[0] == '/' {
 		return false
 	}
 	inPath := false
 	for i := range len(text) {
 		switch c := text[i]; {
+		case c == '.' && i > 0 && text[i-1] == '/' && (i+1 == len(text) || text[i+1] == '/' || text[i+1] == '.'):
+			return false // a dot segment
 		case c == '/':
 			inPath = true
 		case 'a' <= c && c <= 'z', '0' <= c && c <= '9', c == '.', c == '-', c == '_':

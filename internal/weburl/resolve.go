@@ -58,6 +58,10 @@ func (b Base) Resolve(ref string) (*url.URL, error) {
 	if len(ref) > MaxWritten {
 		return nil, ErrTooLong
 	}
+	if rest, ok := strings.CutPrefix(ref, "https://"); ok && isPlainHostAndPath(rest) {
+		host, _, _ := strings.Cut(rest, "/")
+		return &url.URL{Scheme: "https", Host: host, Path: rest[len(host):]}, nil
+	}
 	var baseScheme string
 	if b.url != nil {
 		baseScheme = b.url.Scheme

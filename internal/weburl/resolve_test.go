@@ -3,6 +3,7 @@ package weburl
 import (
 	"errors"
 	"net/url"
+	"reflect"
 	"strings"
 	"testing"
 )
@@ -100,17 +101,21 @@ func TestTheLimitCountsTheBaseAndDecodedBytes(t *testing.T) {
 	}
 }
 
-func FuzzTextAgreesWithResolve(f *testing.F) {
-	for _, seed := range []string{"https://a.example/B_c-1.md", "https://A.example", "https://a.example/x/../y", "https://a.example//", "../a b%"} {
+// A leading space changes no address, and keeps it off the short cuts.
+func FuzzShortCutsChangeNothing(f *testing.F) {
+	for _, seed := range []string{
+		"https://a.example/B_c-1.md", "https://A.example", "https://a.example", "https://a.example/x/../y", "https://a.example/x/.",
+		"https://a.example/.well-known/a", "https://a.example//", "../a b%",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, ref string) {
-		text, err := shop.Text(ref)
-		if err != nil {
-			text = err.Error()
+		want, wantErr := shop.Resolve(" " + ref)
+		if got, _ := shop.Resolve(ref); !reflect.DeepEqual(got, want) {
+			t.Errorf("got %#v, want %#v", got, want)
 		}
-		if want := spelled(shop.Resolve(ref)); text != want {
-			t.Errorf("got %s, want %s", text, want)
+		if text, err := shop.Text(ref); !errors.Is(err, wantErr) || err == nil && text != want.String() {
+			t.Errorf("got %s and %v, want %s and %v", text, err, want, wantErr)
 		}
 	})
 }

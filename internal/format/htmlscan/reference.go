@@ -49,7 +49,11 @@ func unescapeAttr(value string) string {
 	var b strings.Builder
 	b.Grow(len(value))
 	for i := 0; i < len(s); {
-		text, size := s[i:i+1], 1
+		size := 1
+		for s[i] > '&' && i+size < len(s) && s[i+size] > '&' { // a run with nothing to change
+			size++
+		}
+		text := s[i : i+size]
 		switch {
 		case s[i] == '&':
 			text, size = attrReference(s[i:])

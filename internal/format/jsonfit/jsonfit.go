@@ -26,16 +26,21 @@ func SurelyFits[T any](value T, most int) bool { return roomLeft(reflect.ValueOf
 
 func roomLeft(v reflect.Value, room int) int {
 	const line = 80
-	switch kind := v.Kind(); {
-	case kind == reflect.Pointer && !v.IsNil():
-		return roomLeft(v.Elem(), room)
-	case kind == reflect.String, isBytes(v):
+	switch v.Kind() {
+	case reflect.Pointer:
+		if !v.IsNil() {
+			return roomLeft(v.Elem(), room)
+		}
+	case reflect.String:
 		room -= len(`\u0000`) * v.Len()
-	case kind == reflect.Slice:
+	case reflect.Slice:
+		if v.Len() > 0 && isBytes(v) {
+			return room - line - 2*v.Len()
+		}
 		for i := 0; i < v.Len() && room >= 0; i++ {
 			room = roomLeft(v.Index(i), room)
 		}
-	case kind == reflect.Struct:
+	case reflect.Struct:
 		for i := range v.NumField() {
 			if field := v.Field(i); field.CanInterface() {
 				room = roomLeft(field, room)

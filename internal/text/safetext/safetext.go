@@ -55,6 +55,9 @@ func Clip(s string, limit int) string {
 			count++
 		}
 	}
+	if utf8.ValidString(s) { // eight bytes at a time, unlike ToValidUTF8
+		return s
+	}
 	return strings.ToValidUTF8(s, "\uFFFD")
 }
 
