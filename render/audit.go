@@ -182,7 +182,11 @@ func (a *audit) Stamp() string {
 	if fit := a.Fit(); fit != "" {
 		parts = append(parts, fit)
 	}
-	if a.URL != a.Address && a.URL != "" {
+	switch {
+	// A bare host falls back to HTTP with no redirect.
+	case strings.HasPrefix(a.URL, "https:") && strings.HasPrefix(a.Address, "http:"):
+		parts = append(parts, "tried first at "+a.URL)
+	case a.URL != a.Address && a.URL != "":
 		parts = append(parts, "redirected from "+a.URL)
 	}
 	return strings.Join(parts, ", ")

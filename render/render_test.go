@@ -251,3 +251,16 @@ func BenchmarkReport(b *testing.B) {
 		}
 	}
 }
+
+func TestAFallbackToHTTPIsNotCalledARedirect(t *testing.T) {
+	for final, want := range map[string]string{
+		"http://site.example/":     "tried first at https://site.example/",
+		"https://site.example/en/": "redirected from https://site.example/",
+	} {
+		var out strings.Builder
+		err := render.Report(&out, &readiness.Report{URL: "https://site.example/", FinalURL: final}, render.Text, render.Options{})
+		if err != nil || !strings.Contains(out.String(), want) {
+			t.Errorf("%v: no %q in\n%s", err, want, &out)
+		}
+	}
+}
