@@ -77,6 +77,7 @@ func TestExitCodes(t *testing.T) {
 		{"regrade bad.har --model openai/b", 2, "not the JSON result"},
 		{"rank -f markdown", 0, "| 1 | `" + strings.TrimPrefix(good, "http://") + "` | 100.0 |"},
 		{"rank .axo " + stored + " --field bad.har", 2, "line 1"},
+		{"rank .axo --field " + os.DevNull, 2, "no record"},
 		{"run " + good + run + "openai/a --plan", 0, "6 tasks would make 6 attempts and take roughly"},
 		{"run " + good + run + "openai/a --plan", 0, "--from-plan axo-plan-2.json"},
 		{"run " + good + run + "openai/a --from-plan axo-plan.json -o axo-plan.json", 2, "would replace"},

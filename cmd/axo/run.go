@@ -152,6 +152,9 @@ func loadField(name string) ([]axo.FieldRecord, error) {
 	}
 	defer file.Close()
 	records, err := axo.ReadFieldRecords(file)
+	if err == nil && len(records) == 0 {
+		err = errors.New("it holds no record")
+	}
 	if err != nil {
 		return nil, fmt.Errorf("--field: %s: %w", name, err)
 	}
