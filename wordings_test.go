@@ -33,7 +33,7 @@ func TestVerdictsHoldHoweverASiteWordsIt(t *testing.T) {
 		return entities(fmt.Sprintf(`{"@type":"Product","name":"Stool","offers":{"@type":"Offer","price":%q,"priceCurrency":%q}}`, amount, currency))
 	}
 	for want, pages := range map[string][]string{
-		"TRU-01 fail": {entities(`{"@type":"Organization","description":"Lorem Ipsum is simply dummy text"}`)},
+		"TRU-01 fail": {entities(`{"@type":"Organization","description":"Lorem Ipsum is simply dummy text"}`), entities(`{"@type":"WebSite","description":"Optional description goes here"}`)},
 		"TRU-02 warn": {"Cart (0) $0.00", "Your bag: €0,00", "Free shipping $75+", "Customers save an average of $730 a year", "Our funding goal: $5,000"},
 		"TRU-02 pass": {
 			"Wicker basket $25", "<p>Golf cart<p>$4,000", "Income tax return: $150", "We will clean the whole of your house for a flat $120.",
@@ -50,14 +50,14 @@ func TestVerdictsHoldHoweverASiteWordsIt(t *testing.T) {
 			shop + `<form><input type="search"><button>Find a book</button></form>`,
 			shop + `<form><input type="checkbox" name="a"><button>I agree</button></form>`,
 		},
-		"MLI-C2 na": {"The festival, which opened on 4 July 2025, drew thousands."},
+		"MLI-C2 na": {"The festival, which opened on 4 July 2025, drew thousands.", "<p>October 1, 2026<p>Sign up for our newsletter"},
 		"MLI-C3 fail": {
 			`<form><input type="date"><button>Book lesson</button></form>`, `<form><input type="email"><button>Apply</button></form>`,
 			`<a href="/order/">Order a cake</a>`, "Membership is €12 a month and you can leave whenever you like.",
 		},
 		"MLI-C3 na": {
 			`<form><input name="filter"><button>Apply</button></form>`, `<a href="/book/">Book</a>`, `<a href="/reserve">Reserve history</a>`,
-			`<a href="/essays/1">Order in nature</a>`,
+			`<a href="/essays/1">Order in nature</a>`, "<article>Average rent rose from $900 to $1,100 per month, the report found.</article>",
 		},
 		"MLI-I3 fail": {`<a href="https://other.example/">Officially licensed merchandise</a>`},
 	} {

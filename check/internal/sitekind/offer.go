@@ -65,23 +65,26 @@ func (s *survey) askingPrice(ctx context.Context, site *check.Site) (check.Evide
 		return check.Evidence{}, false
 	}
 	shown := sitedata.HomePrice(ctx, site)
-	if !shown.Found || shown.Doubtful || !isAskingPrice(s.page.Text(), shown) {
+	if !shown.Found || shown.Doubtful || !isAskingPrice(s.page.Text(), shown, s.page.Count("article") == 1) {
 		return check.Evidence{}, false
 	}
 	return check.Evidence{URL: s.page.URL(), Line: s.page.LineAt(shown.Offset), Excerpt: shown.Text, Note: "price"}, true
 }
 
 // isAskingPrice reports whether a sum stands as prices do: nearly alone in its line,
-// after a label, or with a word that makes it a rate. One in a sentence does not.
-func isAskingPrice(text string, shown sitedata.ShownPrice) bool {
-	const fewWords = 3
+// after a label, or with a word that makes it a rate. One in a sentence does not, and in
+// what may be a story not even as a rate.
+func isAskingPrice(text string, shown sitedata.ShownPrice, mayBeStory bool) bool {
+	const fewWords, sentenceWords = 3, 8
 	before := strings.ToLower(strings.TrimSpace(text[strings.LastIndexByte(text[:shown.Offset], '\n')+1 : shown.Offset]))
 	after, _, _ := strings.Cut(text[shown.Offset+len(shown.Text):], "\n")
 	after = strings.ToLower(strings.TrimSpace(after))
 	isRate := strings.HasSuffix(before, "from") || strings.HasPrefix(after, "/") || strings.HasPrefix(after, "per ")
 	isStated := strings.HasSuffix(before, " costs") || strings.HasSuffix(before, " is") && startsWithPeriod(after)
 	isLabelled := after == "" && strings.HasSuffix(before, ":")
-	return isRate || isStated || isLabelled || strings.Count(before+" "+after, " ") < fewWords
+	gaps := strings.Count(before+" "+after, " ")
+	isTold := mayBeStory && gaps >= sentenceWords
+	return (isRate || isStated) && !isTold || isLabelled || gaps < fewWords
 }
 
 func startsWithPeriod(text string) bool {

@@ -61,7 +61,7 @@ const (
 
 var sentenceWords = phrase.Lists(
 	`was, were, had, took place, attended, hosted, met, spoke, said, told, announced, presented, gathered, ended, expired, ago, last year, last week,
-	last month, opened, began, drew, attracted, welcomed, concluded, during the, recap, highlights from, outcomes, fand, fanden, wurde, wurden, a eu lieu, etait, tuvo lugar, se celebro, fue, si e svolt*, si e tenut*,
+	last month, opened, began, drew, attracted, welcomed, concluded, loved, enjoyed, during the, recap, highlights from, outcomes, fand, fanden, wurde, wurden, a eu lieu, etait, tuvo lugar, se celebro, fue, si e svolt*, si e tenut*,
 	aconteceu, foi, vond plaats, odbyl*, состоял*, прошел, прошла, 開催しました, 開催されました, 열렸, 举行了,
 	!cancelled, !canceled, !postponed, !rescheduled, !called off, !abgesagt, !verschoben, !will, !join us`,
 

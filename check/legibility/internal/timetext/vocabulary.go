@@ -28,7 +28,8 @@ var english = vocabulary{
 	masked: `in the event, in any event, press conference, news conference, conference call, conference room*, can be cancelled,
 		can be canceled, may be cancelled, may be canceled, cannot be cancelled, cannot be canceled, if cancelled, if canceled,
 		until cancelled, until canceled, unless cancelled, unless canceled, in order, non-event, event log*, event handler*, event listener*,
-		event loop, event sourcing, event-driven, adverse event*, log in or sign up, log in or register, login or register, sign in or register`,
+		event loop, event sourcing, event-driven, adverse event*, log in or sign up, log in or register, login or register, sign in or register,
+		sign up for our newsletter, sign up for the newsletter, sign up to our newsletter, newsletter sign up, newsletter signup`,
 }
 
 // vocabularies holds what each language adds to English.

@@ -17,7 +17,7 @@ var defaults = []string{
 
 // prompts ask for a value, so they are no value wherever they stand.
 var prompts = regexp.MustCompile(`^((your|my) )?` + owners + ` (name|title|tagline|slogan|description)( (goes )?here)$|^your ` + owners + ` (name|title|tagline|slogan|description)$|` +
-	`^(your|insert|enter|add)( your)? [a-z ]{3,30} here$|^(description|title|name|text) goes here$|^\[(your|insert) [a-z ]+\]$|^(change|replace)[_-]?me$|^your street( address)?$`)
+	`^(your|insert|enter|add)( your)? [a-z ]{3,30} here$|^(optional )?(description|title|name|text) goes here$|^\[(your|insert) [a-z ]+\]$|^(change|replace)[_-]?me$|^your street( address)?$`)
 
 const owners = `(company|business|brand|organi[sz]ation|site|website|store|shop|blog|product|app|agent)`
 
