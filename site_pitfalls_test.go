@@ -254,3 +254,30 @@ func TestAFolderIsNotBlamedForTheCharsetThatItsHostWillName(t *testing.T) {
 	files := fstest.MapFS{"index.html": {Data: []byte(pageOf("Café"))}, "index.md": {Data: []byte("# Café\n\nOf Café.")}}
 	readinesstest.Status(t, readinesstest.FS(t, siteOrigin, files, readiness.Options{Only: []string{"PRO-06"}}), check.Pass, "PRO-06")
 }
+
+func TestAManualsPagesAreNotBlamedForWhatTheyAreNot(t *testing.T) {
+	text := "<p>" + strings.Repeat("A widget draws itself on the screen. ", 5) + "</p>"
+	site, _ := auditSite(t, withPages(map[string]string{
+		"/":           pageOf("Home", "/short/a", "/label/a", "/sections/a"),
+		"/short/a":    "<!doctype html><title>Short</title><h2>Short</h2>" + text,
+		"/label/a":    "<!doctype html><title>Label</title><h1>Fines</h1>" + text + "<h2 id=late>Late returns</h2>" + text + "<p>Second notice: £12.50</p>",
+		"/sections/a": `<!doctype html><title>Sections</title><h1>Widgets</h1><section id=one><span></span><h2>One</h2>` + text + `</section><section id=two>` + text + `<h2>Two</h2></section>`,
+	}), allPages)
+	found := slices.DeleteFunc(findingsOf(site, "DSC-02", "SEM-01", "MLI-S2"), func(f string) bool { return strings.HasSuffix(f, " / 1") })
+	slices.Sort(found)
+	wantEqual(t, "findings", found, []string{"DSC-02 warn /short/* 1", "MLI-S2 warn /short/* 1"})
+}
+
+func TestTheBlocksOfAnAuthorsTextMakeNoGroups(t *testing.T) {
+	const pages = 36
+	site, _ := auditSite(t, serving(func(target string) string {
+		var n int
+		if _, err := fmt.Sscanf(target, "/topic-%d", &n); err != nil {
+			return map[string]string{"/": pageOf("Home", numbered("/topic-%d", pages)...)}[target]
+		}
+		kind := string(rune('a' + n%12))
+		return "<!doctype html><title>" + target + `</title><div class=top></div><div class=side></div><div class=end></div><div class=text><h1>` + target +
+			"</h1><div class=note" + kind + "></div><div class=list" + kind + "></div><div class=table" + kind + "></div></div>"
+	}), allPages)
+	wantEqual(t, "pages in /*", groupOf(site, "/*").Audited, pages)
+}

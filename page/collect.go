@@ -63,10 +63,15 @@ func (r *reader) collectHTML(k *kind, attrs *globalAttrs, around, own setting) s
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		visible := !around.with(own).has(hidden)
 		h := heading{id: attrs.id, offset: int32(len(r.visible.text)), level: k.name[1] - '0', visible: visible, line: int32(r.tagLine()), text: r.headingText.here()}
+		if r.section.at == len(r.visible.text) {
+			h.section = r.section.id
+		}
 		own.heading = add(p, &r.headings, h, headingLimit)
 		if visible {
 			own.flags |= inHeading
 		}
+	case atom.Section:
+		r.section.id, r.section.at = attrs.id, len(r.visible.text)
 	case atom.Img:
 		r.describe(around.with(own), "alt")
 	case atom.Input, atom.Select, atom.Textarea, atom.Button:
@@ -267,4 +272,10 @@ func hasText(value string) bool { return trimmed(value) != "" }
 func mediaType(value string) string {
 	value, _, _ = strings.Cut(value, ";")
 	return keyword(value)
+}
+
+// A sectionStart is a <section>'s id, and where its text starts.
+type sectionStart struct {
+	id string
+	at int
 }

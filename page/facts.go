@@ -60,7 +60,8 @@ type Heading struct {
 	Level   int    // 1 to 6
 	Text    string // with image alt and without a permalink's sign; collapsed, and cut at 1 KiB
 	ID      string
-	Visible bool // by the rules of [Page.Text]
+	Anchor  string // ID, or else the id of a <section> whose text starts with it
+	Visible bool   // by the rules of [Page.Text]
 	Line    int
 	Offset  int // where it starts in [Page.Text], or would if it showed
 }
@@ -147,6 +148,7 @@ type (
 		line int32
 	}
 	heading struct {
+		section string // the id of one that it opens
 		id      string
 		text    span
 		line    int32

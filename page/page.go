@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -152,7 +153,7 @@ func (p *Page) Headings() iter.Seq[Heading] {
 	return converted(p.headings, func(h heading) Heading {
 		text := strings.TrimSuffix(strings.TrimSuffix(h.text.in(p.headingText), "¶"), " ")
 		offset := len(p.text) - len(strings.TrimLeft(p.text[h.offset:], " \n"))
-		return Heading{Level: int(h.level), Text: text, ID: h.id, Visible: h.visible, Line: int(h.line), Offset: offset}
+		return Heading{Level: int(h.level), Text: text, ID: h.id, Anchor: cmp.Or(h.id, h.section), Visible: h.visible, Line: int(h.line), Offset: offset}
 	})
 }
 

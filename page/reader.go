@@ -25,8 +25,9 @@ type reader struct {
 	serial    int32 // of the newest element
 	preEnd    int   // the offset after the newest <pre> tag
 	form      formPointer
-	repairs   int       // steps that may still be spent on misnested tags
-	moved     []element // scratch space for those repairs
+	section   sectionStart // the newest
+	repairs   int          // steps that may still be spent on misnested tags
+	moved     []element    // scratch space for those repairs
 	cost      treeCost
 	paragraph *kind
 

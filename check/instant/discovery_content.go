@@ -13,7 +13,7 @@ import (
 )
 
 func judgeContent(ctx context.Context, site *check.Site) check.Result {
-	const enough, some = 150, 50
+	const enough, some, few = 150, 50, 25
 	home := site.Page(ctx)
 	words := prose.Count(home.Words(), "word")
 	heading, found := mainHeading(home)
@@ -22,7 +22,7 @@ func judgeContent(ctx context.Context, site *check.Site) check.Result {
 	case home.Words() >= enough && found:
 	case found && site.Inner() && hasOwnContent(home):
 		r.Message = "Without JavaScript the page shows an h1 and its content, which is short: " + words + "."
-	case home.Words() >= enough:
+	case home.Words() >= enough, site.Inner() && home.Words() >= few && !runsScripts(home):
 		r.Status, r.Message = warn, "Without JavaScript the page shows "+words+", but no h1 with text."
 		r.Fix = "Add one visible h1 that says what the page is about."
 		r.Example = "<h1>TODO: what the page is about, in a few words</h1>"

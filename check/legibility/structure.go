@@ -17,7 +17,7 @@ import (
 
 var outline = criterion{
 	id: "S2", title: "Heading outline", scope: check.EachPage,
-	signals: "Exactly one h1, which is not empty; an h2; headings that never skip a level on the way down; ids on at least half of the h2 and h3.",
+	signals: "Exactly one h1, which is not empty; an h2; headings that never skip a level on the way down; ids on at least half of the h2 and h3, or on the sections that they open.",
 	why:     "An agent maps a page by its headings, and cites a part by its id.",
 	fix:     "Use one h1, then h2 and h3 in order, each with an id.",
 	assess:  assessOutline,
@@ -45,7 +45,7 @@ func surveyHeadings(p *page.Page) (s headings) {
 		case h.Level == 1 && len(s.h1s) < maxListed:
 			s.firstH1, s.h1s = cmp.Or(s.firstH1, h), append(s.h1s, headingAt(p, h, ""))
 		case h.Level != 2 && h.Level != 3:
-		case strings.TrimSpace(h.ID) != "" && !strings.HasPrefix(h.ID, sitedata.Todo):
+		case strings.TrimSpace(h.Anchor) != "" && !strings.HasPrefix(h.Anchor, sitedata.Todo):
 			s.withID++
 		case s.firstWithoutID.Text == "":
 			s.firstWithoutID = h

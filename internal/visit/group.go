@@ -13,6 +13,9 @@ const (
 	maxSections, maxSubsections = 24, 8
 	// sameTemplate is the similarity of markup from which two pages count as one template.
 	sameTemplate = 0.6
+	// sameFrame takes its place where that gives more templates than sites have, as when
+	// the blocks of an author's text are all that differs.
+	sameFrame    = 0.3
 	maxTemplates = 200
 	// maxFolders is how deep a pattern goes. The rest of a path is its last "*".
 	maxFolders = 12
@@ -158,18 +161,9 @@ func assignGroups(scope Scope, records []*Record) {
 func (g *pathGroup) divideByMarkup(secrets *secret.Query) {
 	read := slices.DeleteFunc(slices.Clone(g.records), func(r *Record) bool { return r.State != Read })
 	slices.SortFunc(read, func(a, b *Record) int { return strings.Compare(a.URL, b.URL) })
-	var clusters [][]*Record
-	for _, r := range read {
-		best, likeness := -1, 0.0
-		for i, cluster := range clusters {
-			if similarity := r.template.Similarity(*cluster[0].template); similarity > likeness || best < 0 {
-				best, likeness = i, similarity
-			}
-		}
-		if likeness < sameTemplate && len(clusters) < maxTemplates {
-			best, clusters = len(clusters), append(clusters, nil)
-		}
-		clusters[best] = append(clusters[best], r)
+	clusters := clustersOf(read, sameTemplate)
+	if shared := slices.DeleteFunc(slices.Clone(clusters), func(c []*Record) bool { return len(c) < 3 }); len(shared) > maxSubsections {
+		clusters = clustersOf(read, sameFrame)
 	}
 	if len(clusters) == 1 && len(read) > 1 {
 		return // the pages that were not read are taken to be like the rest
@@ -188,4 +182,21 @@ func (g *pathGroup) divideByMarkup(secrets *secret.Query) {
 			r.Group = name
 		}
 	}
+}
+
+// clustersOf puts each page with the first page of the cluster that it is most like.
+func clustersOf(pages []*Record, leastLikeness float64) (clusters [][]*Record) {
+	for _, r := range pages {
+		best, likeness := -1, 0.0
+		for i, c := range clusters {
+			if similarity := r.template.Similarity(*c[0].template); similarity > likeness || best < 0 {
+				best, likeness = i, similarity
+			}
+		}
+		if likeness < leastLikeness && len(clusters) < maxTemplates {
+			best, clusters = len(clusters), append(clusters, nil)
+		}
+		clusters[best] = append(clusters[best], r)
+	}
+	return clusters
 }

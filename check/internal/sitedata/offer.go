@@ -229,7 +229,12 @@ func Sale(ctx context.Context, site *check.Site) (check.Evidence, bool) {
 	}
 	start, end := p.Main()
 	kind, _ := p.Meta("og:type")
-	sells := strings.HasSuffix(kind.Content, "product") || invitesPurchase(p.Text()[start:end]) || ShownOffer(ctx, site).Name != ""
+	sells := strings.HasSuffix(kind.Content, "product") || invitesPurchase(p.Text()[start:end])
+	if name := ShownOffer(ctx, site).Name; name != "" { // of the whole page, and not a label somewhere in it
+		for h := range p.Headings() {
+			sells = sells || h.Level <= 2 && h.Text == name
+		}
+	}
 	return ShownAt(p, shown.Offset, shown.End, "a price"), sells
 }
 
