@@ -157,10 +157,10 @@ func TestLinks(t *testing.T) {
 func TestHeadings(t *testing.T) {
 	p := parse(t, `<h1 id=top><img alt=Alder> <span hidden>x</span><img hidden alt=x></h1>
 <h2>&nbsp;<h3>a</h2>b
-<div hidden><h4>c</h4></div><h5>d<div><h6>e</h6></div></h5>`)
+<div hidden><h4>c</h4></div><section id=s><h5>d<div><h6>e</h6></div></h5>`)
 	expect(t, "headings", slices.Collect(p.Headings()), []Heading{
-		{1, "Alder", "top", true, 1, 0}, {2, "", "", true, 2, 0}, {3, "a", "", true, 2, 0},
-		{4, "c", "", false, 3, 4}, {5, "d e", "", true, 3, 4}, {6, "e", "", true, 3, 6},
+		{1, "Alder", "top", "top", true, 1, 0}, {2, "", "", "", true, 2, 0}, {3, "a", "", "", true, 2, 0},
+		{4, "c", "", "", false, 3, 4}, {5, "d e", "", "s", true, 3, 4}, {6, "e", "", "", true, 3, 6},
 	})
 }
 

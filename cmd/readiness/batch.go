@@ -56,7 +56,7 @@ be audited, or a gate could not judge every site.`,
 	auditflags.Register(flags, &opts.Options)
 	flags.StringVar(&c.now, "now", "", "judge dates as at `TIME`, such as 2026-10-01T00:00:00Z")
 	flags.StringVar(&c.job.Column, "column", "", "read the URLs from the column with this `HEADING` or number (default: found by its content)")
-	flags.StringVarP(&c.format, "format", "f", "", "write `FORMAT`: json, a report a line; csv, a row a site; or html, markdown or text (default: by the extension of --output, else json)")
+	flags.StringVarP(&c.format, "format", "f", "", "write `FORMAT`: json, a report a line; csv, a row a site; or html, markdown or text (default: csv or html if --output ends so, else json)")
 	flags.StringVarP(&c.job.Output, "output", "o", "", "write to `FILE` and not to standard output")
 	flags.BoolVar(&c.job.Resume, "resume", false, "keep the results in --output, and audit the rest")
 	flags.IntVar(&opts.Concurrency, "concurrency", 16, "audit at most `N` sites at once")
@@ -135,7 +135,8 @@ func (c *batchCommand) settleOutput() error {
 	switch format := chooseFormat(render.Format(c.format), c.job.Output); {
 	case format == render.CSV:
 		c.job.Format = batchfile.NewCSV()
-	case format == render.HTML, format == render.Markdown, format == render.Text:
+	// Under a name such as results.txt, a batch is JSON Lines.
+	case format == render.HTML, c.format != "" && (format == render.Markdown || format == render.Text):
 		c.document = format
 	case strings.TrimSpace(c.format) != "" && format != render.JSON && format != "jsonl":
 		return fmt.Errorf("--format %q is not one of json, csv, html, markdown, text", c.format)

@@ -68,3 +68,13 @@ func TestBatchCountsTheFaultsOfInnerPages(t *testing.T) {
 		}
 	}
 }
+
+func TestOtherNamesStillHoldJSONLines(t *testing.T) {
+	for _, name := range []string{"results.txt", "results.md"} {
+		name = filepath.Join(t.TempDir(), name)
+		command(t, "ftp://files.example\n", "batch", "-", "--output", name)
+		if !holdsJSON(name) {
+			t.Errorf("%s holds no JSON", name)
+		}
+	}
+}

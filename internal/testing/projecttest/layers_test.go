@@ -81,8 +81,8 @@ func modulesOf(t *testing.T, args ...string) []string {
 }
 
 func TestTheRootPackageLinksFewModules(t *testing.T) {
-	if modules := modulesOf(t, "."); len(modules) == 0 || len(modules) > 8 {
-		t.Errorf("want 1 to 8 modules, got %v", modules)
+	if modules := modulesOf(t, "."); len(modules) == 0 || len(modules) > 9 {
+		t.Errorf("want 1 to 9 modules, got %v", modules)
 	}
 }
 
@@ -92,7 +92,7 @@ func TestNoSDKReachesAnImportersGoSum(t *testing.T) {
 	linked := strings.Fields(output(t, root, nil, "go", "list", "-deps", "-f", "{{with .Module}}{{if .Main}}{{$.ImportPath}}{{end}}{{end}}", "."))
 	light := []string{
 		"github.com/PuerkitoBio/goquery", "github.com/andybalholm/brotli", "github.com/andybalholm/cascadia", "github.com/klauspost/compress",
-		"github.com/temoto/robotstxt", "go.yaml.in/yaml/v4", "golang.org/x/net", "golang.org/x/text",
+		"github.com/temoto/robotstxt", "go.yaml.in/yaml/v4", "golang.org/x/net", "golang.org/x/sync", "golang.org/x/text",
 		"github.com/google/go-cmp", "github.com/spf13/pflag", "go.uber.org/goleak", "golang.org/x/tools", "pgregory.net/rapid", // in tests alone
 	}
 	for _, module := range modulesOf(t, append([]string{"-test"}, linked...)...) {

@@ -54,7 +54,7 @@ func (r Result) Entry() Entry {
 }
 
 // withStatus lists the checks that have a status on any page. It leaves out a result that is
-// inconclusive or not relevant, and the warnings of a check that also fails.
+// inconclusive, and the warnings of a check that also fails.
 func withStatus(r *readiness.Report, status check.Status) (ids []string) {
 	add := func(id string, got check.Status, inconclusive bool) {
 		if got == status && !inconclusive && !slices.Contains(ids, id) {
@@ -62,9 +62,7 @@ func withStatus(r *readiness.Report, status check.Status) (ids []string) {
 		}
 	}
 	for _, result := range r.Checks {
-		if result.Relevance != readiness.Irrelevant {
-			add(result.ID, result.Status, result.Inconclusive)
-		}
+		add(result.ID, result.Status, result.Inconclusive)
 	}
 	if r.Site == nil {
 		return ids
@@ -136,7 +134,6 @@ func (JSON) decode(line []byte) (Entry, error) {
 		ID           string
 		Status       check.Status
 		Inconclusive bool
-		Relevance    readiness.Relevance `json:"relevant"`
 	}
 	var stored struct {
 		URL    *string
@@ -155,7 +152,7 @@ func (JSON) decode(line []byte) (Entry, error) {
 	if stored.Score != nil {
 		r.Report = &readiness.Report{Score: *stored.Score}
 		for _, c := range slices.Concat(stored.Checks, stored.Site.Findings) {
-			r.Report.Checks = append(r.Report.Checks, readiness.Result{ID: c.ID, Relevance: c.Relevance, Result: check.Result{Status: c.Status, Inconclusive: c.Inconclusive}})
+			r.Report.Checks = append(r.Report.Checks, readiness.Result{ID: c.ID, Result: check.Result{Status: c.Status, Inconclusive: c.Inconclusive}})
 		}
 	}
 	return r.Entry(), nil
