@@ -168,7 +168,7 @@ func (c *pointerCheck) judgeLLMsPointer() {
 			none = failureCause(reply.Cut)
 			reply.Body = textfile.WholeLines(reply.Body)
 		}
-		if link := llmstxt.Parse(reply.Body, reply.URL).Manifest; link.Line > 0 {
+		if link := llmstxt.Parse(c.ctx, reply.Body, reply.URL).Manifest; link.Line > 0 {
 			p := pointer{kind: "llms.txt", at: place{url: reply.URL, line: link.Line}}
 			if link.URL != "" {
 				p.url, _ = resolve(c.visitor.page, link.URL)

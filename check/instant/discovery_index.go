@@ -100,7 +100,7 @@ func judgeCanonical(ctx context.Context, site *check.Site) check.Result {
 		}
 	}
 	for link := range home.Relations() {
-		if link.Has("canonical") {
+		if link.Has("canonical") && ctx.Err() == nil {
 			weigh(link.Href, link.Href, check.Evidence{Line: link.Line})
 		}
 	}

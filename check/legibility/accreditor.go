@@ -28,7 +28,7 @@ func findAccreditor(ctx context.Context, site *check.Site) observation {
 	}
 	own := site.Origin(ctx) + "/"
 	for link := range p.Links() {
-		if strings.HasPrefix(link.Href, own) || !leadsToAccreditor(link) {
+		if ctx.Err() != nil || strings.HasPrefix(link.Href, own) || !leadsToAccreditor(link) {
 			continue
 		}
 		if u := elsewhere(link); u != nil {

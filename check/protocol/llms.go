@@ -41,7 +41,7 @@ func judgeLLMs(ctx context.Context, site *check.Site) (check.Result, error) {
 		if !r.arrived(leads[i], file) {
 			continue
 		}
-		switch guide := llmstxt.Parse(file.Body, file.URL); {
+		switch guide := llmstxt.Parse(ctx, file.Body, file.URL); {
 		case isStrayText(ctx, site, file, guide.TitleLine > 0):
 			r.dismiss(leads[i], file, "something other than such a document")
 		case !r.fresh(file):

@@ -142,9 +142,12 @@ func tryFirstLinks(ctx context.Context, site *check.Site) (check.Result, error) 
 	var records []check.Record
 	var queries []fetch.Query
 	links := 0
-	for _, link := range llmstxt.Parse(file.Body, file.URL).Links {
+	for _, link := range llmstxt.Parse(ctx, file.Body, file.URL).Links {
+		if ctx.Err() != nil {
+			return check.Result{}, ctx.Err()
+		}
 		u, err := weburl.Base{}.Target(link.URL)
-		if err != nil || !site.SameHost(ctx, u) || ctx.Err() != nil {
+		if err != nil || !site.SameHost(ctx, u) {
 			continue
 		}
 		isKnown := func(r check.Record) bool { return r.URL == u.String() }

@@ -65,7 +65,7 @@ var habitsOf = check.Memo(func(ctx context.Context, site *check.Site) (h habits,
 	_, declares := declared(home)
 	h.beside = declares || slices.ContainsFunc(files[2:], isMarkdown)
 	if h.listed = map[string]string{}; files[1].Found {
-		for _, link := range llmstxt.Parse(files[1].Body, files[1].URL).Links {
+		for _, link := range llmstxt.Parse(ctx, files[1].Body, files[1].URL).Links {
 			if u := weburl.ParseFull(link.URL); u != nil && strings.HasSuffix(u.Path, ".md") && site.SameHost(ctx, u) {
 				h.listed[visit.Stem(link.URL)] = link.URL
 			}

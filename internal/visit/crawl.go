@@ -85,19 +85,32 @@ func (s *Site) Crawl(ctx context.Context, pages Pages, read Reader) *Survey {
 	home.listed, home.asked = true, true
 	c.gatherSources()
 	c.commit(c.readHome(home))
-	for more := true; more; more = c.addExpected() {
-		for round := c.nextRound(); len(round) > 0 && !c.Stopped; round = c.nextRound() {
-			c.run(round, true)
-		}
+	for more := true; more && !c.hasStopped(); more = c.addExpected() {
+		c.runRounds(c.nextRound, true)
 	}
-	for round := c.linksToTry(); len(round) > 0 && !c.Stopped; round = c.linksToTry() {
-		c.run(round, false)
-	}
+	c.runRounds(c.linksToTry, false)
 	c.settleRedirects()
 	assignGroups(c.Scope, c.Records)
 	c.explain()
 	survey := c.Survey
 	return &survey
+}
+
+// runRounds runs each round that next chooses, until one is empty.
+func (c *crawl) runRounds(next func() []*Record, audit bool) {
+	for !c.hasStopped() {
+		round := next()
+		if len(round) == 0 {
+			return
+		}
+		c.run(round, audit)
+	}
+}
+
+// hasStopped also notices an end that came while no request was out.
+func (c *crawl) hasStopped() bool {
+	c.Stopped = c.Stopped || c.ctx.Err() != nil
+	return c.Stopped
 }
 
 func (c *crawl) note(format string, args ...any) {

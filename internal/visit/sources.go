@@ -55,7 +55,7 @@ func (c *crawl) gatherSources() {
 	for _, ref := range c.pages.Start {
 		if r := c.list(weburl.NewBase(home), ref); r != nil {
 			r.isStart = true
-		} else {
+		} else if c.ctx.Err() == nil {
 			c.note("The start URL %s was left out: it is outside the scope or the patterns, or could act.", ref)
 		}
 	}
@@ -142,7 +142,7 @@ func (c *crawl) listLLMSTxt(reply fetch.Reply) (nested []string) {
 		return nil
 	}
 	c.LLMSTxts = append(c.LLMSTxts, reply.URL)
-	file := llmstxt.Parse(reply.Body, reply.URL)
+	file := llmstxt.Parse(c.ctx, reply.Body, reply.URL)
 	c.PartialLLMSTxt = c.PartialLLMSTxt || file.Limit != ""
 	for _, link := range file.Links {
 		r := c.list(weburl.Base{}, link.URL)
@@ -186,7 +186,7 @@ func (c *crawl) expect(address string) {
 
 // addExpected reports whether any of the expected pages was new.
 func (c *crawl) addExpected() (added bool) {
-	if len(c.expected) == 0 {
+	if len(c.expected) == 0 || c.hasStopped() {
 		return false
 	}
 	known := make(map[string]bool, len(c.Records))

@@ -64,7 +64,7 @@ func Read(ctx context.Context, reply fetch.Reply) Content {
 	case sniff.IsHTML(reply.Body):
 		c.readHTML(ctx, reply)
 	default:
-		c.readText(reply)
+		c.readText(ctx, reply)
 	}
 	for _, match := range mentionedURL().FindAllStringSubmatch(c.Text[:min(len(c.Text), scanBytes)], maxLinks) {
 		ref := match[1]
@@ -127,14 +127,14 @@ func refresh(p *page.Page) (string, bool) {
 	return "", false
 }
 
-func (c *Content) readText(reply fetch.Reply) {
+func (c *Content) readText(ctx context.Context, reply fetch.Reply) {
 	c.Text = strings.ToValidUTF8(textfile.Decode(reply.Body), "\uFFFD")
 	var tree any
 	if len(c.Text) <= scanBytes && json.Unmarshal([]byte(c.Text), &tree) == nil {
 		c.readJSON(tree, "", 0)
 		return
 	}
-	file := llmstxt.Parse(reply.Body, reply.URL)
+	file := llmstxt.Parse(ctx, reply.Body, reply.URL)
 	c.Title = file.Title
 	for _, link := range file.Links {
 		c.link(link.URL, Link{Text: link.Name})

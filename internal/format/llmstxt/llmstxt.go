@@ -2,6 +2,7 @@
 package llmstxt
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -46,8 +47,8 @@ type Problem struct {
 }
 
 // Parse reads the llms.txt that was served from url. It never fails, and takes
-// time linear in the body's size.
-func Parse(body, url string) File {
+// time linear in the body's size. If ctx ends first, the File's Limit says so.
+func Parse(ctx context.Context, body, url string) File {
 	var p parser
 	text := strings.ToValidUTF8(textfile.Decode(body), "\uFFFD")
 	if !utf8.ValidString(body) {
@@ -57,7 +58,7 @@ func Parse(body, url string) File {
 		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	}
 	text, p.line = cutFrontMatter(text)
-	for text != "" && p.Limit == "" {
+	for text != "" && p.Limit == "" && ctx.Err() == nil {
 		var line string
 		line, text, _ = strings.Cut(text, "\n")
 		p.line++
@@ -66,7 +67,9 @@ func Parse(body, url string) File {
 	if p.fence != "" || p.inComment {
 		p.note(p.skipLine, "this code block or comment is never closed, so it hides the rest of the file")
 	}
-	p.resolve(url)
+	if p.resolve(ctx, url); ctx.Err() != nil {
+		p.Limit = "the time for reading it ran out"
+	}
 	slices.SortStableFunc(p.Problems, func(a, b Problem) int { return a.Line - b.Line })
 	p.Problems = p.Problems[:min(len(p.Problems), maxProblems)]
 	return p.File

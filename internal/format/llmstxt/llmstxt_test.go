@@ -59,7 +59,7 @@ func TestParse(t *testing.T) {
 		if want.Title = "Café Example"; body == legacy {
 			want.Title = "Caf\uFFFD Example"
 		}
-		if diff := cmp.Diff(want, Parse(body, fileURL)); diff != "" {
+		if diff := cmp.Diff(want, Parse(t.Context(), body, fileURL)); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", name, diff)
 		}
 	}
@@ -75,7 +75,7 @@ func TestTitle(t *testing.T) {
 		"````sh\n# B\n```\n````\n# A\n# C": "A",
 		"#A\n## B":                         "",
 	} {
-		if got := Parse(body, fileURL); got.Title != want || (len(got.Problems) == 0) != (want != "" && !strings.HasSuffix(body, "# C")) {
+		if got := Parse(t.Context(), body, fileURL); got.Title != want || (len(got.Problems) == 0) != (want != "" && !strings.HasSuffix(body, "# C")) {
 			t.Errorf("%q: got %+v, want %q", body, got, want)
 		}
 	}
@@ -97,7 +97,7 @@ func TestItems(t *testing.T) {
 		"- [a](/a":                            nil,
 		"~~~\n- [a](/a)\n~~~":                 nil,
 	} {
-		got := Parse("# T\n## S\n"+item, fileURL).Links
+		got := Parse(t.Context(), "# T\n## S\n"+item, fileURL).Links
 		if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Link{}, "Ref", "Line")); diff != "" {
 			t.Errorf("%q (-want +got):\n%s", item, diff)
 		}
@@ -105,7 +105,7 @@ func TestItems(t *testing.T) {
 }
 
 func TestBaseURL(t *testing.T) {
-	got := Parse("# T\n[a](a.md)\n\n**Base URL:** <https://cdn.example/v2/>\n## S\n- [b](/b.md)\n- agent-manifest: [it](m.json)", fileURL)
+	got := Parse(t.Context(), "# T\n[a](a.md)\n\n**Base URL:** <https://cdn.example/v2/>\n## S\n- [b](/b.md)\n- agent-manifest: [it](m.json)", fileURL)
 	urls := []string{got.Links[0].URL, got.Links[1].URL, got.Manifest.URL}
 	if want := []string{"https://cdn.example/v2/a.md", "https://cdn.example/b.md", "https://site.example/docs/m.json"}; !slices.Equal(urls, want) {
 		t.Errorf("got %q, want %q", urls, want)
@@ -130,7 +130,7 @@ func TestProblems(t *testing.T) {
 		{"# T\n<!--\n## S", 2, "never closed"},
 	}
 	for _, tt := range tests {
-		got := Parse(tt.body, fileURL).Problems
+		got := Parse(t.Context(), tt.body, fileURL).Problems
 		if len(got) != 1 || got[0].Line != tt.line || !strings.Contains(got[0].Reason, tt.reason) {
 			t.Errorf("%q: got %+v, want %q on line %d", tt.body, got, tt.reason, tt.line)
 		}
@@ -150,7 +150,7 @@ func TestHostileFiles(t *testing.T) {
 		{"Base URL: https://site.example/" + strings.Repeat("a", 7000) + "/\n", "[](a)", "base URL"},
 	}
 	for _, tt := range tests {
-		got := Parse("# T\n"+tt.head+strings.Repeat(tt.unit, 256<<10/len(tt.unit)), fileURL)
+		got := Parse(t.Context(), "# T\n"+tt.head+strings.Repeat(tt.unit, 256<<10/len(tt.unit)), fileURL)
 		if got.Title != "T" || !strings.Contains(got.Limit, tt.limit) || (got.Limit == "") != (tt.limit == "") ||
 			len(got.Problems) > maxProblems {
 			t.Errorf("%q: limit %q, %d problems", tt.unit, got.Limit, len(got.Problems))
@@ -163,7 +163,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("---\na: b\n---\nT\n==\nBase URL: https://a.example/\n```\n```\n1. [![a](b)](<c> \"d\") http://e")
 	f.Add("https://site.example/a/b.md")
 	f.Fuzz(func(t *testing.T, body string) {
-		got, last := Parse(body, fileURL), 1
+		got, last := Parse(t.Context(), body, fileURL), 1
 		for _, link := range got.Links {
 			if link.Line < last || link.URL == "" && len(got.Problems) == 0 {
 				t.Errorf("bad link %+v after line %d", link, last)
@@ -180,7 +180,7 @@ func BenchmarkParse(b *testing.B) {
 			b.SetBytes(int64(len(body)))
 			b.ReportAllocs()
 			for b.Loop() {
-				Parse(body, fileURL)
+				Parse(b.Context(), body, fileURL)
 			}
 		})
 	}

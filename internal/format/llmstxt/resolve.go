@@ -1,6 +1,7 @@
 package llmstxt
 
 import (
+	"context"
 	"strings"
 
 	"github.com/readiness/readiness/internal/weburl"
@@ -12,7 +13,7 @@ const maxResolved = 4 << 20
 
 // resolve fills in each link's URL. It comes last, since a "Base URL:" line
 // also governs the links above it.
-func (p *parser) resolve(fileURL string) {
+func (p *parser) resolve(ctx context.Context, fileURL string) {
 	own := weburl.NewBase(fileURL)
 	base := own
 	if declared := weburl.ParseStrict(p.BaseURL); declared != nil {
@@ -23,7 +24,7 @@ func (p *parser) resolve(fileURL string) {
 	}
 	room := maxResolved
 	for i := range p.Links {
-		if room -= max(len(fileURL), len(p.BaseURL)); room < 0 {
+		if room -= max(len(fileURL), len(p.BaseURL)); room < 0 || ctx.Err() != nil {
 			p.Links, p.Limit = p.Links[:i], "too many links for so long a base URL"
 			break
 		}
