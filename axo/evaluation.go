@@ -145,7 +145,7 @@ func (e *evaluation) attempt(ctx context.Context, run *Run, c gradingCase) Attem
 		trace, err := agent.Run(ctx, runner, e.service.environment(run.Mode), c.task.Prompt)
 		a.Steps, a.Answer, a.End = convert(trace.Steps, newStep), trace.Answer, Ending(trace.End)
 		left := slices.DeleteFunc(slices.Clone(a.Created), func(o Object) bool { return o.Removed })
-		a.Excuse, a.Created = "", append(left, convert(trace.Created, func(o cleanup.Object) Object { return Object(o) })...)
+		a.Excuse, a.Created = "", slices.Concat(left, convert(trace.Created, func(o cleanup.Object) Object { return Object(o) }))
 		if a.Usage = runner.Used; err != nil {
 			a.Reason = e.notRunReason("It could not be run", err)
 			return *a

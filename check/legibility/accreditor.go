@@ -69,6 +69,7 @@ const (
 	otherSense             // a work's licence, or something on sale
 )
 
+//nolint:misspell // some of the words are Italian
 var credentialWords = phrase.Lists(
 	`we, our, i am, wir, unser*, nous, notre, nos, somos, estamos, nuestr*, siamo, nostr*, noss*, wij, onze, nasz*, мы, наш*, 当社, 弊社`,
 

@@ -148,7 +148,7 @@ func refusalOf(ctx context.Context, g *gateway.Gateway, probes []Probe) string {
 			return ""
 		case with/100 == 2:
 			answered = true
-		case with == http.StatusUnauthorized || with == http.StatusForbidden && with == without:
+		case with == http.StatusUnauthorized || with == http.StatusForbidden && without == http.StatusForbidden:
 			refused = cmp.Or(refused, answer)
 		case with == http.StatusForbidden:
 			forbidden = cmp.Or(forbidden, answer)
