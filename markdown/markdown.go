@@ -68,7 +68,7 @@ func (c *Content) Title() string {
 }
 
 // Opening returns the first paragraphs of the content as plain text, a line each, until
-// they come to 500 bytes. Headings, code and tables are left out.
+// they come to 500 bytes. Headings, captions, code and tables are left out.
 func (c *Content) Opening() string {
 	const enough = 500
 	if c.part.Root == nil {

@@ -110,7 +110,7 @@ func (g *generation) read(session *fetch.Session, pages visit.Pages) (*View, err
 		return nil, err
 	}
 	if g.site.Alias != "" && !g.live {
-		view.Notes = append(view.Notes, "The homepage says that the site is at "+g.site.Alias+", but the files link to "+g.origin()+", where it was read. If that is a preview, give the public address as the base URL.")
+		view.Notes = append(view.Notes, "The site says that it is at "+g.site.Alias+", but the files link to "+g.origin()+", where it was read. If that is a preview, give the public address as the base URL.")
 	}
 	g.describe(ctx, view, drafts)
 	view.sitemapURL = g.sitemapURL(survey)
@@ -138,7 +138,8 @@ func (g *generation) open(ctx context.Context, session *fetch.Session, pages vis
 		return err
 	}
 	g.site.Sitemaps = append(g.site.Sitemaps, g.undeclaredSitemaps(ctx)...)
-	if g.site.Alias = g.preview.alias(); g.site.Alias == "" && g.live {
+	isLocal := weburl.IsLoopback(weburl.ParseFull(g.origin()).Hostname())
+	if g.site.Alias = g.preview.alias(); g.site.Alias == "" && (g.live || isLocal) {
 		g.site.Alias = aliasInSitemaps(g.site.Sitemaps, g.origin())
 	}
 	if g.site.Robots.Unreachable {

@@ -264,3 +264,11 @@ func TestANoticeOnManyPagesDescribesNone(t *testing.T) {
 	}
 	wantText(t, filesOf(s.generate(t))["llms.txt"], "/3.md): This is all about Chair 3", "!Note:")
 }
+
+func TestAPreviewsSitemapIsItsOwn(t *testing.T) {
+	const preview = "http://localhost:1313"
+	s := site{"index.html": html("Home", ""), "unlinked.html": html("Unlinked", ""),
+		"sitemap.xml": `<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"><url><loc>` + origin + `/unlinked</loc></url></urlset>`}
+	v := must(publish.Generate(t.Context(), preview, options(fetch.FS(preview, s.fs()))))(t)
+	wantText(t, filesOf(v)["llms.txt"]+strings.Join(v.Notes, ""), preview+"/unlinked.md", "says that it is at "+origin)
+}
