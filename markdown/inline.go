@@ -141,7 +141,7 @@ func (w *writer) superscript(n *content.Node, s style) {
 	if whole == before || raised == "" || !unicode.IsDigit(firstRune(raised)) {
 		return
 	}
-	if len(raised) == len("99") && unicode.Is(unicode.Sc, lastRune(whole)) {
+	if len(raised) == len("99") && (unicode.Is(unicode.Sc, lastRune(whole)) || n.InPrice()) {
 		w.text(".", s)
 	} else {
 		w.text("^", s)

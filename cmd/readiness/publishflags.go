@@ -21,7 +21,7 @@ import (
 func registerPublishing(cmd *cobra.Command, opts *publish.Options) {
 	flags := cmd.Flags()
 	permission := func(into *indexai.Permission, name, usage string) {
-		flags.Func(name, usage+": `yes|no`", func(value string) (err error) {
+		flags.Func(name, "`yes|no`: "+usage, func(value string) (err error) {
 			*into, err = parsePermission(value)
 			return err
 		})

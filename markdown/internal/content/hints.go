@@ -39,6 +39,7 @@ const (
 	struck
 	field
 	checkbox
+	priced // a price, in any currency
 	layout
 	colophon  // the foot of the site, or of an article
 	filters   // narrow or sort a list
@@ -68,13 +69,14 @@ var wordHints = index(map[hints]string{
 	masthead:    `header masthead`,
 	colophon:    `footer`,
 	filters:     `filter filters facet facets refinement refinements sort sorting sortby`,
+	priced:      `price`,
 	quotation:   `quote`,
 	heads:       `title`,
 	spoken:      `sronly srtext screenreader visuallyhidden`,
 	unseen:      `displaynone`,
 	aside:       `sidebar sidenav aside rail`,
 	comments:    `comments comment commentlist disqus`,
-	related:     `related recommended recommendation recommendations suggest suggested suggestions crosssells recentlyviewed similar upsell upsells crosssell popular trending recent morestories readnext outbrain taboola`,
+	related:     `related reco recos recommended recommendation recommendations suggest suggested suggestions crosssells recentlyviewed similar upsell upsells crosssell popular trending recent morestories readnext outbrain taboola`,
 	byline:      `byline meta metadata dateline author postinfo`,
 	articleBody: `articlebody articlecontent entrycontent postcontent postbody blogcontent storybody markdownbody`,
 	reviews:     `reviews review`,

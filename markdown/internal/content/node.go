@@ -73,6 +73,9 @@ func (n *Node) Chars() int { return n.chars }
 // HasHeading reports whether n is or holds a heading.
 func (n *Node) HasHeading() bool { return n.headings > 0 }
 
+// InPrice reports whether n is part of a short text that states a price.
+func (n *Node) InPrice() bool { return n.Parent.prices > 0 && n.Parent.chars <= maxControl }
+
 // IsLayout reports whether a table only arranges blocks on the screen.
 func (n *Node) IsLayout() bool { return n.hints.has(layout) }
 

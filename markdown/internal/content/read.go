@@ -160,7 +160,7 @@ func holdsBlock(n *Node) bool {
 func neverShown(e *html.Node) bool {
 	switch e.DataAtom {
 	case atom.Head, atom.Style, atom.Title, atom.Svg, atom.Iframe, atom.Object, atom.Embed, atom.Canvas, atom.Video, atom.Audio,
-		atom.Datalist, atom.Noembed, atom.Noframes, atom.Link, atom.Meta, atom.Source, atom.Rp, atom.Map:
+		atom.Datalist, atom.Noembed, atom.Noframes, atom.Link, atom.Meta, atom.Source, atom.Rp, atom.Rt, atom.Map:
 		return true
 	case atom.Template:
 		return attr(e, "shadowrootmode") == ""
@@ -212,7 +212,7 @@ func (r *reader) attributes(e *html.Node) attributes {
 				a.hints |= checkbox
 			}
 		case "itemprop":
-			a.hints |= hintsOfWords(at.Val) & articleBody
+			a.hints |= hintsOfWords(at.Val) & (articleBody | priced)
 		case "aria-controls":
 			a.opens, r.controlled[at.Val] = at.Val, true
 			if attr(e, "aria-haspopup") == "" && e.FirstChild != nil {

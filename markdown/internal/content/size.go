@@ -86,6 +86,9 @@ func (n *Node) measure() (line int) {
 		}
 		n.linked, line = n.chars-n.prose, 0
 	}
+	if n.hints.has(priced) && n.chars > 0 && n.chars <= maxControl && n.links == 0 {
+		n.prices = max(n.prices, 1)
+	}
 	if !n.Block {
 		return line
 	}

@@ -48,7 +48,7 @@ func (t *tidier) isClutter(n *Node) bool {
 		return false
 	}
 	return t.isControl(n) || t.isItemControl(n) || t.isChoices(n) || t.isEcho(n) || t.isRepeat(n) || t.isLinkList(n) || t.isPreamble(n) ||
-		isStockPhrase(n) || t.isMemberDetail(n) || t.isSuggestions(n) || t.isOtherProducts(n)
+		isStockPhrase(n) || t.isMemberDetail(n) || t.isImprint(n) || t.isSuggestions(n) || t.isOtherProducts(n)
 }
 
 // isPermalink recognises the mark that links a heading to itself.
@@ -157,4 +157,13 @@ var memberDetail = regexp.MustCompile(`^(?:(?:join date|joined|registered|member
 // isMemberDetail recognises the lines of statistics beside a post.
 func (t *tidier) isMemberDetail(n *Node) bool {
 	return t.Thread && n.Block && n.Tag != atom.P && n.chars < maxLabel/2 && n.headings == 0 && memberDetail.MatchString(strings.ToLower(n.label()))
+}
+
+var imprint = regexp.MustCompile(`^(?:©|copyright (?:©|\(c\)|\d)|powered by |all times are )|all rights reserved\W*$`)
+
+// isImprint recognises the small print at the foot of a page that does not mark its parts.
+func (t *tidier) isImprint(n *Node) bool {
+	const lastNodes = 40
+	isLast := t.root.end-n.end < lastNodes && t.scope(n) == t.body && t.root.listings == 0
+	return isLast && n.Block && !n.holdsBlocks && n.chars < maxLabel && imprint.MatchString(strings.ToLower(n.label()))
 }

@@ -39,7 +39,8 @@ func AllowsHTML(lines []string) bool { return choose(lines, "text/html").quality
 // mentionsMarkdown spares a browser's request the parsing.
 func mentionsMarkdown(lines []string) bool {
 	for _, line := range lines {
-		if strings.Contains(line, "markdown") || strings.ContainsAny(line, "MARKDOWN") && strings.Contains(strings.ToLower(line), "markdown") {
+		hasRareLetter := strings.Contains(line, "k") || strings.Contains(line, "K")
+		if hasRareLetter && strings.Contains(strings.ToLower(line), "markdown") {
 			return true
 		}
 	}
