@@ -189,7 +189,7 @@ func (l *line) run(r run) {
 		l.mark("![" + mdsafe.Inline(strings.TrimSpace(r.text)) + "](" + mdsafe.Destination(r.address) + ")")
 	case codeSpan:
 		code := strings.TrimSpace(r.text)
-		l.hold(r.text[:strings.Index(r.text, code)], false)
+		l.hold(r.text[:max(strings.Index(r.text, code), 0)], false)
 		l.hold(code, true)
 		if code != "" && strings.HasSuffix(r.text, " ") {
 			l.hold(" ", false)

@@ -38,7 +38,7 @@ func TestASiteGoesFromNothingToLevel2b(t *testing.T) {
 	wantText(t, files["agent-index.json"], `"id":"/products/stool/","type":"product"`, `"parent":"/","children":["/products/stool/","/products/table/"]`)
 
 	published := view.Over(fetch.FS(origin, shop().fs()))
-	wantLevel(t, published, indexai.Level2b)
+	wantLevel2b(t, published)
 	report := must(readiness.Audit(t.Context(), origin, readiness.Options{Fetcher: published, Now: now, Pages: readiness.Pages{Max: readiness.AllPages}}))(t)
 	for _, id := range []string{"SIT-02", "SIT-03", "SIT-04", "PRO-02", "PRO-05", "PRO-06"} {
 		if result, _ := report.Check(id); result.Status != check.Pass {
@@ -56,7 +56,7 @@ func TestASiteGoesFromNothingToLevel2b(t *testing.T) {
 
 func TestALonePageReachesLevel2b(t *testing.T) {
 	lone := site{"index.html": html("Furniture", "")}
-	wantLevel(t, lone.generate(t).Over(fetch.FS(origin, lone.fs())), indexai.Level2b)
+	wantLevel2b(t, lone.generate(t).Over(fetch.FS(origin, lone.fs())))
 }
 
 // with returns a site in which some paths have handlers of their own.
@@ -118,7 +118,7 @@ func TestTheSitesOwnFilesAreKeptAndUsed(t *testing.T) {
 	wantText(t, files["index-ai.json"], `"search": true`, `"summarization": false`, `"training": false`, "2026-09-25")
 	wantText(t, fmt.Sprint(view.Notes), "opposite of the manifest")
 	wantText(t, fmt.Sprint(view.Steps(nil, publish.Nginx)), "Sitemap: https://shop.example/sitemap-index.xml\nAgent-Manifest:", "text/markdown; charset=utf-8", "!Vercel", "!Content-Signal")
-	wantLevel(t, view.Over(fetch.FS(origin, s.fs())), indexai.Level2b)
+	wantLevel2b(t, view.Over(fetch.FS(origin, s.fs())))
 }
 
 func TestACatchAllIsNoFileOfTheSitesOwn(t *testing.T) {
@@ -171,7 +171,7 @@ func TestBreadcrumbsOutrankPathsAndMakeNoCircle(t *testing.T) {
 	if parents["/oak.html"] != "/products/" || parents["/a.html"] != "/b.html" || parents["/b.html"] != "/" {
 		t.Error(parents)
 	}
-	wantLevel(t, view.Over(fetch.FS(origin, s.fs())), indexai.Level2b)
+	wantLevel2b(t, view.Over(fetch.FS(origin, s.fs())))
 }
 
 func TestALongListIsSplitAndLinksOnlyToWhatExists(t *testing.T) {

@@ -92,11 +92,14 @@ func TestAnAddressWithAQueryHasItsOwnMarkdown(t *testing.T) {
 
 func TestAllElsePassesThroughUntouched(t *testing.T) {
 	next := with(shop(), map[string]http.HandlerFunc{
-		"/api": func(w http.ResponseWriter, r *http.Request) {
+		"/api": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", "application/json")
 			fmt.Fprint(w, `{"a":1}`)
 		},
-		"/error": func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(500); fmt.Fprint(w, html("Oops", "")) },
+		"/error": func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(http.StatusInternalServerError)
+			fmt.Fprint(w, html("Oops", ""))
+		},
 		"/moved": http.RedirectHandler("/about", http.StatusFound).ServeHTTP,
 		"/range": func(w http.ResponseWriter, r *http.Request) {
 			http.ServeContent(w, r, "a.html", updated, strings.NewReader(html("A", "")))
@@ -104,7 +107,7 @@ func TestAllElsePassesThroughUntouched(t *testing.T) {
 		"/wiki/README.md": func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, html("A page", "")) },
 	})
 	for _, request := range [][]string{{"GET /api"}, {"GET /error"}, {"GET /moved"}, {"POST /about"}, {"GET /none"}, {"GET /range", "Range: bytes=0-9"}, {"GET /about", "Upgrade: x"}, {"GET /wiki/README.md"}} {
-		headers := append(request[1:], wantsMarkdown)
+		headers := append([]string{wantsMarkdown}, request[1:]...)
 		if got, want := ask(live(t, next), request[0], headers...), ask(next, request[0], headers...); got != want {
 			t.Errorf("%s gave\n%s\nnot\n%s", request, got, want)
 		}
@@ -133,7 +136,10 @@ func TestStreamsAndUpgradesAreNotHeld(t *testing.T) {
 	for path, accept := range map[string]string{"/events": "text/markdown, */*", "/page": "text/html", "/raw": "*/*"} {
 		request := must(http.NewRequestWithContext(t.Context(), http.MethodGet, server.URL+path, nil))(t)
 		request.Header.Set("Accept", accept)
-		resp := must(server.Client().Do(request))(t)
+		resp, err := server.Client().Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
 		wantText(t, must(bufio.NewReader(resp.Body).ReadString('\n'))(t), "first")
 		resp.Body.Close()
 	}
@@ -211,7 +217,7 @@ func TestTheLiveViewValidatesWithoutWarnings(t *testing.T) {
 	h := live(t, with(s, map[string]http.HandlerFunc{"/about": func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, html(fmt.Sprint("Visit ", visits.Add(1)), ""))
 	}}))
-	report := wantLevel(t, fetch.Handler(origin, h), indexai.Level2b)
+	report := wantLevel2b(t, fetch.Handler(origin, h))
 	for _, f := range report.Findings {
 		if f.Severity != indexai.Note && f.ID != "IAI-DSC-01" { // the link tag is the page's own
 			t.Errorf("%s: %s", f.ID, f.Message)

@@ -129,16 +129,17 @@ func (h *Handler) serveRootFile(w http.ResponseWriter, r *http.Request, name str
 	if err == nil && v.serve(w, r, name) {
 		return
 	}
-	if original == nil && errors.Is(err, context.DeadlineExceeded) {
+	switch {
+	case original != nil:
+		original.Send(w)
+	case errors.Is(err, context.DeadlineExceeded):
 		isGone := relay.JudgeFunc(func(status int, _ http.Header) bool { return visit.IsGone(status) })
 		if relay.Hold(h.next, w, r, h.pageBytes(), isGone) != nil {
 			w.Header().Set("Retry-After", "10")
 			http.Error(w, "The list of pages is still being built.", http.StatusServiceUnavailable)
 		}
-	} else if original == nil {
+	default:
 		h.next.ServeHTTP(w, r)
-	} else {
-		original.Send(w)
 	}
 }
 

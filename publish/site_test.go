@@ -126,8 +126,9 @@ func filesOf(v *publish.View) site {
 	return files
 }
 
-func wantLevel(tb testing.TB, fetcher fetch.Fetcher, want indexai.Level) *indexai.Report {
+func wantLevel2b(tb testing.TB, fetcher fetch.Fetcher) *indexai.Report {
 	tb.Helper()
+	const want = indexai.Level2b
 	report := must(indexai.Validate(tb.Context(), origin, indexai.Options{Fetcher: fetcher, Now: now}))(tb)
 	if report.Level != want || !report.Passed {
 		tb.Fatalf("level %s, passed %v, want %s: %+v", report.Level, report.Passed, want, report.Findings)

@@ -93,7 +93,7 @@ func (s *siteFiles) find(ctx context.Context, path string) (content string, foun
 	address := s.base + twin.Escape(path)
 	content, found, err = s.get(ctx, address)
 	// A Handler serves whatever Markdown the site has, so must describe that.
-	if found && s.isGenerated(path, content) && !(s.live && twin.Is(path)) {
+	if found && s.isGenerated(path, content) && (!s.live || !twin.Is(path)) {
 		if found = false; !twin.Is(path) {
 			s.hidden.Store(address, true)
 		}

@@ -11,7 +11,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/readiness/readiness/fetch"
-	"github.com/readiness/readiness/indexai"
 	"github.com/readiness/readiness/publish"
 )
 
@@ -23,7 +22,7 @@ func put(t *testing.T, dir, name, content string) {
 func TestWritingIntoTheBuildFolderAgainAndAgain(t *testing.T) {
 	dir := shop().save(t)
 	write(t, dir, inPlace(dir))
-	wantLevel(t, fetch.FS(origin, os.DirFS(dir)), indexai.Level2b)
+	wantLevel2b(t, fetch.FS(origin, os.DirFS(dir)))
 	byTheClock := inPlace(dir)
 	byTheClock.Now = time.Time{}
 	for _, opts := range []publish.Options{inPlace(dir), byTheClock} {
@@ -48,7 +47,7 @@ func TestWritingIntoTheBuildFolderAgainAndAgain(t *testing.T) {
 	after := load(t, dir)
 	wantText(t, after["about.md"]+after["products/stool/index.md"], "# Who we are", "# Edited by hand")
 	wantText(t, after["llms.txt"]+after["sitemap.xml"], "!table/")
-	wantLevel(t, fetch.FS(origin, os.DirFS(dir)), indexai.Level2b)
+	wantLevel2b(t, fetch.FS(origin, os.DirFS(dir)))
 }
 
 func TestFilesThatWerePublishedBeforeAreNotTakenForTheSitesOwn(t *testing.T) {

@@ -54,7 +54,7 @@ func (r *reader) children(parent *Node, source *html.Node) {
 		switch {
 		case c.Type == html.ElementNode:
 			n = r.element(parent, c)
-		case c.Type == html.TextNode && !(spaceIsIdle && isBlank(c.Data)):
+		case c.Type == html.TextNode && (!spaceIsIdle || !isBlank(c.Data)):
 			n = r.node(0)
 			n.Text = c.Data
 			n.weigh()
