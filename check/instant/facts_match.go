@@ -19,7 +19,7 @@ func judgePriceMatch(ctx context.Context, site *check.Site) check.Result {
 	if !slices.ContainsFunc(all, isComplete) {
 		return verdict(na, "There is no complete structured price to compare.")
 	}
-	var distinct []sitedata.Price
+	distinct := make([]sitedata.Price, 0, len(all))
 	seen := map[price.Amount]bool{"": true}
 	for _, p := range all {
 		if !seen[p.Amount] {

@@ -57,6 +57,9 @@ var links = shared(func(ctx context.Context, site *check.Site) (found []Link) {
 	if base, err := home.Resolve(""); err == nil {
 		inBase, inFolder = match(base.Path), match(base.Path[:strings.LastIndexByte(base.Path, '/')+1])
 	}
+	// Past manyLinks, one that has the same keywords as many before it changes no verdict.
+	const manyLinks, laterOfAKind = 5000, 100
+	later := map[[2]Topics]int{}
 	for link := range home.Links() {
 		if ctx.Err() != nil {
 			return nil
@@ -74,6 +77,12 @@ var links = shared(func(ctx context.Context, site *check.Site) (found []Link) {
 			l.InPath = Topics{l.InPath.English | inFolder.English, l.InPath.Local | inFolder.Local}
 		}
 		if l.InText != (Topics{}) || l.InPath != (Topics{}) {
+			if len(found) >= manyLinks {
+				kind := [2]Topics{l.InText, l.InPath}
+				if later[kind]++; later[kind] > laterOfAKind {
+					continue
+				}
+			}
 			if len(found) == cap(found) {
 				found = slices.Grow(found, len(found)) // doubling leaves less garbage than append's small steps
 			}

@@ -17,14 +17,26 @@ import (
 // PriceText returns the visible text of one of the site's pages, in the form that
 // package price reads. Reading it ends early once ctx does.
 func PriceText(ctx context.Context, site *check.Site, p *page.Page) price.Text {
-	edges := 0
-	for range p.InlineEdges() {
-		edges++ // counted first, as growing a list of millions leaves much garbage
+	var edges []page.Edge
+	if p == site.Page(ctx) {
+		edges = homeEdges(ctx, site) // many checks read it at once
+	} else {
+		edges = edgesOf(p)
 	}
 	return price.Text{
-		Value: p.Text(), Edges: slices.AppendSeq(make([]page.Edge, 0, edges), p.InlineEdges()),
+		Value: p.Text(), Edges: edges,
 		InCode: p.InCode, Rand: pricesInRand(ctx, site) || strings.EqualFold(regionOf(p.Lang()), "za"), Done: ctx.Done(),
 	}
+}
+
+var homeEdges = shared(func(ctx context.Context, site *check.Site) []page.Edge { return edgesOf(site.Page(ctx)) })
+
+func edgesOf(p *page.Page) []page.Edge {
+	count := 0
+	for range p.InlineEdges() {
+		count++ // first, as growing a long list leaves much garbage
+	}
+	return slices.AppendSeq(make([]page.Edge, 0, count), p.InlineEdges())
 }
 
 // pricesInRand reports whether the language tag, the domain or a structured currency
