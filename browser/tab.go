@@ -151,7 +151,7 @@ func (t *tab) skipAhead(ctx context.Context) {
 		Policy: emulation.VirtualTimePolicyPauseIfNetworkFetchesPending, Budget: new(float64(patience.Milliseconds())), MaxVirtualTimeTaskStarvationCount: 100,
 	})
 	if err == nil {
-		for range expired {
+		for range expired { //nolint:errcheck // whatever ended the wait, the page is read as it is
 			break
 		}
 	}

@@ -114,7 +114,10 @@ func TestRenegotiation(t *testing.T) {
 	t.Cleanup(func() { _, _ = server.Process.Kill(), server.Wait() })
 	lines := bufio.NewScanner(printed)
 	after := func(words, answer string) {
-		for lines.Scan() && !strings.Contains(lines.Text(), words) {
+		for lines.Scan() {
+			if strings.Contains(lines.Text(), words) {
+				break
+			}
 		}
 		_, _ = io.WriteString(typed, answer)
 	}

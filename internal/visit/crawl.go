@@ -170,11 +170,12 @@ func (c *crawl) explain() {
 		c.Partial = true
 		c.note("robots.txt could not be read, which closes every other page to a crawler.")
 	}
-	if c.factBytes > maxFactTotal {
+	switch {
+	case c.factBytes > maxFactTotal:
 		c.note("The audit was stopped after %s, whose titles, canonicals and redirects had passed the limit of 32 MiB.", prose.Count(c.requests, "request"))
-	} else if c.Stopped && c.outages < maxOutages {
+	case c.Stopped && c.outages < maxOutages:
 		c.note("The audit was stopped by its deadline or an interrupt, after %s.", prose.Count(c.audited, "page"))
-	} else if c.Stopped {
+	case c.Stopped:
 		c.note("The audit was stopped after %d requests in a row got no usable answer.", maxOutages)
 	}
 	if c.Scope.IsSubPath() {
