@@ -21,7 +21,7 @@ linters:
       - std-error-handling
     rules:
       # Keyword tables hold words of other languages.
-      - path: (^|/)(keyword|price|date|timetext|sitedata|sitekind)/
+      - path: (^|/)(keyword|price|date|timetext|sitedata|sitekind)/|accreditor\.go
         linters: [misspell]
 
 formatters:

@@ -5,7 +5,7 @@ import "github.com/readiness/readiness/check"
 // Pages chooses the pages of an audit. The zero value is the given page alone.
 type Pages = check.Pages
 
-// AllPages, as [check.Pages.Max], asks for every page, up to 200,000.
+// AllPages is the [check.Pages.Max] that asks for every page, up to 200,000.
 const AllPages = check.AllPages
 
 // A SiteReport is what an audit of many pages found. A group is the pages of one

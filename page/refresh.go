@@ -31,7 +31,7 @@ func parseRefresh(content string) (refresh Refresh, ok bool) {
 	content = strings.TrimLeft(content, spaces)
 	whole := content[:len(content)-len(strings.TrimLeft(content, digits))]
 	rest := strings.TrimLeft(content, digits+".")
-	if rest == content || rest != "" && !strings.Contains(";,"+spaces, rest[:1]) {
+	if rest == content || rest != "" && strings.IndexByte(";,"+spaces, rest[0]) < 0 {
 		return Refresh{}, false
 	}
 	refresh.Seconds, _ = strconv.Atoi(whole) // ".5" gives 0, and too many digits the largest int

@@ -122,6 +122,9 @@ func taggedPrice(p *page.Page, prices []ShownPrice) (name string, shown ShownPri
 	title, _ := p.Meta("og:title")
 	reduced, _ := p.Meta("product:sale_price:amount")
 	amount, _ := price.Structured(cmp.Or(reduced.Content, priceTag(p, "amount")), false)
+	if amount == "" {
+		return "", ShownPrice{}
+	}
 	for h := range p.Headings() {
 		if h.Level != 1 || !h.Visible || !isName(h.Text) || !spelling.SameName(h.Text, title.Content) {
 			continue

@@ -4,6 +4,7 @@ package sitekind
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/readiness/readiness/check"
@@ -143,7 +144,7 @@ func (s *survey) asShop(ctx context.Context, site *check.Site) tally {
 	t.add(3, s.has(cart), "it has a cart")
 	t.add(2, s.paths[catalog.index()] >= 5 && (priced || s.has(cart)), "it links to many products")
 	t.add(2, priced && (s.has(cart) || s.has(buy) || s.has(catalog)), "it shows prices")
-	t.add(4, !s.article && containsAny(s.page.Text(), "dd to cart", "dd to Cart", "DD TO CART", "dd to bag", "dd to Bag", "dd to basket"), "it has a button to buy with")
+	t.add(4, !s.article && saysAddToCart(s.page.Text()), "it has a button to buy with")
 	t.add(4, priced && containsAny(s.page.Text(), "den Warenkorb", "au panier", "al carrito", "al carrello", "ao carrinho"), "it has a button to buy with")
 	t.addLinks(s, catalog, 1, 4)
 	return t
@@ -213,4 +214,14 @@ func containsAny(text string, parts ...string) bool {
 		}
 	}
 	return false
+}
+
+// saysAddToCart reads a long text twice, and not once for each wording.
+func saysAddToCart(text string) bool {
+	for _, rest, found := strings.Cut(text, "dd to "); found; _, rest, found = strings.Cut(rest, "dd to ") {
+		if slices.ContainsFunc([]string{"cart", "Cart", "bag", "Bag", "basket"}, func(word string) bool { return strings.HasPrefix(rest, word) }) {
+			return true
+		}
+	}
+	return strings.Contains(text, "DD TO CART")
 }

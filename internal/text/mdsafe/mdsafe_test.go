@@ -41,7 +41,7 @@ func TestAReaderSeesJustTheText(t *testing.T) {
 			continue
 		}
 		for _, line := range []string{mdsafe.Text(text), mdsafe.Unlinked(text)} {
-			for mark, tag := range map[string]string{"": "p", "# ": "h1"} {
+			for tag, mark := range map[string]string{"p": "", "h1": "# "} {
 				var b strings.Builder
 				if err := reader.Convert([]byte(mark+line), &b); err != nil {
 					t.Fatal(err)

@@ -30,8 +30,11 @@ func inLabel(text, lower string) Kind {
 		return Sample
 	}
 	for _, separator := range [...]string{" | ", " - ", " – "} {
-		if before, after, found := strings.Cut(lower, separator); found && !speaksOfCode(lower) {
-			return max(inPart(before, false), inPart(after, false))
+		if before, after, found := strings.Cut(lower, separator); found {
+			if kind := max(inPart(before, false), inPart(after, false)); kind != "" && !speaksOfCode(lower) {
+				return kind
+			}
+			return ""
 		}
 	}
 	return inPart(lower, true)
