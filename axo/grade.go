@@ -122,7 +122,7 @@ For a failure, category is the one cause that came first:
 
 // forJudge shows the judge all that the agent saw, or it could not tell reading from guessing.
 func (c *gradingCase) forJudge(failure string) map[string]any {
-	input := map[string]any{"root": c.root, "task": c.task, "steps": c.Steps, "answer": c.Answer, "began_without_credentials": c.registration != ""}
+	input := map[string]any{"root": c.root, "task": c.task, "steps": convert(c.Steps, newExhibit), "answer": c.Answer, "began_without_credentials": c.registration != ""}
 	if failure != "" {
 		input["already_failed"] = failure
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/readiness/readiness/axo/internal/agent"
 	"github.com/readiness/readiness/axo/internal/discover"
 )
 
@@ -50,7 +51,9 @@ func firstGuess(root, task string, steps []Step) string {
 		if err == nil && u.Host != "" && went && !seen.leadsTo(u) {
 			return step.Target
 		}
-		seen.add(step.Output)
+		if seen.add(step.Output); step.Tool == agent.ReadPage && step.Status != 0 {
+			seen.add(step.Target)
+		}
 	}
 	return ""
 }

@@ -22,7 +22,14 @@ type promptPart struct {
 	Title   string   `json:"title,omitempty"`
 	Text    string   `json:"text,omitempty"`
 	Servers []string `json:"servers,omitempty"`
+	Legend  string   `json:"legend,omitempty"`
 	Calls   []string `json:"calls,omitempty"`
+}
+
+// A callLine describes a call, and holds the inputs that its text spells out.
+type callLine struct {
+	text   string
+	fields []openapi.Field
 }
 
 // describeSurface fits the surface into a prompt: its calls into so many bytes, and its
@@ -30,23 +37,30 @@ type promptPart struct {
 // the chosen ones, unless that is nil.
 func describeSurface(m *discover.Map, chosen []Capability, size int) []promptPart {
 	var parts []promptPart
+	var calls [][]callLine
 	count := 0
 	for _, e := range m.Entries {
-		p := promptPart{Kind: e.Kind, URL: e.URL, Title: e.Title, Text: e.Text, Calls: describeCalls(e, chosen)}
+		p := promptPart{Kind: e.Kind, URL: e.URL, Title: e.Title, Text: e.Text}
 		if e.Spec != nil {
 			p.Servers, p.Text = e.Spec.Servers, e.Spec.Description
 			for _, scheme := range e.Spec.Schemes {
 				p.Text += fmt.Sprintf("\nAuthentication: %s. %s", scheme.Type, scheme.Description)
 			}
 		}
-		parts, count = append(parts, p), count+len(p.Calls)
+		lines := describeCalls(e, chosen)
+		parts, calls, count = append(parts, p), append(calls, lines), count+len(lines)
 	}
 	perCall, left := max(size/max(count, 1), 100), size
 	for i, p := range parts {
-		parts[i].Calls = nil
-		for n, line := range p.Calls {
-			if line = safetext.Clip(line, perCall); left > 0 || p.Kind == discover.MCP && n < 50 {
-				parts[i].Calls, left = append(parts[i].Calls, line), left-len(line)
+		told := map[string]string{}
+		for n, line := range calls[i] {
+			if left <= 0 && (p.Kind != discover.MCP || n >= 50) {
+				break
+			}
+			line.text = safetext.Clip(line.text, perCall)
+			short := line.withoutRepeats(told)
+			if parts[i].Calls, left = append(parts[i].Calls, short), left-len(short); short != line.text {
+				parts[i].Legend = "An input with only a name is like the last input of that name."
 			}
 		}
 	}
@@ -54,25 +68,43 @@ func describeSurface(m *discover.Map, chosen []Capability, size int) []promptPar
 	return parts
 }
 
-func describeCalls(e discover.Entry, chosen []Capability) (lines []string) {
-	add := func(isIt func(call string) bool, format string, args ...any) {
+// withoutRepeats leaves only the name of a field that told has in the same words.
+func (l callLine) withoutRepeats(told map[string]string) string {
+	for _, f := range l.fields {
+		switch long := describeField(f); {
+		case f.Description == "" || !strings.Contains(l.text, " "+long):
+			// It may have been cut off unseen.
+			if strings.Contains(l.text, " "+f.Name+" ") && told[f.Name] != long {
+				delete(told, f.Name)
+			}
+		case told[f.Name] == long:
+			l.text = strings.Replace(l.text, " "+long, " "+f.Name, 1)
+		default:
+			told[f.Name] = long
+		}
+	}
+	return l.text
+}
+
+func describeCalls(e discover.Entry, chosen []Capability) (lines []callLine) {
+	add := func(isIt func(call string) bool, fields []openapi.Field, format string, args ...any) {
 		if chosen == nil || slices.ContainsFunc(chosen, func(c Capability) bool { return isIt(c.Call) }) {
-			lines = append(lines, fmt.Sprintf(format, args...))
+			lines = append(lines, callLine{fmt.Sprintf(format, args...), fields})
 		}
 	}
 	named := func(name string) func(string) bool { return func(call string) bool { return call == name } }
 	if e.Spec != nil {
 		for _, op := range e.Spec.Operations {
-			add(func(call string) bool { return isOperation(e.Spec, op, call) },
+			add(func(call string) bool { return isOperation(e.Spec, op, call) }, op.Inputs,
 				"%s | %s | in: %s | out: %s", op.Name(), op.Description, describeFields(op.Inputs), describeFields(op.Outputs))
 		}
 	}
 	for _, tool := range e.Tools {
 		inputs, _ := openapi.Fields(tool.Schema)
-		add(named("mcp "+tool.Name), "mcp %s | read-only: %t | %s | in: %s", tool.Name, tool.ReadOnly, tool.Description, describeFields(inputs))
+		add(named("mcp "+tool.Name), inputs, "mcp %s | read-only: %t | %s | in: %s", tool.Name, tool.ReadOnly, tool.Description, describeFields(inputs))
 	}
 	for name, description := range otherMCPCalls(e) {
-		add(named(name), "%s | %s", name, description)
+		add(named(name), nil, "%s | %s", name, description)
 	}
 	return lines
 }
@@ -91,16 +123,16 @@ func shareProse(parts []promptPart, left int) {
 }
 
 func describeFields(list []openapi.Field) string {
-	var texts []string
-	for _, f := range list {
-		text := strings.TrimSpace(f.Name + " " + f.Type)
-		if f.Required {
-			text += " required"
-		}
-		if f.Description != "" {
-			text += " (" + safetext.Clip(f.Description, 160) + ")"
-		}
-		texts = append(texts, text)
+	return strings.Join(convert(list, describeField), ", ")
+}
+
+func describeField(f openapi.Field) string {
+	text := strings.TrimSpace(f.Name + " " + f.Type)
+	if f.Required {
+		text += " required"
 	}
-	return strings.Join(texts, ", ")
+	if f.Description != "" {
+		text += " (" + safetext.Clip(f.Description, 160) + ")"
+	}
+	return text
 }

@@ -104,7 +104,8 @@ func Converse(ctx context.Context, a *ask.Asker, env Env, system, prompt string)
 		return Trace{}, err
 	}
 	box.seen.WriteString(prompt)
-	c := conversation{asker: a, box: box, request: llm.Request{System: system, Tools: box.offered(), Messages: []llm.Message{{Role: llm.User, Text: prompt}}}}
+	box.offered = box.offer(prompt)
+	c := conversation{asker: a, box: box, request: llm.Request{System: system, Tools: box.offered, Messages: []llm.Message{{Role: llm.User, Text: prompt}}}}
 	for c.End == "" && err == nil {
 		err = c.turn(limited)
 	}

@@ -37,7 +37,13 @@ func (b *toolbox) readPage(ctx context.Context, step *Step, u *url.URL, args arg
 	if reply.MediaType() == gateway.EventStream {
 		text = "[This is a stream of events, as an MCP server may send.]"
 	}
-	step.answered(reply, fmt.Sprintf("HTTP %d %s\n\n%s", reply.Status, reply.URL, text))
+	switch {
+	case reply.URL != u.String():
+		text = fmt.Sprintf("HTTP %d %s\n%s", reply.Status, reply.URL, text)
+	case !isSpec: // a document is consulted only after a 200
+		text = fmt.Sprintf("HTTP %d\n%s", reply.Status, text)
+	}
+	step.answered(reply, text)
 	return nil
 }
 
@@ -76,7 +82,7 @@ func (b *toolbox) consultSpec(ctx context.Context, reply fetch.Reply, args argum
 	switch {
 	case args.Find != "":
 		found, more := spec.Search(args.Find)
-		parts = append(parts, cmp.Or(openapi.Index(found), "[No operation holds those words.]"))
+		parts = append(parts, cmp.Or(strings.TrimSpace(openapi.Index(found)), "[No operation holds those words.]"))
 		if more > 0 {
 			parts = append(parts, fmt.Sprintf("[%d more match as well; add a word.]", more))
 		}

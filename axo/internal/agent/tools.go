@@ -76,6 +76,7 @@ type toolbox struct {
 	origins   []string
 	seen      strings.Builder // all that the model has been shown
 	replies   []string
+	offered   []llm.Tool
 }
 
 func newToolbox(ctx context.Context, env Env) (_ *toolbox, err error) {
@@ -135,7 +136,7 @@ func (b *toolbox) use(ctx context.Context, call llm.ToolCall) (Step, error) {
 	var args arguments
 	var err error
 	switch {
-	case !slices.ContainsFunc(b.offered(), func(t llm.Tool) bool { return t.Name == call.Name }):
+	case !slices.ContainsFunc(b.offered, func(t llm.Tool) bool { return t.Name == call.Name }):
 		step.set(Invalid, "There is no such tool.")
 	case call.Malformed != "" || len(call.Arguments) > 0 && json.Unmarshal(call.Arguments, &args) != nil:
 		step.set(Invalid, "The arguments are not a JSON object that fits the tool's schema.")

@@ -29,9 +29,7 @@ const (
 // Overview returns what the document says of the whole API.
 func (s *Spec) Overview() string {
 	lines := []string{fmt.Sprintf("%s (OpenAPI %s)", s.Title, s.Version), s.Description, "Paths are relative to: " + strings.Join(s.Servers, ", ")}
-	for _, scheme := range s.Schemes {
-		lines = append(lines, strings.TrimSpace(fmt.Sprintf("Authentication %s: %s. %s", scheme.Name, scheme.Type, scheme.Description)))
-	}
+	lines = append(lines, s.authentication()...)
 	counts := map[string]int{}
 	for _, op := range s.Operations {
 		counts[op.group()]++
@@ -41,6 +39,26 @@ func (s *Spec) Overview() string {
 		groups = append(groups, fmt.Sprintf("%s (%d)", group, counts[group]))
 	}
 	return strings.Join(append(lines, fmt.Sprintf("%d operations: %s", len(s.Operations), strings.Join(groups, ", "))), "\n")
+}
+
+// authentication lists the schemes. Those that share a description share a line.
+func (s *Spec) authentication() []string {
+	if len(s.Schemes) == 0 {
+		return nil
+	}
+	var descriptions []string
+	named := map[string][]string{}
+	for _, scheme := range s.Schemes {
+		if named[scheme.Description] == nil {
+			descriptions = append(descriptions, scheme.Description)
+		}
+		named[scheme.Description] = append(named[scheme.Description], scheme.Name+": "+scheme.Type)
+	}
+	lines := []string{"Authentication:"}
+	for _, description := range descriptions {
+		lines = append(lines, strings.TrimSpace(strings.Join(named[description], "; ")+". "+description))
+	}
+	return lines
 }
 
 func (o Operation) group() string {
@@ -87,7 +105,7 @@ func (s *Spec) Search(query string) (found []Operation, more int) {
 	return found[:min(len(found), maxMatches)], more
 }
 
-// Detail returns, as JSON, all that the document says of the operation with that name
+// Detail returns all that the document says of the operation with that name
 // or id, or else of the schema of that name. It is "" if there is neither.
 func (s *Spec) Detail(name string) string {
 	r := &reader{
@@ -102,20 +120,21 @@ func (s *Spec) Detail(name string) string {
 		if schema == nil {
 			return ""
 		}
-		return compact(x.expand(schema, "", 1))
+		return notate(x.expand(schema, "", 1))
 	}
 	op := s.Operations[i]
 	item := asObject(r.follow(asObject(r.follow(doc["paths"]))[op.Path]))
 	raw := r.inlined(item, asObject(r.follow(operationsOf(item)[op.Method])))
 	replies := raw["responses"]
 	delete(raw, "responses")
+	delete(raw, "tags") // they serve only to find it
 	// What is sent must be right to the last field. A reply will be seen.
-	request := compact(x.expand(raw, "", 4))
-	responses := compact(x.expand(replies, "", 1))
-	if len(responses) > maxReplySchemas {
-		responses = compact(x.expand(replies, "", 0)) + "\n[Give a schema's name among operations to read it.]"
+	request := notate(x.expand(raw, "", 4))
+	responses := x.expand(replies, "", 1)
+	if len(compact(responses)) > maxReplySchemas {
+		responses = x.expand(replies, "", 0)
 	}
-	return fmt.Sprintf("%s %s%s\n%s\nResponses: %s", op.Method, s.Servers[0], op.Path, request, responses)
+	return fmt.Sprintf("%s %s%s\n%s\nResponses:\n%s", op.Method, s.Servers[0], op.Path, request, notateNamed(asObject(responses), nil, "\n"))
 }
 
 // An expansion puts each schema in the place of the first reference to it.

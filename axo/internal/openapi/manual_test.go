@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -57,12 +58,32 @@ func TestADocumentIsShownAnOperationAtATime(t *testing.T) {
 		}
 	}
 	detail := spec.Detail("post /books")
-	for _, want := range []string{"POST https://shop.example/books", `{"properties":{"pages":{"minimum":1},"sequel":{"$ref":"Book"}}}`, `"reader":{"$ref":"Reader"}`} {
+	for _, want := range []string{"POST https://shop.example/books", `{pages: minimum=1; sequel: schema Book}`, `reader: schema Reader`} {
 		if !strings.Contains(detail, want) {
 			t.Errorf("no %s in %s", want, detail)
 		}
 	}
-	if got := fmt.Sprint(spec.Detail("addBook") == detail, spec.Detail("Reader"), spec.Detail("Nothing")); got != `true{"description":"Has a card."}` {
+	if got := fmt.Sprint(spec.Detail("addBook") == detail, spec.Detail("Reader"), spec.Detail("Nothing")); got != `true"Has a card."` {
 		t.Error(got)
+	}
+}
+
+func TestTheNotationLosesNothing(t *testing.T) {
+	for source, want := range map[string]string{
+		`{"type":"object","required":["a"],"properties":{"a":{"type":"integer","format":"int64","description":"Cents."},"b":true}}`: `{a: required integer int64 "Cents."; b: true}`,
+		`{"required":["a","b"],"properties":{"a":{}}}`:                                                                                           `{a: required} required=["a","b"]`,
+		`{"properties":{"type":{"type":"string"},"a; b":{"description":"x\"}\ny"}}}`:                                                             `{"a; b": "x\"}\ny"; type: string}`,
+		`{"type":"array","items":{"type":["string","null"],"maxLength":3},"maxItems":5}`:                                                         `array of (maxLength=3 type=["string","null"]) maxItems=5`,
+		`{"oneOf":[{"$ref":"Cat"},{"enum":[1,"1"]}],"additionalProperties":false}`:                                                               `oneOf (schema Cat) (enum=[1,"1"]) additionalProperties=false`,
+		`{"example":{"type":"cat","required":true},"x-unit":"ms","description":7}`:                                                               `description=7 example={"required":true,"type":"cat"} x-unit="ms"`,
+		`{"produces":["text/csv"],"consumes":["a/b","c/d"],"parameters":[{"name":"id","in":"path","required":true,"schema":{"type":"string"}}]}`: "produces text/csv consumes=[\"a/b\",\"c/d\"]\n- id in path required string",
+	} {
+		var tree any
+		if err := json.Unmarshal([]byte(source), &tree); err != nil {
+			t.Fatal(err)
+		}
+		if got := notate(tree); got != want {
+			t.Errorf("%s\n got %s\nwant %s", source, got, want)
+		}
 	}
 }

@@ -42,7 +42,7 @@ const onLoopback = `data:text/javascript,import net from 'node:net'; const liste
 net.Server.prototype.listen = function (port, ready) { return listen.call(this, port, '127.0.0.1', ready) }`
 
 // Gitea starts a stock Gitea on loopback, and returns its URL and the administrator's token.
-func Gitea(t *testing.T) (url, token string) {
+func Gitea(t testing.TB) (url, token string) {
 	program, err := os.ReadFile(installed(t, "gitea"))
 	must(t, err)
 	// Gitea refuses to run as root, and another user may not reach it where it is installed.
@@ -74,14 +74,14 @@ func Gitea(t *testing.T) (url, token string) {
 
 // Everything starts the MCP project's "everything" server on loopback, with the transport
 // "streamableHttp" or "sse", and returns its origin.
-func Everything(t *testing.T, transport string) string {
+func Everything(t testing.TB, transport string) string {
 	port := freePort(t)
 	cmd := exec.CommandContext(t.Context(), installed(t, "node"), "--import", onLoopback, installed(t, "mcp-server-everything"), transport)
 	cmd.Env = []string{"PORT=" + port} // one of its tools shows the environment
 	return serve(t, cmd, port)
 }
 
-func installed(t *testing.T, program string) string {
+func installed(t testing.TB, program string) string {
 	path, err := exec.LookPath(program)
 	if err != nil {
 		t.Skipf("%s is not on the PATH; docs/axo.md says how to install it", program)
@@ -91,7 +91,7 @@ func installed(t *testing.T, program string) string {
 	return path
 }
 
-func freePort(t *testing.T) string {
+func freePort(t testing.TB) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
 	defer listener.Close()
@@ -100,7 +100,7 @@ func freePort(t *testing.T) string {
 }
 
 // serve runs cmd until the test ends, and waits for it to listen.
-func serve(t *testing.T, cmd *exec.Cmd, port string) (origin string) {
+func serve(t testing.TB, cmd *exec.Cmd, port string) (origin string) {
 	var log bytes.Buffer
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &log, &log, time.Second
 	must(t, cmd.Start())
@@ -125,7 +125,7 @@ func serve(t *testing.T, cmd *exec.Cmd, port string) (origin string) {
 	}
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
