@@ -19,7 +19,8 @@ const schemaVersion = 1
 var errNotResult = errors.New("is not the JSON result of an evaluation")
 
 // Load reads a result that was stored, or written as [JSON]. Keys that this
-// release does not know are passed over.
+// release does not know are passed over. A score whose overall figure is missing, or
+// not from 0 to 100, is an error.
 func Load(name string) (*Result, error) {
 	data, err := os.ReadFile(name)
 	if err != nil {
@@ -75,6 +76,9 @@ func decodeResult(data []byte) (*Result, error) {
 	if err := json.Unmarshal([]byte(text), r); err != nil {
 		return nil, fmt.Errorf("is damaged: %w", err)
 	}
+	if err := checkScores(text); err != nil {
+		return nil, fmt.Errorf("is damaged: %w", err)
+	}
 	for _, a := range attemptsOf(r.Runs) {
 		if !slices.ContainsFunc(r.Plan.Tasks, func(t Task) bool { return t.ID == a.Task }) {
 			return nil, fmt.Errorf("is damaged: it has an attempt at the unknown task %s", safetext.Terminal(safetext.Quote(a.Task)))
@@ -83,6 +87,46 @@ func decodeResult(data []byte) (*Result, error) {
 	sanitize(r, func(text string) string { return text })
 	return r, nil
 }
+
+// checkScores refuses a result that would be ranked by a value that it does not hold,
+// since decoding turns a null or a missing key into a zero.
+func checkScores(text string) error {
+	type score struct{ Overall *float64 }
+	type scores struct {
+		Score        *score
+		Registration *score `json:"registration_score"`
+	}
+	var stored struct {
+		scores
+		Models  []scores
+		Service string
+		Partial *bool
+	}
+	if err := json.Unmarshal([]byte(text), &stored); err != nil {
+		return err
+	}
+	for i, pair := range append([]scores{stored.scores}, stored.Models...) {
+		for j, s := range []*score{pair.Score, pair.Registration} {
+			if s == nil || s.Overall != nil && isScore(*s.Overall) {
+				continue
+			}
+			key := []string{"score", "registration_score"}[j]
+			if i > 0 {
+				key = fmt.Sprintf("models[%d].%s", i-1, key)
+			}
+			return fmt.Errorf("%s.overall must be a number from 0 to 100; where there is no score, %[1]s itself is null", key)
+		}
+	}
+	switch {
+	case stored.Score != nil && stored.Service == "":
+		return errors.New("it has a score, but names no service")
+	case stored.Score != nil && stored.Partial == nil:
+		return errors.New("it has a score, so partial must be true or false")
+	}
+	return nil
+}
+
+func isScore(figure float64) bool { return figure >= 0 && figure <= 100 }
 
 // sanitize prepares what value points at to be handed out: nil lists become empty,
 // and every text is masked and made valid UTF-8. Secrets are masked where text comes

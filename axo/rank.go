@@ -26,7 +26,7 @@ type Leaderboard struct {
 	SchemaVersion int `json:"schema_version"`
 	// Standings are best first.
 	Standings []Standing `json:"standings"`
-	// Unranked lists the services that have only partial results or field records.
+	// Unranked lists the services that have no complete result with a score.
 	Unranked []string `json:"unranked"`
 }
 
@@ -58,7 +58,8 @@ type Standing struct {
 // content.
 type FieldRecord struct {
 	// Service is the service's root URL, or its name as in [Result.Service].
-	Service      string `json:"service"`
+	Service string `json:"service"`
+	// TaskCategory and Model are in the recorder's own words, and do not affect a rank.
 	TaskCategory string `json:"task_category"`
 	Model        string `json:"model"`
 	Succeeded    bool   `json:"succeeded"`
@@ -124,7 +125,7 @@ func Rank(results []*Result, field []FieldRecord) *Leaderboard {
 			continue
 		}
 		known[r.Service] = true
-		if !r.Partial && r.Score != nil && (latest[r.Service] == nil || isLater(r, latest[r.Service])) {
+		if !r.Partial && r.Score != nil && isScore(r.Score.Overall) && (latest[r.Service] == nil || isLater(r, latest[r.Service])) {
 			latest[r.Service] = r
 		}
 	}

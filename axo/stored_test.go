@@ -2,6 +2,7 @@ package axo_test
 
 import (
 	"encoding/json"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -76,6 +77,13 @@ func TestLoad(t *testing.T) {
 		`{"schema_version":1,"parts":[]}`:                             "not the JSON result",
 		`{"schema_version":1,"runs":[`:                                "damaged",
 		`{"schema_version":1,"runs":[{"attempts":[{"task":"T09"}]}]}`: "unknown task",
+		`{"schema_version":1,"runs":[],"service":"a","partial":false,"score":{"overall":0},"registration_score":null}`: "",
+		`{"schema_version":1,"runs":[],"score":{"overall":null}}`:                                                      "score.overall must be a number",
+		`{"schema_version":1,"runs":[],"score":{"overall":830}}`:                                                       "score.overall must be a number",
+		`{"schema_version":1,"runs":[],"registration_score":{}}`:                                                       "registration_score.overall must",
+		`{"schema_version":1,"runs":[],"models":[{"score":{"overall":-1}}]}`:                                           "models[0].score.overall must",
+		`{"schema_version":1,"runs":[],"service":null,"partial":false,"score":{"overall":5}}`:                          "names no service",
+		`{"schema_version":1,"runs":[],"service":"a","partial":null,"score":{"overall":5}}`:                            "partial must be",
 	} {
 		name := filepath.Join(t.TempDir(), "r.json")
 		if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
@@ -99,13 +107,14 @@ func TestRank(t *testing.T) {
 	board := axo.Rank([]*axo.Result{
 		result("a.example", 1, 70, false), result("a.example", 0, 95, false), result("a.example", 2, 100, true),
 		result("b.example", 0, 40, false), result("c.example", 0, 70, false), result("d.example", 0, 99, true),
+		result("f.example", 0, math.NaN(), false),
 	}, field)
 	var got [][]any
 	for _, s := range board.Standings {
 		got = append(got, []any{s.Rank, s.Service, s.Total, s.FieldWeight})
 	}
 	same(t, "standings", got, [][]any{{1, "b.example", 85.0, 0.75}, {2, "a.example", 70.0, 0.0}, {2, "c.example", 70.0, 0.0}})
-	same(t, "unranked", board.Unranked, []string{"d.example", "e.example"})
+	same(t, "unranked", board.Unranked, []string{"d.example", "e.example", "f.example"})
 }
 
 func TestFieldRecordsHoldNothingElse(t *testing.T) {
