@@ -26,7 +26,10 @@ func newRun() *cobra.Command {
 
 Results are kept in --cache-dir. An unchanged service is not run again, and an interrupted run goes on where it stopped.
 With --plan it stops once the tasks are written; edit them if you like, and run them with --from-plan.
+anthropic/NAME reads ANTHROPIC_API_KEY. openai/NAME reads OPENAI_API_KEY and, for another server, OPENAI_BASE_URL.
 A local model needs a context of 64000 tokens, which Ollama takes from OLLAMA_CONTEXT_LENGTH.`,
+		Example: `  axo run https://example.com --model anthropic/NAME --plan
+  axo run https://example.com --model anthropic/NAME --credential 'Authorization: Bearer ${KEY}'`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			progress := cli.NewProgress(cmd)

@@ -25,6 +25,8 @@ type service struct {
 func (s *service) register(cmd *cobra.Command) {
 	s.Register(cmd)
 	flags := cmd.Flags()
+	flags.Lookup("timeout").Usage = "time limit for all the work, such as 30m (default 2m for surface, 4h for run)"
+	flags.Lookup("now").Usage = "date the result `TIME`, such as 2026-10-01T00:00:00Z"
 	flags.StringSliceVar(&s.opts.AllowHosts, "allow-host", nil, "also reach `HOST`, outside the service's domain; may be repeated")
 	flags.BoolVar(&s.opts.AllowRegistration, "allow-registration", false, "really register an OAuth client with the service")
 	flags.StringArrayVar(&s.credentials, "credential", nil, "authenticate with `'[ORIGIN ]NAME: VALUE'`, where ${VAR} is read from the environment; may be repeated")
