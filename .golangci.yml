@@ -21,7 +21,7 @@ linters:
       - std-error-handling
     rules:
       # Keyword tables hold words of other languages.
-      - path: (^|/)(keyword|price|date|timetext|sitedata|sitekind)/|accreditor\.go
+      - path: (^|/)(keyword|price|date|timetext|sitedata|sitekind)/
         linters: [misspell]
 
 formatters:
