@@ -157,7 +157,7 @@ func (a *audit) rankCriteria() {
 func (a *audit) NoHomepage() bool { return len(a.NotJudged) > 0 }
 
 func (a *audit) NotJudgedVerdict() string {
-	return prose.Count(len(a.NotJudged), "check") + " inconclusive without the homepage"
+	return prose.Count(len(a.NotJudged), "check") + " inconclusive without the page"
 }
 
 // Level words the level, or the lack of one.

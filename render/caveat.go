@@ -23,7 +23,7 @@ func (a *audit) findCaveats() {
 	add := func(label, text string, causes ...string) { a.Caveats = append(a.Caveats, caveat{label, text, causes}) }
 	switch instead, noHomepage := a.missingHomepage(); {
 	case noHomepage:
-		add("Inconclusive", "The homepage was never seen, so an empty page was scored. Do not rely on the score.", whatHappened+instead)
+		add("Inconclusive", "The page was never seen, so an empty one was scored. Do not rely on the score.", whatHappened+instead)
 	case a.Score.Inconclusive:
 		add("Inconclusive", "Some checks could not see all that they needed, so the true score may be higher or lower.", causes(a.entries, scored)...)
 	}

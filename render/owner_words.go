@@ -73,7 +73,7 @@ var plainWords = map[string]struct{ do, problem string }{
 	"FCT-01": {"State your prices in a form that agents read", "Prices are not given in a form that agents can compare."},
 	"FCT-02": {"Show your prices on the page", "Agents find no clear price in the page."},
 	"FCT-03": {agreePrices, "A price that agents are given is not the one that visitors see."},
-	"FCT-04": {"Link to your terms and policies", "The homepage links to few of your policies, or none."},
+	"FCT-04": {"Link to your terms and policies", "The page links to few of your policies, or none."},
 	"FRS-01": {"Show that the site is kept up to date", "The site gives no recent date for its pages."},
 	"AGI-01": {"Offer a plain-text copy of your pages", "Agents must pick your words out of the page's layout."},
 	"AGI-02": {"Point agents to your interface for programs", "No interface for programs is described where agents look for one."},

@@ -111,7 +111,7 @@ func auditPrompt(a *audit) string {
 	todo := a.Todo()
 	switch {
 	case a.NoHomepage():
-		b.say("The audit never saw the homepage. Find out why, mend that, and audit again before you change anything that is not listed here.")
+		b.say("The audit never saw the page. Find out why, mend that, and audit again before you change anything that is not listed here.")
 	case len(todo) == 0:
 		b.say("The audit found nothing to fix. Change nothing.")
 	}

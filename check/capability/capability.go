@@ -115,14 +115,14 @@ func judge(ctx context.Context, site *check.Site) (check.Result, error) {
 	}
 	switch {
 	case len(labels) > 1:
-		r.Status, r.Message = check.Pass, "The homepage declares "+prose.Count(len(labels), "action")+": "+prose.List(labels)+"."+boilerplateRemark(ctx, site, summary.Items)
+		r.Status, r.Message = check.Pass, "The page declares "+prose.Count(len(labels), "action")+": "+prose.List(labels)+"."+boilerplateRemark(ctx, site, summary.Items)
 		return r, nil
 	case len(labels) == 1:
-		r.Status, r.Message = check.Warn, "The homepage declares only one action: "+labels[0]+"."
+		r.Status, r.Message = check.Warn, "The page declares only one action: "+labels[0]+"."
 	case summary.Vague:
 		r.Status, r.Message = check.Warn, "The JSON-LD has potentialAction or action, but nothing there has an Action type, a name or a target."
 	default:
-		r.Status, r.Message = check.Fail, "The homepage declares no action in JSON-LD."
+		r.Status, r.Message = check.Fail, "The page declares no action in JSON-LD."
 	}
 	r.Evidence = append(r.Evidence, sitedata.Uncounted(site.Page(ctx), site.Graph(ctx))...)
 	r.Example = sitedata.ActionsExample(ctx, site)

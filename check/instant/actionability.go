@@ -26,7 +26,7 @@ func actionChecks() []check.Check {
 	return []check.Check{
 		define(check.Info{
 			ID: "ACT-01", Title: "Main action",
-			Rule: "Pass: the homepage has a form with a visible field and a submit button, a link to an app store, or a link whose text or path says " + actionWords + ". Otherwise fail.",
+			Rule: "Pass: the page has a form with a visible field and a submit button, a link to an app store, or a link whose text or path says " + actionWords + ". Otherwise fail.",
 			Why:  "An agent needs somewhere to begin the task that its user came for.",
 			Fix:  actionFix,
 		}, judgeMainAction, pass, fail),
@@ -38,9 +38,9 @@ func actionChecks() []check.Check {
 		}, judgeLabels, pass, warn, fail, na),
 		define(check.Info{
 			ID: "ACT-03", Title: "No CAPTCHA on step one",
-			Rule: "Warn: the homepage loads a reCAPTCHA, hCaptcha or Turnstile script, at once or after a delay or consent. Otherwise pass.",
+			Rule: "Warn: the page loads a reCAPTCHA, hCaptcha or Turnstile script, at once or after a delay or consent. Otherwise pass.",
 			Why:  "A CAPTCHA stops an agent that acts for a real customer as surely as it stops spam.",
-			Fix:  "Load the CAPTCHA only at the step that needs it, or after suspicious behaviour, and not on the homepage.",
+			Fix:  "Load the CAPTCHA only at the step that needs it, or after suspicious behaviour, and not with the page.",
 		}, judgeCaptcha, pass, warn),
 	}
 }
@@ -49,19 +49,19 @@ func judgeMainAction(ctx context.Context, site *check.Site) check.Result {
 	if action := sitedata.MainAction(ctx, site, site.Localized()); action.Found {
 		return passByAction(ctx, site, action)
 	}
-	r := verdict(fail, "The homepage has no form to submit and no link that calls to action.", languageGap(ctx, site)...)
+	r := verdict(fail, "The page has no form to submit and no link that calls to action.", languageGap(ctx, site)...)
 	r.Fix = actionFix + " The rule knows a link by the words " + actionWords + "."
 	r.Example = `<a href="TODO: the address at which the task starts">Get started</a>`
 	if local := sitedata.MainAction(ctx, site, true); local.Found {
 		local.Evidence.Note = localOnly
-		r.Message, r.Evidence = "The homepage has no form to submit, and no link that calls to action in English.", []check.Evidence{local.Evidence}
+		r.Message, r.Evidence = "The page has no form to submit, and no link that calls to action in English.", []check.Evidence{local.Evidence}
 		r.Fix = "Audit with localized keywords, or give the link an English path such as /contact."
 		return r
 	}
 	switch other := sitedata.OtherAction(ctx, site); {
 	case other.Link.Href != "":
 		other.Evidence.Note = "not counted: it has none of the rule's words"
-		r.Message, r.Evidence = "The homepage has no form to submit, and the link "+safetext.Quote(cmp.Or(other.Link.Text, other.Link.Href))+" is not in the words that the rule knows.", append(r.Evidence, other.Evidence)
+		r.Message, r.Evidence = "The page has no form to submit, and the link "+safetext.Quote(cmp.Or(other.Link.Text, other.Link.Href))+" is not in the words that the rule knows.", append(r.Evidence, other.Evidence)
 	case other.Found:
 		other.Evidence.Note = "not counted: the rule asks for a visible field beside the button"
 		r.Evidence = append(r.Evidence, other.Evidence)
@@ -79,9 +79,9 @@ func judgeMainAction(ctx context.Context, site *check.Site) check.Result {
 
 func passByAction(ctx context.Context, site *check.Site, action sitedata.Action) check.Result {
 	if action.Hollow == "" {
-		return verdict(pass, "An agent can start from "+action.What+" on the homepage.", action.Evidence)
+		return verdict(pass, "An agent can start from "+action.What+" on the page.", action.Evidence)
 	}
-	r := verdict(pass, "The homepage has "+action.Hollow+", which the rule counts.", action.Evidence)
+	r := verdict(pass, "The page has "+action.Hollow+", which the rule counts.", action.Evidence)
 	if other := sitedata.OtherAction(ctx, site); other.Found {
 		r.Evidence = append(r.Evidence, other.Evidence)
 	} else if sitekind.Of(ctx, site).Sells {
@@ -112,7 +112,7 @@ func judgeLabels(ctx context.Context, site *check.Site) check.Result {
 	}
 	switch {
 	case fields == 0:
-		r.Status, r.Message = na, "The homepage has no visible form fields."
+		r.Status, r.Message = na, "The page has no visible form fields."
 	case bare == 0:
 		r.Status, r.Message = pass, prose.Plural(fields, "The one form field has a label.", fmt.Sprintf("Each of the %d form fields has a label.", fields))
 	case bare == fields:
@@ -167,12 +167,12 @@ func labelExample(field page.Field) string {
 
 func judgeCaptcha(ctx context.Context, site *check.Site) check.Result {
 	home := site.Page(ctx)
-	r := verdict(pass, "The homepage loads no CAPTCHA script.")
+	r := verdict(pass, "The page loads no CAPTCHA script.")
 	var vendors []string
 	for script := range home.Scripts() {
 		if vendor, address, ok := wall.Captcha(script); ok && !slices.Contains(vendors, vendor) {
 			vendors = append(vendors, vendor)
-			r.Status, r.Message = warn, "The homepage loads "+prose.List(vendors)+"."
+			r.Status, r.Message = warn, "The page loads "+prose.List(vendors)+"."
 			r.Evidence = append(r.Evidence, check.Evidence{URL: home.URL(), Line: script.Line, Excerpt: address, Note: vendor})
 		}
 	}

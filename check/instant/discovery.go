@@ -6,9 +6,9 @@ func discoveryChecks() []check.Check {
 	return []check.Check{
 		define(check.Info{
 			ID: "DSC-01", Title: "HTTPS",
-			Rule: "Pass: the homepage ends in a 200 over HTTPS within 5 redirects. Warn: it stays on plain HTTP although HTTPS works. Otherwise fail.",
-			Why:  "An agent that cannot load the homepage securely reads nothing else.",
-			Fix:  "Serve the homepage with a 200 over HTTPS, with a valid certificate.",
+			Rule: "Pass: the page ends in a 200 over HTTPS within 5 redirects. Warn: it stays on plain HTTP although HTTPS works. Otherwise fail.",
+			Why:  "An agent that cannot load the page securely reads nothing else.",
+			Fix:  "Serve the page with a 200 over HTTPS, with a valid certificate.",
 		}, judgeHTTPS, pass, warn, fail),
 		define(check.Info{
 			ID: "DSC-02", Title: "Content without JavaScript", Scope: check.EachPage,
@@ -60,7 +60,7 @@ func discoveryChecks() []check.Check {
 		}, judgeTitle, pass, warn, fail),
 		define(check.Info{
 			ID: "DSC-10", Title: "CDN or firewall blocking",
-			Rule: "Warn: the homepage answers us with a 200, but the user agent of OAI-SearchBot, ClaudeBot or PerplexityBot with a 403, a 429 or a challenge. Otherwise pass. It never fails, since the real bot may be treated better than its name alone.",
+			Rule: "Warn: the page answers us with a 200, but the user agent of OAI-SearchBot, ClaudeBot or PerplexityBot with a 403, a 429 or a challenge. Otherwise pass. It never fails, since the real bot may be treated better than its name alone.",
 			Why:  "A firewall rule can shut out the bots that robots.txt invites.",
 			Fix:  "Check the bot settings of your CDN or firewall, and let verified AI search bots through. If it already checks their addresses, the real bots may be unaffected.",
 		}, judgeEdgeBlocking, pass, warn),

@@ -18,7 +18,7 @@ import (
 	"github.com/readiness/readiness/internal/visit/wall"
 )
 
-const letUsThrough = "Let well-behaved bots reach the homepage without a challenge: an agent that runs no scripts cannot pass one."
+const letUsThrough = "Let well-behaved bots reach the page without a challenge: an agent that runs no scripts cannot pass one."
 
 func judgeHTTPS(ctx context.Context, site *check.Site) check.Result {
 	home := site.Homepage(ctx)
@@ -26,11 +26,11 @@ func judgeHTTPS(ctx context.Context, site *check.Site) check.Result {
 	for _, hop := range home.Via() {
 		evidence = append(evidence, check.Evidence{URL: hop, Note: "redirects"})
 	}
-	r := verdict(fail, "The homepage "+home.Problem+".", append(evidence, home.Evidence())...)
+	r := verdict(fail, "The page "+home.Problem+".", append(evidence, home.Evidence())...)
 	r.Inconclusive = home.Challenge != ""
 	switch {
 	case home.Err != nil:
-		r.Message = "The homepage could not be loaded: " + home.Problem + "."
+		r.Message = "The page could not be loaded: " + home.Problem + "."
 		r.Inconclusive = home.Inconclusive && !httpsIsAbsent(home.Err)
 		r.Fix = connectionFix(home.Err)
 	case home.Status != http.StatusOK:
@@ -38,9 +38,9 @@ func judgeHTTPS(ctx context.Context, site *check.Site) check.Result {
 			r.Fix = letUsThrough
 		}
 	case strings.HasPrefix(home.URL, "https:"):
-		r.Status, r.Message = pass, "The homepage answers 200 over HTTPS."
+		r.Status, r.Message = pass, "The page answers 200 over HTTPS."
 		if hops := len(evidence); hops > 0 {
-			r.Message = "The homepage answers 200 over HTTPS after " + prose.Count(hops, "redirect") + "."
+			r.Message = "The page answers 200 over HTTPS after " + prose.Count(hops, "redirect") + "."
 		}
 		if home.OldTLS != "" {
 			r.Message += " Its TLS is outdated: it uses " + home.OldTLS + ", which browsers accept and some agents' HTTP clients refuse."
@@ -81,11 +81,11 @@ func judgePlainHTTP(ctx context.Context, site *check.Site, r *check.Result) {
 	switch {
 	case secure.Status != http.StatusOK:
 		r.Inconclusive = r.Inconclusive || secure.Inconclusive && !httpsIsAbsent(secure.Err)
-		r.Message = "The homepage is served over plain HTTP, and HTTPS does not work: " + outcome + "."
+		r.Message = "The page is served over plain HTTP, and HTTPS does not work: " + outcome + "."
 		r.Fix = "Serve the site over HTTPS with a valid certificate, and redirect every HTTP request to it."
 	case strings.HasPrefix(secure.URL, "https:"):
 		outcome = cmp.Or(outcome, "answered 200")
-		r.Status, r.Message = warn, "HTTPS works, but plain HTTP serves the homepage and does not redirect to it."
+		r.Status, r.Message = warn, "HTTPS works, but plain HTTP serves the page and does not redirect to it."
 		r.Fix = "Redirect every HTTP request to HTTPS."
 	default:
 		outcome = "redirects to " + secure.URL
@@ -105,7 +105,7 @@ type botVisit struct {
 func judgeEdgeBlocking(ctx context.Context, site *check.Site) check.Result {
 	home := site.Homepage(ctx)
 	if !home.Found {
-		r := verdict(pass, "Not tested: there is no real homepage to compare the bots' replies with.", home.Evidence())
+		r := verdict(pass, "Not tested: there is no real page to compare the bots' replies with.", home.Evidence())
 		r.Inconclusive = true
 		return r
 	}
@@ -115,7 +115,7 @@ func judgeEdgeBlocking(ctx context.Context, site *check.Site) check.Result {
 		bot, _ := aibot.Find(token)
 		queries[i] = fetch.Query{URL: home.URL, Page: true, MaxBytes: sitedata.SampleBytes, Header: http.Header{"User-Agent": {bot.UserAgent}}}
 	}
-	r := verdict(pass, "The homepage blocks none of the user agents of OAI-SearchBot, ClaudeBot and PerplexityBot.")
+	r := verdict(pass, "The page blocks none of the user agents of OAI-SearchBot, ClaudeBot and PerplexityBot.")
 	var blocked, refused []string
 	onlyThrottled := true
 	for i, file := range site.Files(ctx, queries...) {

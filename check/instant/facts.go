@@ -20,21 +20,21 @@ func factsChecks() []check.Check {
 		}, judgeStructuredPrice, pass, warn, fail),
 		define(check.Info{
 			ID: "FCT-02", Title: "Prices on the page",
-			Rule: "Pass: a number with a currency shows on the homepage, or on the likeliest page of the same host linked as pricing, prices, plans, rates or tariffs. Code holds no price. Otherwise fail.",
+			Rule: "Pass: a number with a currency shows on the page, or on the likeliest page of the same host linked as pricing, prices, plans, rates or tariffs. Code holds no price. Otherwise fail.",
 			Why:  "Where the price is not in the HTML, an agent quotes someone else's figure or leaves you out.",
-			Fix:  "Show a price, even a \"from\" price, in the HTML of the homepage or of a linked /pricing page.",
+			Fix:  "Show a price, even a \"from\" price, in the HTML of the page or of a linked /pricing page.",
 		}, judgeVisiblePrice, pass, fail),
 		define(check.Info{
 			ID: "FCT-03", Title: "Data and page agree", Scope: check.EachPage,
-			Rule: "Pass: every structured price also shows in the text of the page or, for the homepage, of the pricing page. Otherwise fail. Na: FCT-01 does not pass.",
+			Rule: "Pass: every structured price also shows in the text of the page or, for the given page, of the pricing page. Otherwise fail. Na: FCT-01 does not pass.",
 			Why:  "A price that the page does not bear out is either distrusted or quoted wrongly.",
 			Fix:  "Produce the JSON-LD and the visible prices from the same source, and declare only prices that the page shows.",
 		}, judgePriceMatch, pass, fail, na),
 		define(check.Info{
 			ID: "FCT-04", Title: "Policy links",
-			Rule: "Pass: the homepage links to two kinds of policy, of terms, privacy, refunds or returns, and cancellation. Warn: one kind. Otherwise fail.",
+			Rule: "Pass: the page links to two kinds of policy, of terms, privacy, refunds or returns, and cancellation. Warn: one kind. Otherwise fail.",
 			Why:  "An agent looks for the conditions before it commits its user to anything.",
-			Fix:  "Link to your terms, privacy, refund and cancellation policies from the homepage, as in its footer.",
+			Fix:  "Link to your terms, privacy, refund and cancellation policies from the page, as in its footer.",
 		}, judgePolicies, pass, warn, fail),
 	}
 }

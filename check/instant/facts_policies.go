@@ -39,11 +39,11 @@ func judgePolicies(ctx context.Context, site *check.Site) check.Result {
 	}
 	switch len(found) {
 	case 0:
-		r.Status, r.Message = fail, "The homepage links to no terms, privacy, refund or cancellation policy."
+		r.Status, r.Message = fail, "The page links to no terms, privacy, refund or cancellation policy."
 	case 1:
-		r.Status, r.Message = warn, "The homepage links to only one kind of policy: "+found[0]+"."
+		r.Status, r.Message = warn, "The page links to only one kind of policy: "+found[0]+"."
 	default:
-		r.Status, r.Message = pass, fmt.Sprintf("The homepage links to %d kinds of policy: %s.", len(found), strings.Join(found, ", "))
+		r.Status, r.Message = pass, fmt.Sprintf("The page links to %d kinds of policy: %s.", len(found), strings.Join(found, ", "))
 		return r
 	}
 	for _, near := range nearLink(ctx, site, keyword.NearPolicy, "not counted: it does not say terms, privacy, refunds, returns or cancellation") {

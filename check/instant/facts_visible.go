@@ -24,11 +24,11 @@ func judgeVisiblePrice(ctx context.Context, site *check.Site) check.Result {
 		}
 		return restingOn(pricing, r)
 	}
-	r := verdict(fail, "The homepage shows no price, and links to no pricing page.")
+	r := verdict(fail, "The page shows no price, and links to no pricing page.")
 	if pricing.Found {
-		r.Message = "Neither the homepage nor the pricing page shows a price without JavaScript."
+		r.Message = "Neither this page nor the pricing page shows a price without JavaScript."
 	} else if pricing.Linked {
-		r.Message = "The homepage shows no price, and its pricing page could not be used (" + safetext.Excerpt(pricing.Problem, 120) + ")."
+		r.Message = "The page shows no price, and its pricing page could not be used (" + safetext.Excerpt(pricing.Problem, 120) + ")."
 	}
 	explainPricing(ctx, site, pricing, &r)
 	r.Evidence = append(r.Evidence, nearMeta(site.Page(ctx), "product:price:amount", "the text")...)
@@ -43,7 +43,7 @@ func judgeVisiblePrice(ctx context.Context, site *check.Site) check.Result {
 func priceShown(p *page.Page, isHomepage bool, shown sitedata.ShownPrice) check.Result {
 	where, sum := "The pricing page", safetext.Quote(shown.Text)
 	if isHomepage {
-		where = "The homepage"
+		where = "The page"
 	}
 	r := verdict(pass, where+" shows a price: "+sum+".", sitedata.ShownAt(p, shown.Offset, shown.End, ""))
 	switch {

@@ -20,15 +20,15 @@ func interfaceChecks() []check.Check {
 	return []check.Check{
 		define(check.Info{
 			ID: "AGI-01", Title: "Markdown version",
-			Rule: "Pass: the homepage comes as Markdown when asked for it, or names a text/markdown alternate, or its directory's index.md is a real file. Otherwise fail.",
+			Rule: "Pass: the page comes as Markdown when asked for it, or names a text/markdown alternate, or its directory's index.md is a real file. Otherwise fail.",
 			Why:  "Markdown gives an agent the same content in a fraction of the tokens.",
-			Fix:  "Publish the homepage as Markdown at /index.md and link to it, or answer \"Accept: text/markdown\" with Markdown.",
+			Fix:  "Publish the page as Markdown, such as /index.md for /, and link to it, or answer \"Accept: text/markdown\" with Markdown.",
 		}, judgeMarkdown, pass, fail),
 		define(check.Info{
 			ID: "AGI-02", Title: "API catalog or OpenAPI",
 			Rule: "Pass: /.well-known/api-catalog is a real file, a Link header has rel api-catalog or service-desc, or the page links to openapi.json, .yaml or .yml. Otherwise fail.",
 			Why:  "An agent can call an API only after it has found the description.",
-			Fix:  "If you have an API, link to its OpenAPI document from the homepage or list it in /.well-known/api-catalog.",
+			Fix:  "If you have an API, link to its OpenAPI document from the page or list it in /.well-known/api-catalog.",
 		}, judgeAPI, pass, fail),
 		define(check.Info{
 			ID: "AGI-03", Title: "llms.txt",

@@ -13,7 +13,7 @@ import (
 const wordPressAPI = "https://api.w.org/"
 
 func judgeAPI(ctx context.Context, site *check.Site) check.Result {
-	const published, linked = "The site publishes an API catalog.", "The homepage links to an OpenAPI document."
+	const published, linked = "The site publishes an API catalog.", "The page links to an OpenAPI document."
 	catalog := site.File(ctx, "/.well-known/api-catalog")
 	if catalog.Found && !catalog.Inconclusive {
 		return passByFile(published, catalog)

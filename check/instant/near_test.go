@@ -77,7 +77,7 @@ func TestAPassSaysWhenItMisleads(t *testing.T) {
 	expectAll(t, []expectation{
 		{"a brand", "SEM-02", brand, "pass:\nthe brand \"Keenedge\", not about this site (see TRU-03)"},
 		{"a brand's number", "ENT-02", brand, "pass:\n(see TRU-03)"},
-		{"a shop's search box", "ACT-01", home(`<form><input name="q"><button>Go</button></form><h1>Stool</h1><p>$62`), "pass: The homepage has a search form\n(see TRU-04)"},
+		{"a shop's search box", "ACT-01", home(`<form><input name="q"><button>Go</button></form><h1>Stool</h1><p>$62`), "pass: The page has a search form\n(see TRU-04)"},
 		{"a blog's search box", "ACT-01", home(`<form><input name="q"><button>Go</button></form><h1>Notes</h1>`), "pass:\n!TRU-04"},
 	})
 }

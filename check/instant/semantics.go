@@ -52,7 +52,7 @@ func missingMarkup(ctx context.Context, site *check.Site, status check.Status, m
 // to an owner who has none.
 func withoutEntity(graph *jsonld.Graph, entity, ending string) string {
 	if graph.Blocks() == 0 {
-		return "With no JSON-LD, the homepage declares no " + entity + "."
+		return "With no JSON-LD, the page declares no " + entity + "."
 	}
 	return "The JSON-LD has no " + entity + ending + "."
 }

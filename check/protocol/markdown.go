@@ -86,7 +86,7 @@ func judgeMarkdown(ctx context.Context, site *check.Site) (check.Result, error) 
 		r.mendedBy(mendLink)
 	}
 	r.unread = append(r.unread, home.unread...)
-	result := r.result("The Markdown version", "The homepage is not offered as Markdown.")
+	result := r.result("The Markdown version", "The page is not offered as Markdown.")
 	chosen := cmp.Or(r.forError, r.forWarning)
 	result.Fix, result.Example = chosen.fix, chosen.example
 	return result, err
@@ -108,7 +108,7 @@ func (r *markdownReview) readNegotiated(ctx context.Context, page, file check.Fi
 		r.dismiss(lead{}, file, "something other than Markdown")
 	default:
 		r.fresh(file)
-		r.describe(header(file, "Content-Type"), "its homepage as Markdown on request")
+		r.describe(header(file, "Content-Type"), "the page as Markdown on request")
 		r.labelled(file, markdownType)
 		r.requireCharset(file)
 		r.mendedBy(labelMarkdown)
@@ -176,7 +176,7 @@ func (r *markdownReview) readTwin(ctx context.Context, l lead, file check.File) 
 	r.fresh(file)
 	r.requireCharset(file)
 	r.mendedBy(labelMarkdown)
-	r.describe(check.Evidence{URL: file.URL}, "a Markdown twin of its homepage")
+	r.describe(check.Evidence{URL: file.URL}, "a Markdown twin of the page")
 }
 
 func hasHeading(text string) bool {

@@ -15,7 +15,7 @@ import (
 func openAPICheck() check.Check {
 	return define(check.Info{
 		ID: "PRO-08", Title: "OpenAPI document",
-		Rule: "Reads what the homepage, the API catalog or a plugin manifest links to, or else /openapi.json and /openapi.yaml. " +
+		Rule: "Reads what the page, the API catalog or a plugin manifest links to, or else /openapi.json and /openapi.yaml. " +
 			"Pass: it is JSON, or YAML of up to 512 KiB, and has the required parts. Warn: no operations, some without an id or a description, " +
 			"a $ref to a component that is not there, or only local servers. Fail: it does not parse, a required part is missing or wrong, two operations share an id, or a link to it is dead. NA: there is none.",
 		Why:    "Agents turn each operation into a tool, named by its id and chosen by its description.",

@@ -21,7 +21,7 @@ const paymentHeader = "PAYMENT-REQUIRED"
 func paymentCheck() check.Check {
 	return define(check.Info{
 		ID: "PRO-17", Title: "Machine payments (x402, MPP)",
-		Rule: "Reads a 402 from the homepage or from the first three resources in /.well-known/x402, and x-payment-info in OpenAPI. Nothing is paid. Pass: the terms are complete; on the network cloudflare:402 they may omit the timeout and the amount. " +
+		Rule: "Reads a 402 from the page or from the first three resources in /.well-known/x402, and x-payment-info in OpenAPI. Nothing is paid. Pass: the terms are complete; on the network cloudflare:402 they may omit the timeout and the amount. " +
 			"Warn: a fault in that list, which is only a convention, or a paid operation with no 402 response. Fail: x402 terms that cannot be read or lack a required field. NA: no payment is offered.",
 		Why:    "An agent can pay for a request only if the 402 says exactly how much, in what and to whom.",
 		Fix:    "Answer unpaid requests with 402 and the terms, as base64 JSON in the " + paymentHeader + " header.",

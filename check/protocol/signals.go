@@ -14,7 +14,7 @@ import (
 func signalsCheck() check.Check {
 	return define(check.Info{
 		ID: "PRO-02", Title: "Content-Signal and Content-Usage",
-		Rule: "Reads both from robots.txt and the homepage's headers. Pass: they can be read, whatever they allow. " +
+		Rule: "Reads both from robots.txt and the page's headers. Pass: they can be read, whatever they allow. " +
 			"Warn: a key or a Content-Usage value that crawlers ignore, or a line outside any group. Fail: bad syntax, or a Content-Signal that cannot be read. NA: there are none.",
 		Why:    "They say what content may be used for. A crawler that cannot read one takes it that nothing was said.",
 		Fix:    "Put each line under a User-agent line. Content-Signal takes search, ai-input and ai-train with yes or no; Content-Usage takes search and train-ai with y or n.",

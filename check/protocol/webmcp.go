@@ -13,7 +13,7 @@ import (
 func webMCPCheck() check.Check {
 	return define(check.Info{
 		ID: "PRO-16", Title: "WebMCP tools",
-		Rule: "Reads the homepage's forms and inline scripts; scripts in other files are not fetched. Pass: each tool form has a valid, unique toolname, a tooldescription and named controls. " +
+		Rule: "Reads the page's forms and inline scripts; scripts in other files are not fetched. Pass: each tool form has a valid, unique toolname, a tooldescription and named controls. " +
 			"Warn: an optional control has no name, or a spelling is not the current one. Fail: a bad name, no description, or a required control without a name. NA: there are no tools.",
 		Why:    "A browser's agent calls such a form as a tool, in place of guessing its way through the page.",
 		Fix:    "Give each tool form a toolname and a tooldescription, and each of its controls a name. In scripts, use document.modelContext.",
@@ -48,7 +48,7 @@ func judgeWebMCP(ctx context.Context, site *check.Site) (check.Result, error) {
 		}
 		r.describe(at, "WebMCP tools from a script, which was not run")
 	}
-	return r.result("The page's WebMCP markup", "The homepage's markup declares no WebMCP tool."), nil
+	return r.result("The page's WebMCP markup", "The page's markup declares no WebMCP tool."), nil
 }
 
 func (r *review) readToolForm(at check.Evidence, form page.Form, tools map[string]bool) {

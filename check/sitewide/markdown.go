@@ -195,7 +195,7 @@ func judgeMarkdown(ctx context.Context, site *check.Site, pages iter.Seq2[check.
 	rules := site.Robots(ctx).Rules
 	for r := range pages {
 		if homeOffers && !offering[r.Group] && isContent(r) && isOpenToSearch(rules, r.URL) {
-			t.add(markdownAbsent, r.URL, "No page of this group has a Markdown version, though the homepage has.")
+			t.add(markdownAbsent, r.URL, "No page of this group has a Markdown version, though the given page has.")
 		}
 	}
 	return t.result(fmt.Sprintf("Of %s with a Markdown version, none differs from it.", prose.Count(offered, "page")))

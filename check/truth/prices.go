@@ -14,7 +14,7 @@ import (
 func pricesCheck() check.Check {
 	return check.Func(check.Info{
 		ID: "TRU-02", Title: "True prices", Scope: check.EachPage,
-		Rule: "Fail: a structured price is not shown as a price on its page or, for the homepage, on the pricing page; or it is shown only struck out or in another currency. " +
+		Rule: "Fail: a structured price is not shown as a price on its page or, for the given page, on the pricing page; or it is shown only struck out or in another currency. " +
 			"Of a product's variants, one is enough. Warn: FCT-02 passes only on a sum that is no price. Na: there is no price. Otherwise pass.",
 		Why:      "An agent quotes the structured price, and its user then meets another.",
 		Fix:      "Produce the JSON-LD and the visible price from the same source, with the same currency, in the HTML as served.",

@@ -62,8 +62,10 @@ func Best(list []check.Evidence) check.Evidence {
 // and what came instead, as in "answered 503".
 func NoHomepage(list []check.Evidence) (instead string, ok bool) {
 	for _, e := range list {
-		if instead, ok := strings.CutPrefix(e.Note, prose.NoHomepage); ok {
-			return instead, true
+		for _, start := range [...]string{prose.NoHomepage, prose.NoHomepageV1} {
+			if instead, ok := strings.CutPrefix(e.Note, start); ok {
+				return instead, true
+			}
 		}
 	}
 	return "", false

@@ -5,6 +5,8 @@ package prose
 const (
 	// WholeAudit ends the detail of the timeout after which every request fails.
 	WholeAudit = " for the whole audit"
-	// NoHomepage starts the note on a verdict about a page that never came.
-	NoHomepage = "no real homepage, so an empty page was judged: "
+	// NoHomepage starts the note on a verdict about a page that never came, and
+	// NoHomepageV1 does so in the first release's reports.
+	NoHomepage   = "no real page came, so an empty one was judged: "
+	NoHomepageV1 = "no real homepage, so an empty page was judged: "
 )
