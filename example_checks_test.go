@@ -35,7 +35,7 @@ var noOrphans = check.Func(check.Info{
 	Fix:   "Link to the page, or take it out of the sitemap.",
 }, func(_ context.Context, site *check.Site) (check.Result, error) {
 	survey := site.Survey()
-	if survey == nil || !survey.Coverage().Complete {
+	if !survey.Coverage().Complete {
 		return check.Result{Status: check.NA, Message: "This needs every page to be read."}, nil
 	}
 	result := check.Result{Status: check.Pass, Message: "Every page in the sitemap is linked to."}

@@ -9,7 +9,7 @@ import (
 )
 
 // A Survey is what a whole-site audit found: a small [Record] for each address. It is
-// read-only, and safe for concurrent use.
+// read-only, and safe for concurrent use. A nil Survey has no records and is not complete.
 type Survey struct {
 	found    *visit.Survey
 	gathered map[*gatherCheck]*gathered
@@ -37,6 +37,9 @@ type Coverage struct {
 
 // Coverage returns how much of the site was read.
 func (s *Survey) Coverage() Coverage {
+	if s == nil {
+		return Coverage{}
+	}
 	found := s.found
 	c := Coverage{
 		Scope: found.Scope.String(), Complete: !found.Stopped && !found.Partial && !found.Unlisted, Inconclusive: found.Stopped || found.Partial,
@@ -54,6 +57,9 @@ func (s *Survey) Coverage() Coverage {
 // Records yields every address of the site that was met, the given page first.
 func (s *Survey) Records() iter.Seq[Record] {
 	return func(yield func(Record) bool) {
+		if s == nil {
+			return
+		}
 		for _, r := range s.found.Records {
 			if !yield(newRecord(r)) {
 				return
@@ -64,6 +70,9 @@ func (s *Survey) Records() iter.Seq[Record] {
 
 // Find returns the record whose URL is url, and whether there is one.
 func (s *Survey) Find(url string) (Record, bool) {
+	if s == nil {
+		return Record{}, false
+	}
 	if r := s.found.Find(url); r != nil {
 		return newRecord(r), true
 	}
@@ -72,6 +81,9 @@ func (s *Survey) Find(url string) (Record, bool) {
 
 // Follow returns the record at which r's redirects end, which may be r.
 func (s *Survey) Follow(r Record) Record {
+	if s == nil {
+		return r
+	}
 	if found := s.found.Find(r.URL); found != nil && found.Next != nil {
 		return newRecord(found.End())
 	}

@@ -32,7 +32,7 @@ func (a *audit) findCaveats() {
 		add("Partial", "Some scored checks were left out and "+strconv.Itoa(len(ran))+" ran, so there is no level, and the score does not compare with a full one.")
 	}
 	if a.Site != nil && a.Site.Inconclusive {
-		add("Unfinished", "An outage, a limit or an interrupt kept some pages from being read, so there may be more faults than these.")
+		add("Unfinished", "An outage, a limit, a broken check or an interrupt kept some pages from being judged, so there may be more faults than these.")
 	}
 }
 
