@@ -35,6 +35,7 @@ func newSiteReport(survey *check.Survey, infos []check.Info, faults [][]check.Fa
 		Checks: []string{}, Groups: []Group{}, Findings: []Finding{}, Pages: []PageResult{}, Notes: append([]string{}, coverage.Notes...),
 	}}
 	b.addPages()
+	b.doubtWithoutGivenPage()
 	for i, info := range infos {
 		b.Checks = append(b.Checks, info.ID)
 		b.addFaults(info, faults[i])
@@ -45,6 +46,17 @@ func newSiteReport(survey *check.Survey, infos []check.Info, faults [][]check.Fa
 	slices.SortStableFunc(b.Findings, b.worstFirst)
 	report := b.SiteReport // a copy, so that the survey can be let go
 	return &report
+}
+
+// doubtWithoutGivenPage keeps a mistyped address from passing as a site without faults.
+func (b *siteBuilder) doubtWithoutGivenPage() {
+	for given := range b.survey.Records() {
+		if given.State != check.Read && !b.Inconclusive {
+			b.Inconclusive = true
+			b.Notes = append(b.Notes, "The given page "+cmp.Or(given.Problem, "could not be read")+", so the pages that it links to were not found.")
+		}
+		return
+	}
 }
 
 func (b *siteBuilder) group(pattern string) *Group {

@@ -82,17 +82,19 @@ func explain(r readiness.Result) string {
 	if r.Inconclusive {
 		status += ", inconclusive"
 	}
-	lines := []string{fmt.Sprintf("%s is %s: %s", r.ID, status, r.Message)}
-	for _, e := range r.Evidence {
-		lines = append(lines, "    "+evidence.Line(e, ""))
+	return safetext.Terminal(fmt.Sprintf("%s is %s: %s", r.ID, status, r.Message)) + grounds(r.Evidence, r.Fix)
+}
+
+// grounds returns the indented lines that follow a verdict.
+func grounds(found []check.Evidence, fix string) string {
+	var b strings.Builder
+	for _, e := range found {
+		b.WriteString("\n    " + safetext.Terminal(evidence.Line(e, "")))
 	}
-	if r.Fix != "" {
-		lines = append(lines, "    fix: "+r.Fix)
+	if fix != "" {
+		b.WriteString("\n    fix: " + safetext.Terminal(fix))
 	}
-	for i, line := range lines {
-		lines[i] = safetext.Terminal(line)
-	}
-	return strings.Join(lines, "\n")
+	return b.String()
 }
 
 // Golden fails the test if r differs from the JSON report in the named file. To

@@ -14,7 +14,8 @@ import (
 
 // NoFindings fails the test if a whole-site audit has a warning or a failure, on any page,
 // of a check with one of these ids or starts of ids. With none given, any finding counts.
-// It also fails if the report is of one page, or an outage hid some pages.
+// It also fails if the report is of one page, if the given page is missing, or if an outage
+// hid some pages.
 func NoFindings(tb testing.TB, r *readiness.Report, ids ...string) {
 	tb.Helper()
 	if r.Site == nil {
@@ -33,7 +34,7 @@ func NoFindings(tb testing.TB, r *readiness.Report, ids ...string) {
 	}
 	for _, f := range r.Site.Findings {
 		if watched[f.ID] {
-			tb.Error(explainFinding(f))
+			tb.Error(explainFinding(f) + grounds(f.Evidence, f.Fix))
 		}
 	}
 }

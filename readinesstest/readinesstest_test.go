@@ -69,7 +69,11 @@ func TestAssertionsShowEvidenceAndFix(t *testing.T) {
 func TestNoFindings(t *testing.T) {
 	whole := demo(t, readiness.Options{Pages: readiness.Pages{Max: readiness.AllPages}})
 	expect(t, func(tb testing.TB) { readinesstest.NoFindings(tb, whole, "SIT-02", "DSC-07") })
-	expect(t, func(tb testing.TB) { readinesstest.NoFindings(tb, whole) }, "FCT-03 is fail in /services/*", "3 of 4 pages")
+	expect(t, func(tb testing.TB) { readinesstest.NoFindings(tb, whole) }, "FCT-03 is fail in /services/*", "3 of 4 pages", "fix: ")
+	expect(t, func(tb testing.TB) {
+		unbuilt := readinesstest.FS(tb, "https://ropewalk.example/", os.DirFS("absent"), readiness.Options{Pages: readiness.Pages{Sample: true}})
+		readinesstest.NoFindings(tb, unbuilt, "SIT")
+	}, "The given page answered 404")
 	expect(t, func(tb testing.TB) { readinesstest.NoFindings(tb, whole, "ENT") }, "ENT")
 	expect(t, func(tb testing.TB) { readinesstest.NoFindings(tb, demo(tb, readiness.Options{})) }, "one page")
 }

@@ -99,7 +99,7 @@ func (c *auditCommand) run(cmd *cobra.Command, args []string) error {
 	if err := errors.Join(c.output.report(cmd, report), closeErr, err); err != nil {
 		return err
 	}
-	return c.gate.judge(report)
+	return c.gate.judge(cmd, report)
 }
 
 func (c *auditCommand) chooseModel() error {

@@ -24,6 +24,7 @@ func newChecks() *cobra.Command {
 		},
 	}
 	output.register(cmd, catalogFormats)
+	cmd.Flags().Lookup("verbose").Usage = "explain each check in full"
 	return cmd
 }
 
@@ -37,6 +38,7 @@ func newExplain() *cobra.Command {
 		RunE:    func(cmd *cobra.Command, args []string) error { return writeCatalog(cmd, &output, args, true) },
 	}
 	output.register(cmd, catalogFormats)
+	_ = cmd.Flags().MarkHidden("verbose") // there is nothing more to show
 	return cmd
 }
 

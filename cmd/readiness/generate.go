@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/cmd/internal/cli"
@@ -47,6 +48,12 @@ replaced or removed.`,
 	flags := cmd.Flags()
 	flags.Lookup("now").Usage = "stamp the files as generated at `TIME`, such as 2026-10-01T00:00:00Z"
 	flags.StringVarP(&c.out, "out", "o", "", "write the files into `DIR`, which stands for the site's URL (required)")
+	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		if name == "output" { // as the other commands spell -o
+			return "out"
+		}
+		return pflag.NormalizedName(name)
+	})
 	flags.BoolVar(&c.check, "check", false, "write nothing, and exit 1 if anything would change")
 	flags.StringVar(&c.steps, "steps", "", "save the next steps to `FILE` as Markdown, instead of printing them")
 	flags.BoolVarP(&c.verbose, "verbose", "v", false, "name every file that changes, and every page left out")

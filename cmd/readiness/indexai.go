@@ -36,6 +36,7 @@ func newIndexAI() *cobra.Command {
 	}
 	registerSource(cmd, &c.source)
 	c.output.register(cmd, reportFormats)
+	cmd.Flags().Lookup("timeout").Usage = "time limit for the whole validation, such as 30s (default 30m)"
 	flags := cmd.Flags()
 	flags.BoolVar(&c.opts.Strict, "strict", false, "let warnings fail the site too")
 	flags.BoolVar(&c.opts.StrictSecurity, "strict-security", false, "let an internal address fail the site")

@@ -123,6 +123,14 @@ func TestExitCodes(t *testing.T) {
 		{"explain dsc-04", 0, "OAI-SearchBot"},
 		{"explain IAI-SEC-01 --format json", 0, `"id": "IAI-SEC-01"`},
 		{"explain DSC-99", 2, "matches no check"},
+		{"audit " + demo + " --min-score 0.8", 2, "give a whole number"},
+		{"audit " + demo + " --rate fast", 2, "give a number"},
+		{"audit " + demo + " --fail-on SIT-06,FCT", 1, "--fail-on SIT-06 had nothing to judge"},
+		{"audit" + replay("instant/dsc-01-homepage-404") + "--pages all --fail-on SIT-06", 2, "inconclusive"},
+		{"batch https://shop.example", 2, "use readiness audit"},
+		{"diff " + demo + " " + good, 2, "give a stored report"},
+		{"generate " + demo + " --training no --pages sample --out " + dir, 2, "give all, or a number"},
+		{"generate " + demo + " --training no --check --output " + dir, 1, "would change"},
 		{"novel", 2, "unknown command"},
 	} {
 		got := command(t, "", strings.Fields(tc.line)...)

@@ -28,6 +28,9 @@ func TestFlagsChoosePages(t *testing.T) {
 			t.Errorf("%s audited %d pages, want %d", flags, site.Audited, want)
 		}
 	}
+	if notes := auditJSON(t, "--pages", "all", "--include", "/guides,/giudes", server.URL).Site.Notes; len(notes) != 1 || !strings.Contains(notes[0], "/giudes matches no page") {
+		t.Errorf("a mistyped pattern gave the notes %q", notes)
+	}
 	for flags, want := range map[string]string{"--pages most": "sample", "--pages -1": "sample", "--pages 9999999": "200000", "--pages all --rate -2": "rate"} {
 		if got := command(t, "", append(strings.Fields("audit "+flags), server.URL)...); got.code != cli.ExitFailed || !strings.Contains(got.stderr, want) {
 			t.Errorf("%s: exit %d, %s", flags, got.code, got.stderr)

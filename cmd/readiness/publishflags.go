@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/readiness/readiness"
 	"github.com/readiness/readiness/indexai"
 	"github.com/readiness/readiness/internal/format/date"
 	"github.com/readiness/readiness/internal/frontend/auditflags"
@@ -41,7 +42,12 @@ func registerPublishing(cmd *cobra.Command, opts *publish.Options) {
 	})
 	flags.StringVar(&opts.Name, "name", "", "the site's `NAME` (default: what its pages say)")
 	flags.StringVar(&opts.Description, "description", "", "a `SENTENCE` about the site (default: the homepage's)")
-	flags.Func("pages", "read `all|N` pages (default: all for generate, 10000 for serve)", func(value string) error { return auditflags.SetPages(&opts.Pages, value) })
+	flags.Func("pages", "read `all|N` pages (default: all for generate, 10000 for serve)", func(value string) error {
+		if auditflags.SetPages(&opts.Pages, value) != nil || opts.Pages.Sample {
+			return fmt.Errorf("give all, or a number from 1 to %d", readiness.AllPages)
+		}
+		return nil
+	})
 	auditflags.RegisterChoice(flags, &opts.Pages)
 }
 

@@ -64,7 +64,7 @@ func (c *renderCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.output.report(cmd, report); err != nil {
 		return err
 	}
-	return c.gate.judge(report)
+	return c.gate.judge(cmd, report)
 }
 
 func (c *renderCommand) portfolio(cmd *cobra.Command, file *storedFile) error {

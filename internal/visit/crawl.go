@@ -149,6 +149,11 @@ func (c *crawl) explain() {
 		c.note("%s %s cut short: the links there seem to have no end, as in a calendar. Pages that a sitemap lists are always read.",
 			prose.List(cutShort), prose.Plural(len(cutShort), "was", "were"))
 	}
+	for i, p := range c.Scope.include {
+		if !slices.ContainsFunc(c.Records, func(r *Record) bool { return p.matches(decoded(strings.TrimPrefix(r.URL, c.Scope.origin))) }) {
+			c.note("The pattern %s matches no page that was found. A pattern is of the whole path, which here starts with %s.", c.pages.Include[i], c.Scope.dir)
+		}
+	}
 	if c.moreFacets {
 		c.note("Of the filtered or sorted forms of a page, only the first %d were read.", maxFacets)
 	}

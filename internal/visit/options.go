@@ -53,7 +53,7 @@ func (p Pages) Validate() error {
 	case p.Rate < 0 || math.IsNaN(p.Rate) || math.IsInf(p.Rate, 0):
 		return invalid("the rate is %v; give requests a second, or 0 for no limit", p.Rate)
 	case !p.Many() && len(p.Include)+len(p.Exclude)+len(p.Start) > 0:
-		return invalid("patterns and start URLs choose among many pages, so ask for some too: a sample, all, or a number")
+		return invalid("patterns and start URLs choose among many pages, so ask for some too, with --pages or Pages.Max")
 	}
 	for _, text := range append(p.Include[:len(p.Include):len(p.Include)], p.Exclude...) {
 		if newPattern(text) == nil {

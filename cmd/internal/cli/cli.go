@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strconv"
 	"strings"
 	"syscall"
 
@@ -49,6 +51,10 @@ func Run(ctx context.Context, root *cobra.Command, args []string, stdin io.Reade
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.Version = version()
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if number := new(strconv.NumError); errors.As(err, &number) {
+			wanted := map[string]string{"ParseFloat": "a number", "ParseBool": "true or false"}[number.Func]
+			err = errors.New(strings.Replace(err.Error(), number.Error(), "give "+cmp.Or(wanted, "a whole number"), 1))
+		}
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	err := root.ExecuteContext(ctx)

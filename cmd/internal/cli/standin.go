@@ -33,7 +33,7 @@ func (s *Source) OpenSiteOrFolder(ctx context.Context, typed string) (*Target, e
 		return s.open(typed, func(t *Target) error { return t.serveFolder(ctx, os.OpenRoot, s.BaseURL) })
 	case err == nil && (looksLikePath(typed) || slices.Contains(fileExtensions, filepath.Ext(typed))):
 		return nil, fmt.Errorf("%s is a file; give a URL or a site's folder, or a recording with --replay", typed)
-	case err != nil && looksLikePath(typed):
+	case err != nil && (looksLikePath(typed) || isDotlessName(typed) && strings.HasSuffix(typed, "/")):
 		return nil, fmt.Errorf("there is no folder %s", typed)
 	case err != nil && isDotlessName(typed):
 		return nil, fmt.Errorf("there is no folder %s; if it is a host, give its scheme, as in https://%[1]s", typed)
