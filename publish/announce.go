@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/readiness/readiness/internal/visit"
 	"github.com/readiness/readiness/publish/internal/twin"
 )
 
@@ -51,7 +50,7 @@ func (h *Handler) pageLinks(u *url.URL) string {
 		return last.header
 	}
 	header := site
-	if name, _ := markdownPath(u, h.folder); twin.IsFileName(name) && !visit.CouldAct(u) {
+	if name, _ := markdownPath(u, h.folder); twin.IsFileName(name) && !h.couldAct(u) {
 		header = "<" + twin.Escape(h.folder+name) + `>; rel="alternate"; type="text/markdown", ` + site
 	}
 	if keep {

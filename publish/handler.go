@@ -43,7 +43,7 @@ type Handler struct {
 	next http.Handler
 	opts Options
 	// origin and folder make up the site's URL. The folder is decoded.
-	origin, folder, url string
+	origin, host, folder, url string
 	// links and allLinks end each Link header, without and with the manifest.
 	links, allLinks string
 	recent          recentLinks
@@ -66,7 +66,7 @@ func NewHandler(ctx context.Context, url string, next http.Handler, opts Options
 	if opts.Pages.Max == 0 && !opts.Pages.Sample {
 		opts.Pages.Max = defaultPages
 	}
-	h := &Handler{next: next, url: site.String(), folder: site.Path, cache: newCache(cmp.Or(opts.CacheBytes, defaultCacheBytes))}
+	h := &Handler{next: next, url: site.String(), host: site.Host, folder: site.Path, cache: newCache(cmp.Or(opts.CacheBytes, defaultCacheBytes))}
 	h.origin = strings.TrimSuffix(h.url, site.EscapedPath())
 	opts.Fetcher, opts.Header, opts.Out = fetch.Handler(h.url, asServed(next)), nil, nil
 	h.opts, h.views = opts, &views{ctx: ctx, url: h.url, opts: opts}

@@ -182,6 +182,19 @@ func TestRepliesThatNeedCare(t *testing.T) {
 	}
 }
 
+func TestAPageNamedLikeAnActionHasMarkdownIfItIsListed(t *testing.T) {
+	s := site{"index.html": html("Manual", "", "/commands/logout"), "commands/logout.html": html("Logging out", ""), "buy/index.html": html("Buying", "")}
+	for _, tc := range []struct{ url, folder, page, markdown string }{
+		{"https://docs.shop.example", "/", "/commands/logout", "/commands/logout.md"},
+		{"https://shop.example/buy/", "/buy/", "/buy/", "/buy/index.md"},
+	} {
+		h := must(publish.NewHandler(t.Context(), tc.url, s, options(nil)))(t)
+		wantText(t, ask(h, "GET "+tc.folder+"llms.txt"), tc.markdown)
+		wantText(t, ask(h, "GET "+tc.page), "<"+tc.markdown+">")
+		wantText(t, ask(h, "GET "+tc.markdown), "200\n", "text/markdown")
+	}
+}
+
 func TestWhatIsPrivateStaysSo(t *testing.T) {
 	s := shop()
 	s["index.html"] = html("Home", "", "/about", "/members", "/basket-page")

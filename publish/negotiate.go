@@ -93,13 +93,20 @@ func (h *Handler) serveTwin(w http.ResponseWriter, r *http.Request) {
 
 // pagesAt returns the pages whose Markdown could be at u, first any that the view has there.
 func (h *Handler) pagesAt(u *url.URL) []*url.URL {
-	pages := slices.DeleteFunc(twin.Pages(u), visit.CouldAct)
+	pages := slices.DeleteFunc(twin.Pages(u), h.couldAct)
 	if v := h.views.current.Load(); v != nil {
 		if i := slices.IndexFunc(pages, func(u *url.URL) bool { return v.page(h.origin+u.RequestURI()) != nil }); i > 0 {
 			pages[0], pages[i] = pages[i], pages[0]
 		}
 	}
 	return pages
+}
+
+// couldAct judges a request's address as the view's crawl does, which knows the public host
+// and always reads the front page. Otherwise the index would name Markdown that is not served.
+func (h *Handler) couldAct(u *url.URL) bool {
+	isFront := u.Path == h.folder && u.RawQuery == ""
+	return !isFront && visit.CouldAct(&url.URL{Host: h.host, Path: u.Path, RawQuery: u.RawQuery})
 }
 
 // leadsToSamePage reports whether a reply only redirects to another spelling of u.
