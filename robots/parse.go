@@ -71,6 +71,7 @@ func (p *parser) decode(body string) string {
 		text, p.wide = textfile.Decode(text), true
 		p.note(Line{}, reasonUTF16)
 	case strings.Contains(text[:min(len(text), 2)], "\x00"):
+		text = decodeLegacyLines(text) // its lines are quoted, so they must be valid text
 		p.note(Line{}, reasonUTF16)
 	case !utf8.ValidString(text):
 		text = decodeLegacyLines(text)

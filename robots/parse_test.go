@@ -147,6 +147,7 @@ func FuzzParse(f *testing.F) {
 	f.Add(shopFile(4), "Googlebot", "/private-2/?sort=1")
 	f.Add("\xef\xbbuser agent a\rallow:/%7e*$\r\ndisallow: *\xe9", "a", "/~é")
 	f.Add("\xff\xfeU\x00:\x00", "", "%")
+	f.Add("\x00\xe8", "", "/")
 	f.Fuzz(func(t *testing.T, body, agent, path string) {
 		file := Parse(body)
 		d := file.Decide(agent, path)
