@@ -212,8 +212,17 @@ func TestRebindingInMidAuditIsRefused(t *testing.T) {
 	n.site.Store(&s)
 	guarded := fetch.NewHTTP(n.opts)
 	defer guarded.Close()
-	// Over plain HTTP nothing is asked for before the homepage has come.
-	report, err := readiness.Audit(t.Context(), "http://rebinding."+host, readiness.Options{Fetcher: guarded})
+	// robots.txt is asked for beside the homepage, and must not take its one public answer.
+	homeCame := make(chan struct{})
+	release := sync.OnceFunc(func() { close(homeCame) })
+	homeFirst := fetch.Func(func(ctx context.Context, req *fetch.Request) (*fetch.Response, error) {
+		if req.URL.Path == "/robots.txt" {
+			<-homeCame
+		}
+		defer release()
+		return guarded.Fetch(ctx, req)
+	})
+	report, err := readiness.Audit(t.Context(), "http://rebinding."+host, readiness.Options{Fetcher: homeFirst})
 	if err != nil {
 		t.Fatal(err)
 	}
