@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -75,10 +74,7 @@ func (c *batchCommand) run(cmd *cobra.Command, args []string) error {
 	job := c.job
 	job.List, job.ListName, job.Stdout, job.Gate, job.Display = cmd.InOrStdin(), "standard input", cmd.OutOrStdout(), c.gate.Gate, progress
 	if args[0] != "-" {
-		if info, err := os.Stat(args[0]); err == nil && info.IsDir() || err != nil && strings.Contains(args[0], "://") {
-			return errors.New("batch takes a file that lists sites, or - for standard input; for one site or folder, use readiness audit")
-		}
-		file, err := os.Open(args[0])
+		file, err := openFile(args[0], "batch takes a file that lists sites, or - for standard input; for one site or folder, use readiness audit")
 		if err != nil {
 			return err
 		}

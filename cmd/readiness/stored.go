@@ -3,11 +3,8 @@ package main
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -28,11 +25,8 @@ type storedFile struct {
 func openStored(cmd *cobra.Command, name string) (*storedFile, error) {
 	input := io.NopCloser(cmd.InOrStdin())
 	if name != "-" {
-		info, err := os.Stat(name)
-		if err == nil && info.IsDir() || err != nil && strings.Contains(name, "://") {
-			return nil, errors.New("give a stored report in place of a site or a folder; readiness audit --output report.json writes one")
-		}
-		if input, err = os.Open(name); err != nil {
+		var err error
+		if input, err = openFile(name, "give a stored report in place of a site or a folder; readiness audit --output report.json writes one"); err != nil {
 			return nil, err
 		}
 	}
