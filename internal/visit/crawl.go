@@ -150,7 +150,7 @@ func (c *crawl) explain() {
 			prose.List(cutShort), prose.Plural(len(cutShort), "was", "were"))
 	}
 	for i, p := range c.Scope.include {
-		if !slices.ContainsFunc(c.Records, func(r *Record) bool { return p.matches(decoded(strings.TrimPrefix(r.URL, c.Scope.origin))) }) {
+		if !slices.ContainsFunc(c.Records, func(r *Record) bool { return p.matches(decoded(c.Scope.key(r.URL))) }) {
 			c.note("The pattern %s matches no page that was found. A pattern is of the whole path, which here starts with %s.", c.pages.Include[i], c.Scope.dir)
 		}
 	}
