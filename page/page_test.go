@@ -235,6 +235,7 @@ func TestResolve(t *testing.T) {
 	p := parse(t, `<template><base href=/no/></template><base target=_top><base href="/shop/x?q#f"><base href=/second/>`)
 	for ref, want := range map[string]string{
 		"":                        "https://site.example/shop/x?q",
+		" a\tb\n/../c  ":          "https://site.example/shop/c", //nolint:gocritic // the spaces are what is tested
 		"\na\tb\n/../c\f":         "https://site.example/shop/c",
 		"mailto:ann@site.example": "mailto:ann@site.example",
 		"https://":                "error",

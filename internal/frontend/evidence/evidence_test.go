@@ -29,3 +29,11 @@ func TestBest(t *testing.T) {
 		}
 	}
 }
+
+func TestAStoredNoteOfAMissingPageIsKnownInEachReleasesWords(t *testing.T) {
+	for _, start := range []string{"no real homepage, so an empty page was judged: ", "no real page came, so an empty one was judged: "} {
+		if instead, ok := NoHomepage([]check.Evidence{{Note: start + "answered 503"}}); !ok || instead != "answered 503" {
+			t.Errorf("%q gave %q, %v", start, instead, ok)
+		}
+	}
+}
