@@ -19,8 +19,8 @@ type SiteReport struct {
 	Audited int `json:"audited"`
 	// Complete means that every page that was found was audited.
 	Complete bool `json:"complete"`
-	// Inconclusive means that an outage, a limit, a broken check or the end of the audit
-	// may have hidden findings.
+	// Inconclusive means that an outage, a limit, a broken check, the end of the audit
+	// or a given page that could not be read may have hidden findings.
 	Inconclusive bool        `json:"inconclusive"`
 	Closed       ClosedPages `json:"closed"`
 	// Checks has the ids of those that judged pages.

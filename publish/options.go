@@ -39,10 +39,8 @@ type Options struct {
 	// nil, only the warnings are logged, to [slog.Default].
 	Logger *slog.Logger
 
-	// The next three are for [Generate] alone.
-
 	// Fetcher makes the requests. Nil means the guarded [fetch.HTTP]. For a build
-	// folder, use [fetch.FS].
+	// folder, use [fetch.FS]. A [Handler] ignores it, and Header and Out too.
 	Fetcher fetch.Fetcher
 	// Header is sent only to the site's own origin.
 	Header http.Header
@@ -51,10 +49,8 @@ type Options struct {
 	// cannot be read now.
 	Out fs.FS
 
-	// The rest are for a [Handler] alone.
-
 	// Refresh is the age from which the next request for the view has it built again,
-	// in the background. Default 10 minutes.
+	// in the background. Default 10 minutes. Only a [Handler] uses it, CacheBytes and MCP.
 	Refresh time.Duration
 	// CacheBytes bounds the converted pages that are kept. Default 32 MiB.
 	CacheBytes int
